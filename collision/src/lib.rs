@@ -1,0 +1,1 @@
+//! Colliders, contact events, queries, a character controller and rigid bodies.

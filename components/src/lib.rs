@@ -1,0 +1,1 @@
+//! A game world of entities, components, hooks, systems, refs and snapshots.

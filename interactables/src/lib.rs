@@ -1,0 +1,1 @@
+//! A simulation of doors, containers, power, fuel, water and seats that draws nothing.

@@ -1,0 +1,1 @@
+//! Vectors, transforms, bounds, rays and seeded random numbers for 3D games.

@@ -1,0 +1,1 @@
+//! Stat values, modifiers, health, mana and weapons as plain data.
