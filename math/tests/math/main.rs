@@ -1,0 +1,5 @@
+//! The math crate through its public API.
+
+mod bounds;
+mod random;
+mod transforms;
