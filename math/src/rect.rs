@@ -97,3 +97,10 @@ impl Rect {
         Self::new(self.x - margin, self.y - margin, self.width + both, self.height + both)
     }
 }
+
+/// From x, y, width and height.
+impl From<[f32; 4]> for Rect {
+    fn from([x, y, width, height]: [f32; 4]) -> Self {
+        Self::new(x, y, width, height)
+    }
+}
