@@ -1,0 +1,89 @@
+//! What can go wrong in this crate.
+
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+
+/// An error from loading, drawing or comparing. It prints as one line.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// A file could not be read.
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+    /// A file could not be written.
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+    /// An asset path was refused before anything was read.
+    #[non_exhaustive]
+    AssetPath {
+        /// The path as it was given.
+        path: String,
+        /// The rule that it breaks.
+        cause: &'static str,
+    },
+    /// A string is not a CSS colour.
+    #[non_exhaustive]
+    Color {
+        /// The string.
+        text: String,
+    },
+    /// An image is damaged, too large or of an unknown format.
+    #[non_exhaustive]
+    Image {
+        /// The file, where there is one.
+        file: Option<String>,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A font file or a CSS font shorthand cannot be used.
+    #[non_exhaustive]
+    Font {
+        /// The file or the shorthand, where there is one.
+        name: Option<String>,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A picture does not match its golden image.
+    #[non_exhaustive]
+    Golden {
+        /// The golden image.
+        path: PathBuf,
+        /// How they differ, and where to look.
+        cause: String,
+    },
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Read { path, cause } => write!(f, "cannot read {}: {cause}", path.display()),
+            Self::Write { path, cause } => write!(f, "cannot write {}: {cause}", path.display()),
+            Self::AssetPath { path, cause } => write!(
+                f,
+                "asset path {path:?} {cause}; name a file under the asset root, like \"images/coin.png\""
+            ),
+            Self::Color { text } => write!(
+                f,
+                "{text:?} is not a CSS colour; write one like \"crimson\", \"#dc143c\" or \"rgb(220 20 60)\""
+            ),
+            Self::Image { file: Some(file), cause } => write!(f, "bad image {file}: {cause}"),
+            Self::Image { file: None, cause } => write!(f, "bad image: {cause}"),
+            Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
+            Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
+            Self::Golden { path, cause } => write!(f, "golden image {}: {cause}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for RenderError {}
