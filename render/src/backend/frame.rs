@@ -1,0 +1,128 @@
+//! Everything that one picture is made of.
+
+use std::ops::Range;
+
+use playhouse_math::{Mat3, Mat4, Vec3};
+
+use super::{DrawList, ImageData, InstanceData, LightGrid, Lighting, MaterialData};
+use crate::{Color, Fog, OverlayLine, PixelRect, RenderMode, SharedMesh, ToneMapping};
+
+/// One picture. A back end takes in the changes, updates the shadow maps, draws the views in
+/// order, and lays the overlay on top.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// The width of the picture in pixels.
+    pub width: u32,
+    /// The height of the picture in pixels.
+    pub height: u32,
+    /// Samples in each pixel of every view: 1 or 4.
+    pub samples: u32,
+    /// Vertex data.
+    pub meshes: Table<'a, SharedMesh>,
+    /// Textures. When one changes, the materials that read it are listed as changed too.
+    pub images: Table<'a, ImageData>,
+    /// Materials.
+    pub materials: Table<'a, MaterialData>,
+    /// Everything that can be drawn, by slot. Slots past the end are gone.
+    pub instances: &'a [InstanceData],
+    /// Ascending runs of `instances` that hold every slot that changed since the last frame.
+    pub changed_instances: &'a [Range<u32>],
+    /// Morph weights and joint matrices; see [`InstanceData::pose`].
+    pub poses: &'a [[f32; 4]],
+    /// Whether `poses` differs from the last frame's.
+    pub poses_changed: bool,
+    /// The lights and their shadow maps.
+    pub lighting: &'a Lighting,
+    /// What every view is cleared to, the bars around its viewport included.
+    pub background: Color,
+    /// Mixed into materials that take fog, after sRGB encoding; see [`Fog::amount`].
+    pub fog: Option<Fog>,
+    /// Applied to materials that take it, before sRGB encoding; see [`ToneMapping::apply`].
+    pub tone_mapping: ToneMapping,
+    /// Multiplies linear colour just before tone mapping, where that applies.
+    pub exposure: f32,
+    /// The render mode. The batches already take it into account.
+    pub mode: RenderMode,
+    /// Views into textures, and last the one into the picture.
+    pub views: &'a [View],
+    /// Drawn one pixel wide over the last view, blended, with no depth test.
+    pub lines: &'a [OverlayLine],
+    /// The screen pass, if it shows anything.
+    pub overlay: Option<Overlay<'a>>,
+}
+
+/// Values in numbered slots. A slot that is emptied may be used again.
+#[derive(Debug)]
+pub struct Table<'a, T> {
+    pub(crate) slots: &'a [Option<T>],
+    pub(crate) changed: &'a [u32],
+}
+
+impl<T> Clone for Table<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Table<'_, T> {}
+
+impl<'a, T> Table<'a, T> {
+    /// What is in a slot. The slots that batches, drawn instances and materials name are full.
+    pub fn get(&self, slot: u32) -> Option<&'a T> {
+        self.slots.get(slot as usize)?.as_ref()
+    }
+
+    /// The slots that changed since the last frame, ascending, each with what it holds now.
+    /// `None` says to free what the back end keeps for it, if anything.
+    pub fn changes(&self) -> impl Iterator<Item = (u32, Option<&'a T>)> + use<'a, T> {
+        let table = *self;
+        self.changed.iter().map(move |&slot| (slot, table.get(slot)))
+    }
+
+    /// Every full slot, ascending.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &'a T)> + use<'a, T> {
+        (0..).zip(self.slots).filter_map(|(slot, value)| Some((slot, value.as_ref()?)))
+    }
+}
+
+/// The world as one camera sees it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct View {
+    /// The slot of the [`ImageData::Target`] that it fills, or `None` for the picture. No batch
+    /// reads a target before the frame has filled it.
+    pub target: Option<u32>,
+    /// The width of the target in pixels.
+    pub width: u32,
+    /// The height of the target in pixels.
+    pub height: u32,
+    /// The part of the target that clip space maps to. If it is empty, nothing is drawn.
+    pub viewport: PixelRect,
+    /// From the world to the camera's space, in which depth is -Z. It has no scale.
+    pub view: Mat4,
+    /// From the camera's space to clip space. It may be off-centre, sheared or mirrored.
+    pub projection: Mat4,
+    /// Where the camera is.
+    pub position: Vec3,
+    /// For a parallel projection, the unit vector from every point towards the viewer.
+    pub parallel: Option<Vec3>,
+    /// The rotation that billboards take; see [`InstanceData::world_matrix`].
+    pub billboard: Mat3,
+    /// Which lights can reach each part of the view.
+    pub light_grid: LightGrid,
+    /// The opaque batches, and then the blended ones.
+    pub draws: DrawList,
+}
+
+/// The screen pass: a layer of the picture's size that is laid over it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Overlay<'a> {
+    /// sRGB RGBA bytes with premultiplied alpha, without padding.
+    pub pixels: &'a [u8],
+    /// What changed since the last frame that had an overlay.
+    pub dirty: &'a [PixelRect],
+    /// Every pixel outside this is transparent.
+    pub bounds: PixelRect,
+}

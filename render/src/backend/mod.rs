@@ -1,0 +1,106 @@
+//! The contract between a [`Renderer`](crate::Renderer) and whatever puts pixels in memory.
+//!
+//! Games need nothing here. A back end receives one [`Frame`] at a time, which describes the
+//! picture twice over, so that either kind of renderer can draw it:
+//!
+//! - as *tables* of meshes, images, materials and instances in stable slots, with the slots that
+//!   changed since the last frame, for a renderer that keeps a scene of its own;
+//! - as *passes* of culled, sorted [`Batch`]es that point into those tables, for one that does not.
+//!
+//! Everywhere, clip-space Y points up, depth is 1 on the near plane and 0 on the far one, the
+//! depth test passes on greater or equal, and pictures are stored from the top row down.
+//! `docs/rendering.md` gives the shading formulas.
+
+mod batch;
+mod frame;
+mod instance;
+mod lighting;
+mod resources;
+mod specular;
+
+use std::fmt;
+
+pub use batch::{Batch, Blend, Cull, DrawList, DrawState, Shading};
+pub use frame::{Frame, Overlay, Table, View};
+pub use instance::InstanceData;
+pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
+pub use resources::{ImageData, MapData, MaterialData};
+pub use specular::{SPECULAR_TABLE_SIZE, specular_table};
+
+use crate::RenderError;
+
+/// Draws frames. Implement it to put a Playhouse scene through another renderer.
+pub trait Backend: Send {
+    /// A short name for messages, such as `"cpu"`.
+    fn name(&self) -> &str;
+
+    /// What it cannot draw. The renderer warns once of each that a scene uses.
+    fn unsupported(&self) -> &[RenderFeature] {
+        &[]
+    }
+
+    /// Takes in the frame's changes and draws it. The frame is never of zero size.
+    ///
+    /// # Errors
+    /// When the device fails. The next frame then lists every slot as changed.
+    fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError>;
+
+    /// The last frame as sRGB RGBA bytes with premultiplied alpha, without padding, once it is
+    /// finished.
+    ///
+    /// # Errors
+    /// When the device fails.
+    fn read_pixels(&mut self) -> Result<&[u8], RenderError>;
+
+    /// Waits until the last frame is finished.
+    ///
+    /// # Errors
+    /// When the device fails.
+    fn finish(&mut self) -> Result<(), RenderError> {
+        Ok(())
+    }
+}
+
+impl fmt::Debug for dyn Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Backend").field(&self.name()).finish()
+    }
+}
+
+/// Something that a scene can use and a [`Backend`] may lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum RenderFeature {
+    /// Point lights.
+    PointLights,
+    /// Spot lights.
+    SpotLights,
+    /// Hemisphere lights.
+    HemisphereLights,
+    /// Shadows of any kind.
+    Shadows,
+    /// Meshes that do not both cast and receive, while shadows are drawn.
+    ShadowFlags,
+    /// Wireframe materials.
+    Wireframe,
+    /// Meshes of lines or points.
+    LinesAndPoints,
+    /// Layers other than 0.
+    Layers,
+    /// Skinned meshes.
+    Skinning,
+    /// Morph targets.
+    MorphTargets,
+    /// [`AlphaMode::Add`](crate::AlphaMode::Add).
+    AdditiveBlending,
+    /// Fog.
+    Fog,
+    /// Tone mapping.
+    ToneMapping,
+    /// Render modes other than shaded.
+    RenderModes,
+    /// Lines drawn over the world.
+    OverlayLines,
+    /// Mirrors, and cameras that draw into a texture.
+    TextureCameras,
+}

@@ -1,0 +1,90 @@
+//! Materials and textures with every number checked and made linear.
+
+use crate::{AlphaMode, Image, MaterialKind, Sampler, Side, UvSet};
+
+/// A material, less its base colour and opacity, which each instance has.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MaterialData {
+    /// Linear emitted light.
+    pub emissive: [f32; 3],
+    /// From 0 to 1.
+    pub metalness: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// Multiplies the X and Y of the normal map.
+    pub normal_scale: f32,
+    /// From 0 to 1.
+    pub occlusion_strength: f32,
+    /// The threshold of [`DrawState::alpha_test`](super::DrawState::alpha_test).
+    pub alpha_cutoff: f32,
+    /// Multiplies the base colour and alpha.
+    pub map: Option<MapData>,
+    /// Multiplies `emissive`.
+    pub emissive_map: Option<MapData>,
+    /// Green multiplies `roughness` and blue multiplies `metalness`.
+    pub metalness_roughness_map: Option<MapData>,
+    /// Tangent-space normals.
+    pub normal_map: Option<MapData>,
+    /// Red multiplies ambient and hemisphere light.
+    pub occlusion_map: Option<MapData>,
+    /// Whether fog applies.
+    pub fog: bool,
+    /// Whether exposure and tone mapping apply.
+    pub tone_mapped: bool,
+    /// As in [`Material`](crate::Material). Batches already take it into account.
+    pub kind: MaterialKind,
+    /// As in [`Material`](crate::Material). Batches already take it into account.
+    pub alpha_mode: AlphaMode,
+    /// As in [`Material`](crate::Material). Batches already take it into account.
+    pub side: Side,
+    /// As in [`Material`](crate::Material). Batches already take it into account.
+    pub wireframe: bool,
+    /// As in [`Material`](crate::Material). Batches already take it into account.
+    pub flat_shading: bool,
+}
+
+impl MaterialData {
+    /// The base, emissive, metalness-roughness, normal and occlusion maps, in that order.
+    pub fn maps(&self) -> [Option<&MapData>; 5] {
+        let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } = self;
+        [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map].map(Option::as_ref)
+    }
+}
+
+/// One map of a material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MapData {
+    /// The slot of its image.
+    pub image: u32,
+    /// Wrapping and filtering.
+    pub sampler: Sampler,
+    /// The coordinates that it follows. A set that the mesh lacks reads as (0, 0).
+    pub uv_set: UvSet,
+    /// Two rows that turn (u, v, 1) into the coordinates to read.
+    pub transform: [[f32; 3]; 2],
+}
+
+/// What a texture is made from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ImageData {
+    /// A picture with straight alpha. Each mip level is half the last, rounded down, and the mean
+    /// of it in linear light.
+    #[non_exhaustive]
+    Pixels {
+        /// The full-size level. It is never empty.
+        image: Image,
+        /// Whether red, green and blue are sRGB-encoded.
+        srgb: bool,
+    },
+    /// What a [`View`](super::View) draws: sRGB-encoded, with one mip level.
+    #[non_exhaustive]
+    Target {
+        /// In pixels; at least 1.
+        width: u32,
+        /// In pixels; at least 1.
+        height: u32,
+    },
+}

@@ -1,0 +1,5 @@
+//! What is drawn.
+
+mod environment;
+
+pub use environment::{Environment, Fog, OverlayLine, RenderMode, ToneMapping};
