@@ -1,0 +1,15 @@
+//! Weapons: their definitions, their state, and what they fire.
+
+mod arsenal;
+mod loadout;
+mod projectile;
+mod spec;
+mod volley;
+mod weapon;
+
+pub use arsenal::Arsenal;
+pub use loadout::Loadout;
+pub use projectile::{Flight, Projectile, ProjectileSpec};
+pub use spec::{FireMode, Magazine, WeaponSpec};
+pub use volley::{Misfire, Shot, Volley, WeaponTrigger};
+pub use weapon::Weapon;
