@@ -44,7 +44,13 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { projection: Projection::Perspective, fov: 60.0, ortho_height: None, near: 0.1, far: 1000.0 }
+        Self {
+            projection: Projection::Perspective,
+            fov: 60.0,
+            ortho_height: None,
+            near: 0.1,
+            far: 1000.0,
+        }
     }
 }
 

@@ -54,6 +54,30 @@ pub enum RenderError {
         /// What is wrong with it.
         cause: String,
     },
+    /// Custom vertex data is inconsistent.
+    #[non_exhaustive]
+    InvalidMesh {
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A handle names nothing in the scene that it was given to.
+    StaleHandle,
+    /// A picture cannot have this size.
+    #[non_exhaustive]
+    PictureSize {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+    },
+    /// A back end could not start or draw. Make one with [`RenderError::backend`].
+    #[non_exhaustive]
+    Backend {
+        /// The back end.
+        name: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// A picture does not match its golden image.
     #[non_exhaustive]
     Golden {
@@ -62,6 +86,14 @@ pub enum RenderError {
         /// How they differ, and where to look.
         cause: String,
     },
+}
+
+impl RenderError {
+    /// The failure of the back end called `name`. Line breaks in `cause` become spaces.
+    pub fn backend(name: &str, cause: impl fmt::Display) -> Self {
+        let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        Self::Backend { name: name.into(), cause }
+    }
 }
 
 impl fmt::Display for RenderError {
@@ -81,6 +113,15 @@ impl fmt::Display for RenderError {
             Self::Image { file: None, cause } => write!(f, "bad image: {cause}"),
             Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
             Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
+            Self::InvalidMesh { cause } => write!(f, "bad mesh data: {cause}"),
+            Self::StaleHandle => f.write_str(
+                "the handle's object was removed, or is in another scene; add it to get a new handle",
+            ),
+            Self::PictureSize { width, height } => write!(
+                f,
+                "there can be no picture of {width}x{height} pixels; give each side 1 to 16384"
+            ),
+            Self::Backend { name, cause } => write!(f, "the {name} back end failed: {cause}"),
             Self::Golden { path, cause } => write!(f, "golden image {}: {cause}", path.display()),
         }
     }

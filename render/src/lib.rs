@@ -1,13 +1,27 @@
 //! A 3D and 2D renderer that draws the same picture with or without a GPU.
 
 mod asset;
+pub mod backend;
+mod camera;
 mod color;
 mod error;
+mod geometry;
 mod image;
+mod light;
+mod material;
+mod mesh;
+mod scene;
 mod screen;
 
 pub use self::image::*;
 pub use asset::*;
+pub use backend::{Backend, RenderFeature};
+pub use camera::*;
 pub use color::*;
 pub use error::*;
+pub use geometry::*;
+pub use light::*;
+pub use material::*;
+pub use mesh::*;
+pub use scene::*;
 pub use screen::*;

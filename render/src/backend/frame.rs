@@ -5,7 +5,7 @@ use std::ops::Range;
 use playhouse_math::{Mat3, Mat4, Vec3};
 
 use super::{DrawList, ImageData, InstanceData, LightGrid, Lighting, MaterialData};
-use crate::{Color, Fog, OverlayLine, PixelRect, RenderMode, SharedMesh, ToneMapping};
+use crate::{Color, Fog, OverlayLine, PixelRect, RenderMode, ScreenLayer, SharedMesh, ToneMapping};
 
 /// One picture. A back end takes in the changes, updates the shadow maps, draws the views in
 /// order, and lays the overlay on top.
@@ -48,8 +48,8 @@ pub struct Frame<'a> {
     pub views: &'a [View],
     /// Drawn one pixel wide over the last view, blended, with no depth test.
     pub lines: &'a [OverlayLine],
-    /// The screen pass, if it shows anything.
-    pub overlay: Option<Overlay<'a>>,
+    /// The screen pass, if it shows anything. It is as large as the picture.
+    pub overlay: Option<&'a ScreenLayer>,
 }
 
 /// Values in numbered slots. A slot that is emptied may be used again.
@@ -113,16 +113,4 @@ pub struct View {
     pub light_grid: LightGrid,
     /// The opaque batches, and then the blended ones.
     pub draws: DrawList,
-}
-
-/// The screen pass: a layer of the picture's size that is laid over it.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Overlay<'a> {
-    /// sRGB RGBA bytes with premultiplied alpha, without padding.
-    pub pixels: &'a [u8],
-    /// What changed since the last frame that had an overlay.
-    pub dirty: &'a [PixelRect],
-    /// Every pixel outside this is transparent.
-    pub bounds: PixelRect,
 }

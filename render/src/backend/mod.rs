@@ -21,7 +21,7 @@ mod specular;
 use std::fmt;
 
 pub use batch::{Batch, Blend, Cull, DrawList, DrawState, Shading};
-pub use frame::{Frame, Overlay, Table, View};
+pub use frame::{Frame, Table, View};
 pub use instance::InstanceData;
 pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
 pub use resources::{ImageData, MapData, MaterialData};

@@ -47,7 +47,8 @@ pub struct MaterialData {
 impl MaterialData {
     /// The base, emissive, metalness-roughness, normal and occlusion maps, in that order.
     pub fn maps(&self) -> [Option<&MapData>; 5] {
-        let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } = self;
+        let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } =
+            self;
         [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map].map(Option::as_ref)
     }
 }

@@ -170,14 +170,18 @@ impl MeshData {
         check_list("weights", &self.weights, count)?;
         if self.joints.len() != self.weights.len() {
             let (joints, weights) = (self.joints.len(), self.weights.len());
-            return Err(format!("it has {joints} joints and {weights} weights; give one of each for every vertex"));
+            return Err(format!(
+                "it has {joints} joints and {weights} weights; give one of each for every vertex"
+            ));
         }
         for target in &self.morph_targets {
             check_list("morph target positions", &target.positions, count)?;
             check_list("morph target normals", &target.normals, count)?;
         }
         if let Some(index) = self.indices.iter().find(|&&index| index as usize >= count) {
-            return Err(format!("index {index} is past its {count} vertices; indices count from 0"));
+            return Err(format!(
+                "index {index} is past its {count} vertices; indices count from 0"
+            ));
         }
         let (used, what) = match self.indices.len() {
             0 => (count, "vertices"),
@@ -199,7 +203,9 @@ fn collect<T, I: Into<T>>(items: impl IntoIterator<Item = I>) -> Vec<T> {
 fn check_list<const N: usize>(name: &str, list: &[[f32; N]], count: usize) -> Result<(), String> {
     if !list.is_empty() && list.len() != count {
         let length = list.len();
-        return Err(format!("it has {length} {name} for {count} vertices; give one for each, or none"));
+        return Err(format!(
+            "it has {length} {name} for {count} vertices; give one for each, or none"
+        ));
     }
     match list.iter().position(|entry| entry.iter().any(|value| !value.is_finite())) {
         Some(at) => Err(format!("entry {at} of its {name} is {:?}; use finite numbers", list[at])),

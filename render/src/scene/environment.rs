@@ -110,8 +110,10 @@ impl Fog {
     /// The same fog with `far` beyond `near`, or none if a number is not finite.
     pub(crate) fn checked(self) -> Option<Self> {
         match self {
-            Self::Linear { color, near, far } => (far - near).is_finite().then(|| {
-                Self::Linear { color, near, far: far.max(near + near.abs() * 1e-5 + 1e-5) }
+            Self::Linear { color, near, far } => (far - near).is_finite().then(|| Self::Linear {
+                color,
+                near,
+                far: far.max(near + near.abs() * 1e-5 + 1e-5),
             }),
             Self::Exponential { density, .. } => density.is_finite().then_some(self),
         }
@@ -137,18 +139,22 @@ pub enum ToneMapping {
 impl ToneMapping {
     pub(crate) const ACES_IN: [[f32; 3]; 3] =
         [[0.59719, 0.35458, 0.04823], [0.07600, 0.90834, 0.01566], [0.02840, 0.13383, 0.83777]];
-    pub(crate) const ACES_OUT: [[f32; 3]; 3] =
-        [[1.60475, -0.53108, -0.07367], [-0.10208, 1.10813, -0.00605], [-0.00327, -0.07276, 1.07602]];
+    pub(crate) const ACES_OUT: [[f32; 3]; 3] = [
+        [1.60475, -0.53108, -0.07367],
+        [-0.10208, 1.10813, -0.00605],
+        [-0.00327, -0.07276, 1.07602],
+    ];
 
     /// Maps a linear colour to a linear colour from 0 to 1.
     pub fn apply(self, color: [f32; 3]) -> [f32; 3] {
-        let mix = |rows: [[f32; 3]; 3], c: [f32; 3]| rows.map(|r| Vec3::from(r).dot(&c.into()));
+        let mix = |rows: [[f32; 3]; 3], c: [f32; 3]| rows.map(|r| Vec3::from(r).dot(&Vec3::from(c)));
         let mapped = match self {
             Self::None => color,
             Self::Reinhard => color.map(|c| c / (1.0 + c)),
             Self::Aces => {
                 let fit = |v: f32| {
-                    (v * (v + 0.024_578_6) - 0.000_090_537) / (v * (0.983_729 * v + 0.432_951) + 0.238_081)
+                    (v * (v + 0.024_578_6) - 0.000_090_537)
+                        / (v * (0.983_729 * v + 0.432_951) + 0.238_081)
                 };
                 mix(Self::ACES_OUT, mix(Self::ACES_IN, color.map(|c| c / 0.6)).map(fit))
             }

@@ -1,0 +1,1 @@
+//! Tests of the render crate through its public API.
