@@ -3,6 +3,7 @@
 use super::{AreaEffect, CustomEffect, EffectZone, HitEffect, validate_effects};
 use crate::{Health, Knockback, MoveSpeed, StatError, check};
 use playhouse_math::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The game's objects, as hit effects see them. Implement it over whatever holds yours.
 ///
@@ -58,7 +59,8 @@ pub trait Battlefield {
 }
 
 /// Where something hit, and what. `Id` is how the game names an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Impact<Id> {
     /// The point of impact. Within an area, the position of the target.
@@ -81,8 +83,8 @@ impl<Id: Copy> Impact<Id> {
     /// Runs every effect in order. Those that need a target, or something that the target lacks,
     /// are skipped.
     ///
-    /// The impact and all the effects are checked before any runs. An error from the game's side
-    /// stops the list where it is.
+    /// The impact and all the effects are checked before any runs. An error from the game's side, or
+    /// from a target that refuses an effect, stops the list where it is.
     pub fn apply<B>(&self, effects: &[HitEffect], field: &mut B) -> Result<(), B::Error>
     where
         B: Battlefield<Id = Id> + ?Sized,

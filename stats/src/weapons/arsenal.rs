@@ -45,7 +45,7 @@ impl Arsenal {
         Self::default()
     }
 
-    /// Reads a weapons file. An error names the weapon, the field and the line.
+    /// Reads a weapons file. An error names the weapon, the cause and the line.
     pub fn from_json(text: &str) -> Result<Self, StatError> {
         /// Reads nothing but the version, so that a newer file is not blamed for its new fields.
         #[derive(Deserialize)]

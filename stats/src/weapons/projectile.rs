@@ -5,6 +5,7 @@ use crate::countdown::Countdown;
 use crate::hits::validate_effects;
 use crate::{HitEffect, Properties, PropertyValue, StatError};
 use playhouse_math::{DOWN, Vec3};
+use serde::{Deserialize, Serialize};
 
 validated! {
     /// What a kind of projectile does. A blade is one with a short range and a wide radius.
@@ -80,7 +81,8 @@ impl ProjectileSpec {
 
 /// The stretch that a projectile flew in one step. Test all of it for a hit, so that a fast
 /// projectile cannot pass through a thin target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Flight {
     /// Where it was.

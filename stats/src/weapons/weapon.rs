@@ -6,6 +6,8 @@ use crate::countdown::{Countdown, SLACK};
 use crate::{Mana, StatError};
 use playhouse_math::{Rng, Vec3};
 
+const LAUNCH_LIMIT: usize = 250_000;
+
 validated! {
     /// A weapon in play: a named [`WeaponSpec`] with its ammunition, cooldown and reload.
     ///
@@ -161,7 +163,7 @@ impl Weapon {
     }
 
     /// The projectiles of these shots, each one's pellets in turn. `aim` may have any length but
-    /// zero. `rng` is drawn from only if the weapon has spread.
+    /// zero. `rng` is drawn from only if the weapon has spread. One call makes at most 250,000.
     pub fn launch(
         &self,
         shots: &[Shot],
@@ -174,6 +176,9 @@ impl Weapon {
         }
         self.validate()?;
         let aim = Projectile::heading(aim).map_err(|error| error.within("weapon", &self.name))?;
+        let total = shots.len().saturating_mul(self.spec.pellets as usize);
+        check::count("projectiles in one launch", total, LAUNCH_LIMIT)
+            .map_err(|error| error.within("weapon", &self.name))?;
         shots.iter().try_for_each(|shot| check::amount("a shot's age", shot.age))?;
         for shot in shots {
             projectiles.extend((0..self.spec.pellets).map(|_| {

@@ -5,6 +5,7 @@ mod hits;
 mod modifiers;
 mod motion;
 mod properties;
+mod saved_state;
 mod vitals;
 mod weapons;
 mod weapons_file;

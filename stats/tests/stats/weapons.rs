@@ -177,3 +177,14 @@ fn a_fast_bullet_hits_only_what_lies_along_its_flight() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn an_absurd_volley_is_refused_before_it_is_built() -> Outcome {
+    let mut gun = Weapon::new("hose", spec(0.001).with_pellets(1024));
+    let volley = gun.update(60.0, Held, None)?;
+    assert_eq!(
+        gun.launch(&volley.shots, UP, &mut Rng::new(0)).unwrap_err().to_string(),
+        "weapon \"hose\": too many projectiles in one launch; use at most 250000"
+    );
+    Ok(())
+}
