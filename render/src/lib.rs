@@ -25,3 +25,8 @@ pub use material::*;
 pub use mesh::*;
 pub use scene::*;
 pub use screen::*;
+
+#[cfg(feature = "gpu")]
+mod gpu;
+#[cfg(feature = "gpu")]
+pub use gpu::*;

@@ -1,0 +1,104 @@
+//! Copies one texture over another: for mip levels, the screen layer and the window.
+
+use rustc_hash::FxHashMap;
+
+use super::descriptors::{bilinear, depth_state, describe_pipeline, fragment_stage};
+use super::device::Gpu;
+use super::layouts::{SAMPLER, TEXTURE};
+use crate::PixelRect;
+
+/// What happens to each pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Blit {
+    /// sRGB-encoded pixels are shown in the target, whatever its format.
+    Show,
+    /// Premultiplied pixels are laid over the target.
+    Over,
+    /// The target is the next mip level.
+    Halve,
+}
+
+#[derive(Debug)]
+pub(super) struct Blitter {
+    shader: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    bilinear: wgpu::Sampler,
+    pipelines: FxHashMap<(Blit, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    depth_eraser: Option<wgpu::RenderPipeline>,
+}
+
+impl Blitter {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            shader: gpu.shader("blit", include_str!("shaders/blit.wgsl")),
+            layout: gpu.layout([TEXTURE, SAMPLER].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty))),
+            bilinear: gpu.device.create_sampler(&bilinear()),
+            pipelines: FxHashMap::default(),
+            depth_eraser: None,
+        }
+    }
+
+    /// Draws `source` into `regions` of `target`, or into all of it.
+    pub fn blit(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        blit: Blit,
+        [source, target]: [&wgpu::TextureView; 2],
+        regions: Option<&[PixelRect]>,
+    ) {
+        let format = target.texture().format();
+        let pipeline = self.pipelines.entry((blit, format)).or_insert_with(|| {
+            use wgpu::TextureFormat::{Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
+            let entry_point = match (blit, format) {
+                (Blit::Halve, _) => "halve",
+                (Blit::Show, Bgra8UnormSrgb | Rgba8UnormSrgb | Rgba16Float) => "decode",
+                _ => "copy",
+            };
+            let blend =
+                (blit == Blit::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let targets = [Some(wgpu::ColorTargetState { blend, ..format.into() })];
+            let layout = gpu.pipeline_layout(&[Some(&self.layout)]);
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                layout: Some(&layout),
+                fragment: Some(fragment_stage(&self.shader, entry_point, &targets)),
+                ..describe_pipeline(&self.shader, "cover", &[])
+            })
+        });
+        let source = wgpu::BindingResource::TextureView(source);
+        let group =
+            gpu.bind(&self.layout, [source, wgpu::BindingResource::Sampler(&self.bilinear)]);
+        let load = match blit {
+            Blit::Over => wgpu::LoadOp::Load,
+            Blit::Show | Blit::Halve => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("blit"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        let Some(regions) = regions else { return pass.draw(0..3, 0..1) };
+        for &PixelRect { x, y, width, height } in regions {
+            pass.set_scissor_rect(x, y, width, height);
+            pass.draw(0..3, 0..1);
+        }
+    }
+
+    /// Sets depth to 0 inside the scissor rectangle of a pass that has depth alone.
+    pub fn erase_depth(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(self.depth_eraser.get_or_insert_with(|| {
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                depth_stencil: Some(depth_state(wgpu::CompareFunction::Always, true)),
+                ..describe_pipeline(&self.shader, "cover", &[])
+            })
+        }));
+        pass.draw(0..3, 0..1);
+    }
+}

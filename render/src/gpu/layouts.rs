@@ -1,0 +1,59 @@
+//! The bind groups of the world pass, and the formats that it draws in.
+
+use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
+
+use super::device::Gpu;
+use super::uniforms::ViewUniform;
+
+/// Shaders write sRGB-encoded values, and they are blended as they are.
+pub(super) const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+pub(super) const TEXTURE: BindingType = BindingType::Texture {
+    sample_type: TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+pub(super) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
+pub(super) const STORAGE: BindingType =
+    buffer(wgpu::BufferBindingType::Storage { read_only: true });
+
+pub(super) const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+/// Groups 0 to 3, in order.
+#[derive(Debug)]
+pub(super) struct Layouts {
+    pub view: wgpu::BindGroupLayout,
+    pub lighting: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub morphs: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    pub fn new(gpu: &Gpu) -> Self {
+        let view = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: wgpu::BufferSize::new(size_of::<ViewUniform>() as u64),
+        };
+        let depths = BindingType::Texture {
+            sample_type: TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2Array,
+            multisampled: false,
+        };
+        let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
+        let lighting = [STORAGE, STORAGE, STORAGE, depths, comparison, TEXTURE, SAMPLER];
+        let maps = [[TEXTURE, SAMPLER]; 5].into_iter().flatten();
+        let material = [buffer(wgpu::BufferBindingType::Uniform)].into_iter().chain(maps);
+        let fragment = |binding| (ShaderStages::FRAGMENT, binding);
+        Self {
+            view: gpu
+                .layout([(ShaderStages::VERTEX_FRAGMENT, view), (ShaderStages::VERTEX, STORAGE)]),
+            lighting: gpu.layout(lighting.map(fragment)),
+            material: gpu.layout(material.map(fragment)),
+            morphs: gpu.layout([(ShaderStages::VERTEX, STORAGE)]),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Lights, their masks and their shadow maps on the device.
+
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+use super::buffer::{Binding, CachedBuffer};
+use super::descriptors::{bilinear, describe_texture};
+use super::device::Gpu;
+use super::layouts::{DEPTH, Layouts};
+use super::uniforms::{LightUniform, ShadowUniform};
+use crate::PixelRect;
+use crate::backend::{Lighting, SPECULAR_TABLE_SIZE, specular_table};
+
+#[derive(Debug)]
+pub(super) struct Lights {
+    lights: CachedBuffer,
+    masks: CachedBuffer,
+    maps: CachedBuffer,
+    depths: Depths,
+    comparison: wgpu::Sampler,
+    specular: wgpu::TextureView,
+    bilinear: wgpu::Sampler,
+    binding: Binding<([wgpu::Buffer; 3], wgpu::TextureView)>,
+}
+
+/// The shadow maps, as the layers of one texture.
+#[derive(Debug)]
+struct Depths {
+    size: u32,
+    all: wgpu::TextureView,
+    layers: Vec<wgpu::TextureView>,
+}
+
+impl Depths {
+    fn new(gpu: &Gpu, size: u32, count: u32) -> Self {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        let mut descriptor = describe_texture("shadow maps", [size; 2], DEPTH, usage);
+        descriptor.size.depth_or_array_layers = count.max(1);
+        let texture = gpu.device.create_texture(&descriptor);
+        let view = |dimension, base_array_layer, array_layer_count| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(dimension),
+                base_array_layer,
+                array_layer_count,
+                ..Default::default()
+            })
+        };
+        Self {
+            size,
+            all: view(wgpu::TextureViewDimension::D2Array, 0, None),
+            layers: (0..count).map(|i| view(wgpu::TextureViewDimension::D2, i, Some(1))).collect(),
+        }
+    }
+}
+
+impl Lights {
+    pub fn new(gpu: &Gpu) -> Self {
+        let side = SPECULAR_TABLE_SIZE as u32;
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let specular = gpu.texture("specular", [side; 2], wgpu::TextureFormat::Rg16Float, 1, usage);
+        let table = specular_table().map(|pair| pair.map(half));
+        gpu.write_pixels(&specular, bytemuck::cast_slice(&table), PixelRect::new(0, 0, side, side));
+        Self {
+            lights: CachedBuffer::new(gpu, "lights", BufferUsages::STORAGE),
+            masks: CachedBuffer::new(gpu, "light masks", BufferUsages::STORAGE),
+            maps: CachedBuffer::new(gpu, "shadow maps", BufferUsages::STORAGE),
+            depths: Depths::new(gpu, 1, 0),
+            comparison: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..bilinear()
+            }),
+            specular: specular.create_view(&Default::default()),
+            bilinear: gpu.device.create_sampler(&bilinear()),
+            binding: Binding::new(),
+        }
+    }
+
+    /// Takes in the lights and the masks of every view, and returns the group that holds them.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        lighting: &Lighting,
+        masks: &[u32],
+    ) -> Result<wgpu::BindGroup, String> {
+        let lights = lighting.directional.iter().chain(&lighting.local);
+        self.lights.set(gpu, &lights.map(LightUniform::new).collect::<Vec<_>>())?;
+        self.masks.set(gpu, masks)?;
+        let maps: Vec<_> = lighting.shadow_maps.iter().map(ShadowUniform::new).collect();
+        self.maps.set(gpu, &maps)?;
+
+        let size = if maps.is_empty() { 1 } else { lighting.shadow_size };
+        if (size, maps.len()) != (self.depths.size, self.depths.layers.len()) {
+            let (side, layers) =
+                (gpu.limits.max_texture_dimension_2d, gpu.limits.max_texture_array_layers);
+            if size > side || maps.len() > layers as usize {
+                return Err(format!(
+                    "the lights need {} shadow maps of {size} texels a side, and this device \
+                     allows {layers} of {side}; use fewer or smaller ones",
+                    maps.len()
+                ));
+            }
+            self.depths = Depths::new(gpu, size, maps.len() as u32);
+        }
+
+        let buffers = [&self.lights, &self.masks, &self.maps].map(|buffer| buffer.raw().clone());
+        let group = self.binding.get((buffers, self.depths.all.clone()), |(buffers, depths)| {
+            let textures = [
+                BindingResource::TextureView(depths),
+                BindingResource::Sampler(&self.comparison),
+                BindingResource::TextureView(&self.specular),
+                BindingResource::Sampler(&self.bilinear),
+            ];
+            let buffers = buffers.iter().map(wgpu::Buffer::as_entire_binding);
+            gpu.bind(&layouts.lighting, buffers.chain(textures))
+        });
+        Ok(group.clone())
+    }
+
+    /// What to draw each shadow map into.
+    pub fn shadow_targets(&self) -> &[wgpu::TextureView] {
+        &self.depths.layers
+    }
+}
+
+/// The bits of the nearest half-precision number to one from 0 to 2.
+fn half(value: f32) -> u16 {
+    // Scaling by 2^-112 moves the exponent to where half precision keeps it.
+    let scaled = value.clamp(0.0, 2.0) * f32::from_bits(15 << 23);
+    ((scaled.to_bits() + (1 << 12)) >> 13) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn half_precision_is_exact_where_it_can_be() {
+        let values = [0.0, 1.0, 0.5, 0.75, 1.0 / 16_777_216.0, 1.0 / 3.0];
+        assert_eq!(values.map(super::half), [0, 0x3c00, 0x3800, 0x3a00, 1, 0x3555]);
+    }
+}

@@ -1,0 +1,192 @@
+//! The back end that draws with wgpu.
+
+mod attachments;
+mod blit;
+mod buffer;
+mod descriptors;
+mod device;
+mod images;
+mod instances;
+mod layouts;
+mod lights;
+mod lines;
+mod meshes;
+mod picture;
+mod pipelines;
+mod resources;
+mod uniforms;
+mod variant;
+mod window;
+mod world;
+
+use std::fmt;
+use std::sync::Arc;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use crate::RenderError;
+use crate::backend::{Backend, Frame};
+use blit::{Blit, Blitter};
+use device::Gpu;
+use picture::Picture;
+use window::Window;
+use world::WorldPass;
+
+const NAME: &str = "gpu";
+
+/// Draws on a graphics adapter, through Vulkan, Metal or Direct3D 12.
+///
+/// A [`Renderer`](crate::Renderer) starts one by itself where it can. `WGPU_BACKEND` picks the
+/// graphics API, `WGPU_POWER_PREF=low` prefers an integrated adapter, and `WGPU_VALIDATION=1`
+/// turns on the driver's own checks.
+///
+/// A frame that the device refuses is an error, never a panic. The frame after it uploads
+/// everything again, to a new device if the old one was lost.
+pub struct GpuBackend {
+    /// What is on the device; absent before the first frame and after a failed one.
+    loaded: Option<Loaded>,
+    window: Option<Window>,
+    gpu: Gpu,
+    instance: wgpu::Instance,
+    pixels: Vec<u8>,
+}
+
+struct Loaded {
+    world: WorldPass,
+    blitter: Blitter,
+    picture: Picture,
+    /// The two latest frames, older first. The device is never further behind than these.
+    in_flight: [Option<wgpu::SubmissionIndex>; 2],
+}
+
+impl GpuBackend {
+    /// Opens the fastest adapter, with no window. It prints nothing, whether or not there is one.
+    ///
+    /// # Errors
+    /// When there is no adapter, or it cannot be used.
+    pub fn new() -> Result<Self, RenderError> {
+        Self::open(None).map_err(error)
+    }
+
+    /// Opens an adapter that shows every frame in `window`, at the pace of the display.
+    ///
+    /// Draw frames of the window's size. One that the window cannot show, because it is hidden or
+    /// is being resized, is still drawn and can be read back.
+    ///
+    /// # Errors
+    /// When no adapter can draw in the window.
+    pub fn for_window<W>(window: Arc<W>) -> Result<Self, RenderError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+    {
+        Self::open(Some(window)).map_err(error)
+    }
+
+    /// What the driver calls the adapter.
+    pub fn adapter_name(&self) -> String {
+        self.gpu.adapter.get_info().name
+    }
+
+    fn open(window: Option<Arc<dyn wgpu::DisplayAndWindowHandle>>) -> Result<Self, String> {
+        let instance = device::instance()?;
+        let window = window.map(|handle| Window::new(&instance, handle)).transpose()?;
+        let gpu = Gpu::open(&instance, window.as_ref().and_then(Window::surface))?;
+        Ok(Self { loaded: None, window, gpu, instance, pixels: Vec::new() })
+    }
+
+    fn reopen(&mut self) -> Result<(), String> {
+        if let Some(window) = &mut self.window {
+            window.reconnect(&self.instance)?;
+        }
+        self.gpu = Gpu::open(&self.instance, self.window.as_ref().and_then(Window::surface))?;
+        Ok(())
+    }
+
+    fn try_draw(&mut self, frame: &Frame<'_>) -> Result<(), String> {
+        if self.gpu.is_lost() && self.loaded.is_none() {
+            self.reopen()?;
+        }
+        let gpu = &self.gpu;
+        gpu.check()?;
+        let size @ [width, height] = [frame.width, frame.height];
+        let most = gpu.limits.max_texture_dimension_2d;
+        if width.max(height) > most {
+            return Err(format!(
+                "the picture is {width}x{height} and this device allows {most} a side; \
+                 draw a smaller one"
+            ));
+        }
+        let Loaded { world, blitter, picture, in_flight } =
+            self.loaded.get_or_insert_with(|| Loaded {
+                world: WorldPass::new(gpu),
+                blitter: Blitter::new(gpu),
+                picture: Picture::new(gpu, size),
+                in_flight: [None, None],
+            });
+        if picture.size() != size {
+            *picture = Picture::new(gpu, size);
+        }
+        if let Some(oldest) = in_flight[0].take() {
+            gpu.wait(Some(oldest))?;
+        }
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        world.record(gpu, blitter, &mut encoder, frame, picture.view.texture())?;
+        if let Some(overlay) = frame.overlay {
+            picture.cover(gpu, blitter, &mut encoder, overlay);
+        }
+        let shown = match &mut self.window {
+            Some(window) => window.acquire(&self.instance, gpu, size)?,
+            None => None,
+        };
+        if let Some(shown) = &shown {
+            let target = shown.texture.create_view(&Default::default());
+            blitter.blit(gpu, &mut encoder, Blit::Show, [&picture.view, &target], None);
+        }
+        let commands = encoder.finish();
+        gpu.check()?;
+        *in_flight = [in_flight[1].take(), gpu.queue.submit([commands])];
+        if let Some(shown) = shown {
+            Window::present(gpu, shown);
+        }
+        gpu.check()
+    }
+}
+
+impl Backend for GpuBackend {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+        self.try_draw(frame).map_err(|cause| {
+            self.loaded = None;
+            self.gpu.forgive();
+            error(cause)
+        })
+    }
+
+    fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
+        let loaded = self.loaded.as_mut();
+        let loaded = loaded.ok_or_else(|| error("there is no picture to read; draw one".into()))?;
+        loaded.picture.read(&self.gpu, &mut self.pixels).map_err(error)?;
+        Ok(&self.pixels)
+    }
+
+    fn finish(&mut self) -> Result<(), RenderError> {
+        self.gpu.wait(None).map_err(error)
+    }
+}
+
+impl fmt::Debug for GpuBackend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GpuBackend")
+            .field("adapter", &self.adapter_name())
+            .field("window", &self.window)
+            .finish_non_exhaustive()
+    }
+}
+
+fn error(cause: String) -> RenderError {
+    RenderError::backend(NAME, cause)
+}

@@ -1,0 +1,103 @@
+//! The pipelines of the world pass, each compiled when it is first needed.
+
+use rustc_hash::FxHashMap;
+
+use super::descriptors::{depth_state, describe_pipeline, fragment_stage};
+use super::device::Gpu;
+use super::instances;
+use super::layouts::{COLOR, Layouts};
+use super::meshes::Attributes;
+use super::variant::{Switch, Variant};
+use crate::Topology;
+use crate::backend::{Blend, Cull, DrawState};
+
+/// All that tells one pipeline from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PipelineKey {
+    pub variant: Variant,
+    attributes: Attributes,
+    primitive: wgpu::PrimitiveState,
+    blend: Blend,
+    depth_write: bool,
+    samples: u32,
+}
+
+impl PipelineKey {
+    pub fn new(variant: Variant, attributes: Attributes, state: &DrawState, samples: u32) -> Self {
+        let topology = match state.topology {
+            _ if state.edges => wgpu::PrimitiveTopology::LineList,
+            Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+            Topology::Lines => wgpu::PrimitiveTopology::LineList,
+            Topology::Points => wgpu::PrimitiveTopology::PointList,
+        };
+        let primitive = wgpu::PrimitiveState {
+            topology,
+            front_face: if state.clockwise { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            cull_mode: match state.cull {
+                Cull::None => None,
+                Cull::Front => Some(wgpu::Face::Front),
+                Cull::Back => Some(wgpu::Face::Back),
+            },
+            ..Default::default()
+        };
+        let (blend, depth_write) = (state.blend, state.depth_write);
+        Self { variant, attributes, primitive, blend, depth_write, samples }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Pipelines {
+    shaders: FxHashMap<Variant, wgpu::ShaderModule>,
+    pipelines: FxHashMap<PipelineKey, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn get(&mut self, gpu: &Gpu, layouts: &Layouts, key: PipelineKey) -> &wgpu::RenderPipeline {
+        self.pipelines.entry(key).or_insert_with(|| {
+            let shader = self.shaders.entry(key.variant);
+            let shader = shader.or_insert_with(|| gpu.shader("world", &key.variant.source()));
+            compile(gpu, layouts, shader, key)
+        })
+    }
+}
+
+fn compile(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    shader: &wgpu::ShaderModule,
+    key: PipelineKey,
+) -> wgpu::RenderPipeline {
+    let depth_only = key.variant.has(Switch::DEPTH);
+    let layout = gpu.pipeline_layout(&[
+        Some(&layouts.view),
+        (!depth_only).then_some(&layouts.lighting),
+        Some(&layouts.material),
+        key.variant.has(Switch::MORPH).then_some(&layouts.morphs),
+    ]);
+    let (array_stride, attributes) = key.attributes.layout();
+    let step_mode = wgpu::VertexStepMode::Vertex;
+    let buffers = [
+        Some(instances::LAYOUT),
+        Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes: &attributes }),
+    ];
+    let add = wgpu::BlendComponent {
+        dst_factor: wgpu::BlendFactor::One,
+        ..wgpu::BlendComponent::REPLACE
+    };
+    let blend = match key.blend {
+        Blend::Replace => None,
+        Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blend::Add => Some(wgpu::BlendState { color: add, alpha: add }),
+    };
+    let color = [Some(wgpu::ColorTargetState { blend, ..COLOR.into() })];
+    let targets = if depth_only { &[][..] } else { &color };
+    let shaded = !depth_only || key.variant.has(Switch::ALPHA_TEST);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        layout: Some(&layout),
+        primitive: key.primitive,
+        depth_stencil: Some(depth_state(wgpu::CompareFunction::GreaterEqual, key.depth_write)),
+        multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
+        fragment: shaded.then(|| fragment_stage(shader, "fragment", targets)),
+        ..describe_pipeline(shader, "vertex", &buffers)
+    })
+}

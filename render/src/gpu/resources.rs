@@ -1,0 +1,129 @@
+//! The device's copies of a frame's meshes, images and materials, slot for slot.
+
+use rustc_hash::FxHashMap;
+
+use super::blit::Blitter;
+use super::buffer::filled;
+use super::device::Gpu;
+use super::images::GpuImage;
+use super::layouts::Layouts;
+use super::meshes::GpuMesh;
+use super::uniforms::MaterialUniform;
+use crate::backend::{Frame, MaterialData, Table};
+use crate::{Sampler, TextureFilter, Wrap};
+
+#[derive(Debug)]
+pub(super) struct Resources {
+    pub meshes: Slots<GpuMesh>,
+    pub images: Slots<GpuImage>,
+    pub materials: Slots<wgpu::BindGroup>,
+    samplers: FxHashMap<Sampler, wgpu::Sampler>,
+    white: GpuImage,
+}
+
+impl Resources {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            meshes: Slots(None),
+            images: Slots(None),
+            materials: Slots(None),
+            samplers: FxHashMap::default(),
+            white: GpuImage::white(gpu),
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        blitter: &mut Blitter,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+    ) -> Result<(), String> {
+        let Self { meshes, images, materials, samplers, white } = self;
+        meshes.update(frame.meshes, |mesh, _| Ok(GpuMesh::new(gpu, layouts, mesh)))?;
+        images.update(frame.images, |image, old| {
+            GpuImage::new(gpu, blitter, encoder, image, old).map(Some)
+        })?;
+        materials.update(frame.materials, |material, _| {
+            let maps = material.maps().map(|map| {
+                let image = map.and_then(|map| images.get(map.image)).unwrap_or(white);
+                let rules = map.map(|map| map.sampler).unwrap_or_default();
+                (&image.view, samplers.entry(rules).or_insert_with(|| sampler(gpu, rules)).clone())
+            });
+            Ok(bind_material(gpu, layouts, material, &maps))
+        })
+    }
+}
+
+fn bind_material(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    material: &MaterialData,
+    maps: &[(&wgpu::TextureView, wgpu::Sampler); 5],
+) -> Option<wgpu::BindGroup> {
+    let numbers = filled(gpu, wgpu::BufferUsages::UNIFORM, &[MaterialUniform::new(material)])?;
+    let maps = maps.iter().flat_map(|(view, sampler)| {
+        [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+    });
+    Some(gpu.bind(&layouts.material, [numbers.as_entire_binding()].into_iter().chain(maps)))
+}
+
+fn sampler(gpu: &Gpu, rules: Sampler) -> wgpu::Sampler {
+    let wrap = |wrap| match wrap {
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+    };
+    let filter = |filter| match filter {
+        TextureFilter::Nearest => wgpu::FilterMode::Nearest,
+        TextureFilter::Linear => wgpu::FilterMode::Linear,
+    };
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: wrap(rules.wrap_u),
+        address_mode_v: wrap(rules.wrap_v),
+        mag_filter: filter(rules.mag_filter),
+        min_filter: filter(rules.min_filter),
+        mipmap_filter: match rules.mip_filter {
+            Some(TextureFilter::Linear) => wgpu::MipmapFilterMode::Linear,
+            Some(TextureFilter::Nearest) | None => wgpu::MipmapFilterMode::Nearest,
+        },
+        // Just above 0 stays on the first level, and still tells shrinking from enlarging.
+        lod_max_clamp: if rules.mip_filter.is_some() { 32.0 } else { 0.25 },
+        ..Default::default()
+    })
+}
+
+/// One value for each full slot of a [`Table`]; nothing at all before the first update.
+#[derive(Debug)]
+pub(super) struct Slots<T>(Option<Vec<Option<T>>>);
+
+impl<T> Slots<T> {
+    pub fn get(&self, slot: u32) -> Option<&T> {
+        self.0.as_ref()?.get(slot as usize)?.as_ref()
+    }
+
+    /// Makes a value for each slot that is new or changed, given the one that it replaces.
+    fn update<S>(
+        &mut self,
+        table: Table<'_, S>,
+        mut make: impl FnMut(&S, Option<T>) -> Result<Option<T>, String>,
+    ) -> Result<(), String> {
+        let first = self.0.is_none();
+        let values = self.0.get_or_insert_default();
+        let mut set = |slot: u32, source: Option<&S>| {
+            let slot = slot as usize;
+            values.resize_with(values.len().max(slot + 1), || None);
+            let old = values[slot].take();
+            if let Some(source) = source {
+                values[slot] = make(source, old)?;
+            }
+            Ok(())
+        };
+        if first {
+            table.iter().try_for_each(|(slot, source)| set(slot, Some(source)))
+        } else {
+            table.changes().try_for_each(|(slot, source)| set(slot, source))
+        }
+    }
+}

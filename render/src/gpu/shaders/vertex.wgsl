@@ -1,0 +1,164 @@
+// Morphs, skins and places a vertex.
+
+struct Vertex {
+    @location(0) row_x: vec4f,
+    @location(1) row_y: vec4f,
+    @location(2) row_z: vec4f,
+#if TINTED
+    @location(3) tint: vec4f,
+#endif
+#if SKIN | MORPH
+    @location(4) pose: u32,
+#endif
+    @location(5) position: vec3f,
+#if NORMALS
+    @location(6) normal: vec3f,
+#endif
+#if TANGENTS
+    @location(7) tangent: vec4f,
+#endif
+#if UV0
+    @location(8) uv0: vec2f,
+#endif
+#if UV1
+    @location(9) uv1: vec2f,
+#endif
+#if COLORS
+    @location(10) color: vec4f,
+#endif
+#if SKIN
+    @location(11) joints: vec4u,
+    @location(12) weights: vec4f,
+#endif
+#if MORPH
+    @builtin(vertex_index) index: u32,
+#endif
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+#if POSITION
+    // From the eye, which keeps its precision far from the origin.
+    @location(0) offset: vec3f,
+#endif
+#if TINTED
+    @location(1) @interpolate(flat) tint: vec4f,
+#endif
+#if NORMALS
+    @location(2) normal: vec3f,
+#endif
+#if TANGENTS
+    @location(3) tangent: vec4f,
+#endif
+#if UV0
+    @location(4) uv0: vec2f,
+#endif
+#if UV1
+    @location(5) uv1: vec2f,
+#endif
+#if COLORS
+    @location(6) color: vec4f,
+#endif
+}
+
+#if SKIN | MORPH
+@group(0) @binding(1) var<storage> poses: array<vec4f>;
+#endif
+
+#if MORPH
+struct Morphs {
+    targets: u32,
+    // A position and a normal for each target, vertex after vertex.
+    offsets: array<f32>,
+}
+
+@group(3) @binding(0) var<storage> morphs: Morphs;
+
+fn morph_offset(at: u32) -> vec3f {
+    return vec3(morphs.offsets[at], morphs.offsets[at + 1u], morphs.offsets[at + 2u]);
+}
+#endif
+
+#if SKIN
+fn joint(first: u32, index: u32) -> mat3x4f {
+    let at = first + index * 3u;
+    return mat3x4f(poses[at], poses[at + 1u], poses[at + 2u]);
+}
+#endif
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    var position = in.position;
+#if NORMALS
+    var normal = in.normal;
+#endif
+#if TANGENTS
+    var tangent = in.tangent.xyz;
+#endif
+
+#if MORPH
+    let targets = morphs.targets;
+    for (var i = 0u; i < targets; i++) {
+        let weight = poses[in.pose + i / 4u][i % 4u];
+        if weight != 0.0 {
+            let at = (in.index * targets + i) * 6u;
+            position += weight * morph_offset(at);
+#if NORMALS
+            normal += weight * morph_offset(at + 3u);
+#endif
+        }
+    }
+#endif
+
+#if SKIN
+#if MORPH
+    let first = in.pose + (targets + 3u) / 4u;
+#else
+    let first = in.pose;
+#endif
+    let skin = joint(first, in.joints.x) * in.weights.x + joint(first, in.joints.y) * in.weights.y
+        + joint(first, in.joints.z) * in.weights.z + joint(first, in.joints.w) * in.weights.w;
+    position = vec4(position, 1.0) * skin;
+#if NORMALS
+    normal = vec4(normal, 0.0) * skin;
+#endif
+#if TANGENTS
+    tangent = vec4(tangent, 0.0) * skin;
+#endif
+#endif
+
+    // Its columns are the instance's rows, so vectors multiply it from the left.
+    var rows = mat3x3f(in.row_x.xyz, in.row_y.xyz, in.row_z.xyz);
+#if BILLBOARD
+    rows = rows * transpose(view.billboard);
+#endif
+    let world = position * rows + vec3(in.row_x.w, in.row_y.w, in.row_z.w);
+
+    var out: Fragment;
+    out.pixel = view.view_projection * vec4(world, 1.0);
+#if POSITION
+    out.offset = world - view.eye;
+#endif
+#if TINTED
+    out.tint = in.tint;
+#endif
+#if NORMALS
+    let cofactors =
+        mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
+    out.normal = unit(normal * cofactors) * handedness;
+#endif
+#if TANGENTS
+    out.tangent = vec4(unit(tangent * rows), in.tangent.w * handedness);
+#endif
+#if UV0
+    out.uv0 = in.uv0;
+#endif
+#if UV1
+    out.uv1 = in.uv1;
+#endif
+#if COLORS
+    out.color = in.color;
+#endif
+    return out;
+}

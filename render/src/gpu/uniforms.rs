@@ -1,0 +1,176 @@
+//! A frame's numbers, laid out as the shaders read them.
+
+use bytemuck::{Pod, Zeroable};
+use playhouse_math::{Mat3, Vec3};
+
+use crate::backend::{Frame, LightData, LightGrid, MaterialData, ShadowMap, View};
+use crate::{Color, Fog, PixelRect, UvSet};
+
+const _: () = assert!(LightGrid::CELLS == 32, "GRID_CELLS in lighting.wgsl must agree");
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct LightUniform {
+    color: [f32; 3],
+    distance: f32,
+    position: [f32; 3],
+    decay: f32,
+    direction: [f32; 4],
+    cone: [f32; 2],
+    shadows: [u32; 2],
+}
+
+impl LightUniform {
+    pub fn new(light: &LightData) -> Self {
+        // A point light is a spot whose edge lies beyond every direction.
+        let [edge, full] = light.cone.unwrap_or([-3.0, -2.0]);
+        Self {
+            color: light.color.into(),
+            distance: light.distance,
+            position: light.position.into(),
+            decay: light.decay,
+            direction: light.direction.push(0.0).into(),
+            cone: [edge, 1.0 / (full - edge).max(1e-9)],
+            shadows: [light.shadows.start, light.shadows.end],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ShadowUniform {
+    view_projection: [[f32; 4]; 4],
+    offsets: [f32; 4],
+}
+
+impl ShadowUniform {
+    pub fn new(map: &ShadowMap) -> Self {
+        Self {
+            view_projection: map.view_projection.into(),
+            offsets: [map.normal_offset, map.light_offset, 0.0, 0.0],
+        }
+    }
+}
+
+/// Its size is a multiple of every device's alignment for uniforms.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ViewUniform {
+    view_projection: [[f32; 4]; 4],
+    rotation: [[f32; 4]; 3],
+    billboard: [[f32; 4]; 3],
+    eye: [f32; 3],
+    exposure: f32,
+    parallel: [f32; 3],
+    perspective: f32,
+    forward: [f32; 3],
+    slice_scale: f32,
+    ambient: [f32; 3],
+    directional_count: u32,
+    ambient_slope: [f32; 3],
+    shadow_texel: f32,
+    fog_color: [f32; 4],
+    fog: [f32; 2],
+    grid: [u32; 2],
+    cells: [f32; 4],
+    sun: LightUniform,
+    padding: [[f32; 4]; 10],
+}
+
+const _: () = assert!(size_of::<ViewUniform>() == 512);
+
+impl ViewUniform {
+    /// `viewport` is the view's in the device's pixels, and `masks` is where its light grid starts.
+    pub fn camera(frame: &Frame<'_>, view: &View, viewport: PixelRect, masks: usize) -> Self {
+        let lighting = frame.lighting;
+        let rotation: Mat3 = view.view.fixed_view::<3, 3>(0, 0).into();
+        let cells = |pixels: u32| LightGrid::CELLS as f32 / pixels.max(1) as f32;
+        let fog = match frame.fog {
+            Some(Fog::Linear { near, far, .. }) => [1.0 / (far - near), near / (near - far)],
+            Some(Fog::Exponential { density, .. }) => [density, 0.0],
+            None => [0.0; 2],
+        };
+        Self {
+            view_projection: (view.projection * view.view).into(),
+            rotation: columns(&rotation),
+            billboard: columns(&view.billboard),
+            eye: view.position.into(),
+            exposure: frame.exposure,
+            parallel: view.parallel.unwrap_or_else(Vec3::zeros).into(),
+            perspective: f32::from(view.parallel.is_none()),
+            forward: (-rotation.row(2).transpose()).into(),
+            slice_scale: view.light_grid.depth_scale,
+            ambient: (lighting.ambient + (lighting.sky + lighting.ground) * 0.5).into(),
+            directional_count: lighting.directional.len() as u32,
+            ambient_slope: ((lighting.sky - lighting.ground) * 0.5).into(),
+            shadow_texel: 1.0 / lighting.shadow_size.max(1) as f32,
+            fog_color: frame.fog.map_or([0.0; 4], |fog| channels(fog.color())),
+            fog,
+            grid: [masks as u32, view.light_grid.words as u32],
+            cells: [
+                viewport.x as f32,
+                viewport.y as f32,
+                cells(viewport.width),
+                cells(viewport.height),
+            ],
+            sun: lighting.directional.first().map_or_else(Zeroable::zeroed, LightUniform::new),
+            padding: Zeroable::zeroed(),
+        }
+    }
+
+    pub fn shadow(frame: &Frame<'_>, map: &ShadowMap) -> Self {
+        let billboard = frame.views.last().map_or_else(Mat3::identity, |view| view.billboard);
+        Self {
+            view_projection: map.view_projection.into(),
+            billboard: columns(&billboard),
+            ..Zeroable::zeroed()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MaterialUniform {
+    emissive: [f32; 3],
+    alpha_cutoff: f32,
+    metalness: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    mappings: [[f32; 8]; 5],
+}
+
+impl MaterialUniform {
+    pub fn new(material: &MaterialData) -> Self {
+        let mappings = material.maps().map(|map| {
+            map.map_or([0.0; 8], |map| {
+                let [[a, b, c], [d, e, f]] = map.transform;
+                [a, b, c, f32::from(map.uv_set == UvSet::Second), d, e, f, 0.0]
+            })
+        });
+        Self {
+            emissive: material.emissive,
+            alpha_cutoff: material.alpha_cutoff,
+            metalness: material.metalness,
+            roughness: material.roughness,
+            normal_scale: material.normal_scale,
+            occlusion_strength: material.occlusion_strength,
+            mappings,
+        }
+    }
+}
+
+/// A colour as the picture stores it.
+pub(super) fn premultiplied(color: Color) -> [f32; 4] {
+    let [r, g, b, a] = channels(color);
+    [r * a, g * a, b * a, a]
+}
+
+/// sRGB channels that are certainly from 0 to 1.
+fn channels(color: Color) -> [f32; 4] {
+    color.to_rgba8().map(|channel| f32::from(channel) / 255.0)
+}
+
+fn columns(matrix: &Mat3) -> [[f32; 4]; 3] {
+    [0, 1, 2].map(|column| matrix.column(column).push(0.0).into())
+}

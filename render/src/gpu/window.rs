@@ -1,0 +1,114 @@
+//! A window's surface, kept usable through resizing, minimising and loss.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::device::{Gpu, one_line};
+
+/// A window, with the surface that shows pictures in it.
+pub(super) struct Window {
+    handle: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    /// Absent between losing one surface and making the next.
+    surface: Option<wgpu::Surface<'static>>,
+    /// The size that the surface is set up for, if it is.
+    configured: Option<[u32; 2]>,
+}
+
+impl Window {
+    pub fn new(
+        instance: &wgpu::Instance,
+        handle: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    ) -> Result<Self, String> {
+        let mut window = Self { handle, surface: None, configured: None };
+        window.reconnect(instance)?;
+        Ok(window)
+    }
+
+    pub fn surface(&self) -> Option<&wgpu::Surface<'static>> {
+        self.surface.as_ref()
+    }
+
+    /// Replaces the surface with a new one on the same window.
+    pub fn reconnect(&mut self, instance: &wgpu::Instance) -> Result<(), String> {
+        // A window can have only one surface at a time.
+        self.surface = None;
+        self.configured = None;
+        let surface = instance.create_surface(Arc::clone(&self.handle)).map_err(|cause| {
+            format!("the window gives no surface to draw on: {}", one_line(&cause.to_string()))
+        })?;
+        self.surface = Some(surface);
+        Ok(())
+    }
+
+    /// The texture for the next picture, or `None` while the window cannot show one.
+    pub fn acquire(
+        &mut self,
+        instance: &wgpu::Instance,
+        gpu: &Gpu,
+        size: [u32; 2],
+    ) -> Result<Option<wgpu::SurfaceTexture>, String> {
+        use wgpu::CurrentSurfaceTexture as Acquired;
+        for _attempt in 0..3 {
+            if self.surface.is_none() {
+                self.reconnect(instance)?;
+            }
+            let Some(surface) = &self.surface else { break };
+            // The window may change size between our reading it and the driver's, which is no
+            // fault of the game: whatever is refused here is tried again.
+            let ready = self.configured == Some(size) || configure(surface, gpu, size);
+            let refusals = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            let acquired = if ready { surface.get_current_texture() } else { Acquired::Lost };
+            drop(refusals);
+            self.configured = None;
+            match acquired {
+                Acquired::Success(texture) => {
+                    self.configured = Some(size);
+                    return Ok(Some(texture));
+                }
+                Acquired::Suboptimal(texture) => return Ok(Some(texture)),
+                Acquired::Timeout | Acquired::Occluded => {
+                    self.configured = Some(size);
+                    break;
+                }
+                Acquired::Outdated => {}
+                Acquired::Lost | Acquired::Validation => self.surface = None,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Shows a picture. If the surface has gone since it was acquired, the next frame finds out.
+    pub fn present(gpu: &Gpu, texture: wgpu::SurfaceTexture) {
+        let _refusals = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        gpu.queue.present(texture);
+    }
+}
+
+/// Returns whether the surface could be set up. Asking for a texture from one that never was panics.
+fn configure(surface: &wgpu::Surface<'_>, gpu: &Gpu, [width, height]: [u32; 2]) -> bool {
+    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+    let offered = surface.get_capabilities(&gpu.adapter);
+    // Pictures are already sRGB-encoded, so a plain format takes them as they are.
+    let plain = offered.formats.iter().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm));
+    let Some(&format) = plain.or(offered.formats.first()) else { return false };
+    let configuration = wgpu::SurfaceConfiguration {
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        format,
+        color_space: wgpu::SurfaceColorSpace::Auto,
+        width,
+        height,
+        present_mode: wgpu::PresentMode::AutoVsync,
+        desired_maximum_frame_latency: 2,
+        alpha_mode: wgpu::CompositeAlphaMode::Auto,
+        view_formats: Vec::new(),
+    };
+    let refusals = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+    surface.configure(&gpu.device, &configuration);
+    pollster::block_on(refusals.pop()).is_none() && !gpu.is_lost()
+}
+
+impl fmt::Debug for Window {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Window").field("configured", &self.configured).finish_non_exhaustive()
+    }
+}
