@@ -1,0 +1,155 @@
+//! The buffers and images that a model refers to by URI.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use crate::RenderError;
+use crate::asset::read_file;
+
+/// Reads the file at an asset path.
+pub(crate) type ReadAsset<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, RenderError>;
+
+/// Where a model's own file is, which its relative URIs start from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Memory,
+    File(&'a Path),
+    Asset(&'a str, ReadAsset<'a>),
+}
+
+/// Why a URI gave no bytes.
+pub(super) enum Unavailable {
+    /// It points somewhere that a model may not read.
+    Refused(String),
+    /// The file is missing, or the embedded data is damaged.
+    Unreadable(String),
+}
+
+impl From<Unavailable> for String {
+    fn from((Unavailable::Refused(cause) | Unavailable::Unreadable(cause)): Unavailable) -> Self {
+        cause
+    }
+}
+
+/// Reads each file once, and remembers which were asked for.
+pub(super) struct Files<'a> {
+    origin: Origin<'a>,
+    read: BTreeMap<PathBuf, Option<Arc<Vec<u8>>>>,
+    /// The bytes read from files so far.
+    pub size: usize,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(origin: Origin<'a>) -> Self {
+        Self { origin, read: BTreeMap::new(), size: 0 }
+    }
+
+    /// The model's own file, then those it refers to, whether or not they could be read.
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        let own = match self.origin {
+            Origin::Memory => None,
+            Origin::File(path) => Some(path.to_owned()),
+            Origin::Asset(path, _) => Some(path.into()),
+        };
+        own.into_iter().chain(self.read.into_keys()).collect()
+    }
+
+    pub fn fetch(&mut self, uri: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
+        let uri = uri.trim();
+        if is_embedded(uri) {
+            return decode_data(uri).map(Arc::new).map_err(Unavailable::Unreadable);
+        }
+        let decoded = percent_decode_str(uri).decode_utf8_lossy();
+        match self.fetch_file(&decoded) {
+            // Some exporters write a name that has a `%` in it as it stands.
+            Err(first @ Unavailable::Unreadable(_)) if decoded != uri => {
+                self.fetch_file(uri).map_err(|_| first)
+            }
+            result => result,
+        }
+    }
+
+    fn fetch_file(&mut self, relative: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
+        let refused = |why| Unavailable::Refused(format!("{:?} {why}", shorten(relative)));
+        let first = relative.split(['/', '\\']).next().unwrap_or_default();
+        if first.is_empty() || first.contains(':') || relative.contains(char::is_control) {
+            return Err(refused(
+                "is not a relative path; embed the data, or keep it beside the model",
+            ));
+        }
+        let path = match self.origin {
+            Origin::Memory => {
+                return Err(refused(
+                    "is a separate file; embed it, or load the model from its path",
+                ));
+            }
+            Origin::File(model) => {
+                let folder = model.parent().unwrap_or(Path::new(""));
+                let names = relative.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
+                names.fold(folder.to_owned(), |path, name| path.join(name))
+            }
+            Origin::Asset(model, _) => beside(model, relative)
+                .ok_or_else(|| refused("leads out of the asset root; move it under the root"))?
+                .into(),
+        };
+        if let Some(Some(bytes)) = self.read.get(&path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = match self.origin {
+            Origin::Asset(_, read) => read(&path.to_string_lossy()),
+            _ => read_file(&path),
+        };
+        let bytes = bytes.map(Arc::new);
+        self.size += bytes.as_ref().map_or(0, |bytes| bytes.len());
+        self.read.insert(path, bytes.as_ref().ok().cloned());
+        bytes.map_err(|error| match error {
+            RenderError::AssetPath { .. } => Unavailable::Refused(error.to_string()),
+            _ => Unavailable::Unreadable(error.to_string()),
+        })
+    }
+}
+
+pub(super) fn is_embedded(uri: &str) -> bool {
+    uri.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+}
+
+fn shorten(text: &str) -> &str {
+    &text[..text.floor_char_boundary(200)]
+}
+
+/// The asset path of a file named relative to a model, unless that is outside the root.
+fn beside(model: &str, relative: &str) -> Option<String> {
+    let mut names: Vec<_> = model.split('/').collect();
+    names.pop();
+    for name in relative.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." => _ = names.pop()?,
+            name => names.push(name),
+        }
+    }
+    Some(names.join("/"))
+}
+
+fn decode_data(uri: &str) -> Result<Vec<u8>, String> {
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_allow_trailing_bits(true)
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let (kind, data) = uri.split_once(',').ok_or("its data URI has no comma")?;
+    let unescaped = || percent_decode_str(data);
+    if !kind.to_ascii_lowercase().ends_with(";base64") {
+        return Ok(unescaped().collect());
+    }
+    let tidied = || unescaped().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
+    let bytes = BASE64.decode(data).or_else(|_| BASE64.decode(tidied()));
+    bytes.map_err(|cause| format!("its data URI is not valid base64: {cause}"))
+}

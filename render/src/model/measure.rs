@@ -1,0 +1,129 @@
+//! Exact bounds and triangles, found by deforming every vertex.
+
+use playhouse_math::{Aabb, Mat4, MatrixExt, Vec3};
+
+use super::instance::ModelInstance;
+use super::pose::{Pose, is_mirroring};
+use crate::{MeshData, RenderError, Topology};
+
+/// Collects the meshes of a model or a tree, once their vertices are placed.
+pub(super) trait Measure {
+    fn add(&mut self, mesh: &MeshData, positions: &[Vec3], matrix: &Mat4);
+
+    fn add_rigid(&mut self, mesh: &MeshData, matrix: &Mat4) {
+        self.add(mesh, &deform(mesh, matrix, &[], &[]), matrix);
+    }
+
+    /// Adds the visible parts of an instance, or only those at and under the node `top`.
+    fn add_instance(&mut self, instance: &ModelInstance, matrix: &Mat4, top: Option<&str>) {
+        let mut pose = Pose::default();
+        instance.pose_into(&mut pose);
+        let Some(data) = pose.data() else { return };
+        let mut chosen = Vec::new();
+        for (index, node) in data.definition.nodes.iter().enumerate() {
+            let is_top = top.is_none() || top == data.node_names.key(index);
+            chosen.push(is_top || node.parent.is_some_and(|parent| chosen[parent]));
+        }
+        for (posed, part) in pose.parts().zip(&data.parts) {
+            if posed.visible && chosen[part.node] {
+                let (mesh, matrix) = (&data.surface(part).vertices, matrix * posed.matrix);
+                self.add(mesh, &deform(mesh, &matrix, posed.joints, posed.weights), &matrix);
+            }
+        }
+    }
+}
+
+/// The index of each vertex that a mesh draws, in order.
+fn drawn_vertices(mesh: &MeshData) -> impl Iterator<Item = u32> {
+    let count = if mesh.indices.is_empty() { mesh.positions.len() } else { mesh.indices.len() };
+    (0..count).map(|corner| mesh.indices.get(corner).copied().unwrap_or(corner as u32))
+}
+
+fn deform(mesh: &MeshData, matrix: &Mat4, joints: &[Mat4], weights: &[f32]) -> Vec<Vec3> {
+    let mut positions: Vec<Vec3> = mesh.positions.iter().map(|&point| point.into()).collect();
+    for (target, &weight) in mesh.morph_targets.iter().zip(weights).filter(|(_, w)| **w != 0.0) {
+        for (position, &displacement) in positions.iter_mut().zip(&target.positions) {
+            *position += Vec3::from(displacement) * weight;
+        }
+    }
+    if !joints.is_empty() {
+        for ((position, indices), pulls) in
+            positions.iter_mut().zip(&mesh.joints).zip(&mesh.weights)
+        {
+            let pulled = |(&joint, &pull): (&u16, &f32)| {
+                joints[usize::from(joint)].apply_to_point(*position) * pull
+            };
+            *position = indices.iter().zip(pulls).map(pulled).sum();
+        }
+    }
+    positions.iter_mut().for_each(|position| *position = matrix.apply_to_point(*position));
+    positions
+}
+
+fn is_finite(point: &Vec3) -> bool {
+    point.iter().all(|value| value.is_finite())
+}
+
+impl Measure for Aabb {
+    fn add(&mut self, mesh: &MeshData, positions: &[Vec3], _: &Mat4) {
+        let drawn = drawn_vertices(mesh).map(|vertex| positions[vertex as usize]);
+        *self = drawn.filter(is_finite).fold(*self, |bounds, point| bounds.including(point));
+    }
+}
+
+impl Measure for MeshData {
+    fn add(&mut self, mesh: &MeshData, positions: &[Vec3], matrix: &Mat4) {
+        if mesh.topology != Topology::Triangles || !positions.iter().all(is_finite) {
+            return;
+        }
+        // Leaves out vertices that no triangle uses, which would swell a convex hull.
+        let mut renumbered = vec![None; positions.len()];
+        let first = self.indices.len();
+        for vertex in drawn_vertices(mesh).map(|vertex| vertex as usize) {
+            self.indices.push(*renumbered[vertex].get_or_insert_with(|| {
+                self.positions.push(positions[vertex].into());
+                self.positions.len() as u32 - 1
+            }));
+        }
+        if is_mirroring(matrix) {
+            self.indices[first..].chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+        }
+    }
+}
+
+/// Measuring. These visit every vertex, so they suit loading and fitting more than every frame.
+impl ModelInstance {
+    /// The smallest box in model space around the visible meshes as they are now posed, lines and
+    /// points included. It is empty if there are none.
+    pub fn bounds(&self) -> Aabb {
+        self.measure(None)
+    }
+
+    /// The visible triangles as they are now posed, for fitting a collider: positions in model
+    /// space, and indices that run counter-clockwise seen from the front.
+    pub fn triangles(&self) -> MeshData {
+        self.measure(None)
+    }
+
+    /// [`bounds`](Self::bounds) of one node and those under it, still in model space.
+    ///
+    /// # Errors
+    /// If the model has no such node.
+    pub fn node_bounds(&self, node: &str) -> Result<Aabb, RenderError> {
+        self.model.find_node(&self.model.data(), node).map(|_| self.measure(Some(node)))
+    }
+
+    /// [`triangles`](Self::triangles) of one node and those under it, still in model space.
+    ///
+    /// # Errors
+    /// If the model has no such node.
+    pub fn node_triangles(&self, node: &str) -> Result<MeshData, RenderError> {
+        self.model.find_node(&self.model.data(), node).map(|_| self.measure(Some(node)))
+    }
+
+    fn measure<M: Measure + Default>(&self, top: Option<&str>) -> M {
+        let mut measure = M::default();
+        measure.add_instance(self, &Mat4::identity(), top);
+        measure
+    }
+}
