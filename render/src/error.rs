@@ -46,6 +46,26 @@ pub enum RenderError {
         /// What is wrong with it.
         cause: String,
     },
+    /// A model is damaged, inconsistent or over the limits, or requires an unsupported extension.
+    #[non_exhaustive]
+    Model {
+        /// The file, where there is one.
+        file: Option<String>,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A model has no clip, node or morph target of the name that was asked for.
+    #[non_exhaustive]
+    NotInModel {
+        /// The model's file, where there is one.
+        file: Option<String>,
+        /// What was looked for: `"clip"`, `"node"` or `"morph target"`.
+        kind: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
     /// A font file or a CSS font shorthand cannot be used.
     #[non_exhaustive]
     Font {
@@ -111,6 +131,16 @@ impl fmt::Display for RenderError {
             ),
             Self::Image { file: Some(file), cause } => write!(f, "bad image {file}: {cause}"),
             Self::Image { file: None, cause } => write!(f, "bad image: {cause}"),
+            Self::Model { file: Some(file), cause } => write!(f, "bad model {file}: {cause}"),
+            Self::Model { file: None, cause } => write!(f, "bad model: {cause}"),
+            Self::NotInModel { file, kind, name, known } => {
+                write!(f, "{} has no {kind} {name:?}; ", file.as_deref().unwrap_or("the model"))?;
+                match known.len() {
+                    0 => f.write_str("it has none"),
+                    1..=20 => write!(f, "use one of {known:?}"),
+                    all => write!(f, "use one of {:?} or {} more", &known[..20], all - 20),
+                }
+            }
             Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
             Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
             Self::InvalidMesh { cause } => write!(f, "bad mesh data: {cause}"),

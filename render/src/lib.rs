@@ -10,6 +10,7 @@ mod image;
 mod light;
 mod material;
 mod mesh;
+mod model;
 mod scene;
 mod screen;
 
@@ -23,6 +24,7 @@ pub use geometry::*;
 pub use light::*;
 pub use material::*;
 pub use mesh::*;
+pub use model::*;
 pub use scene::*;
 pub use screen::*;
 

@@ -1,7 +1,7 @@
 //! Where asset paths are looked up.
 
 use super::normalize_path;
-use crate::{Image, RenderError};
+use crate::{Image, Model, RenderError};
 
 /// Turns asset paths into assets: a folder ([`AssetRoot`](crate::AssetRoot)), an archive, or a cache
 /// in front of either.
@@ -22,6 +22,15 @@ pub trait AssetSource: Send + Sync {
     fn image(&self, path: &str) -> Result<Image, RenderError> {
         let path = normalize_path(path)?;
         Image::decode(&self.bytes(&path)?, Some(&path))?.with_asset_path(&path)
+    }
+
+    /// The glTF model at `path`, with its asset path set. The files that it refers to are read
+    /// with [`bytes`](Self::bytes).
+    ///
+    /// # Errors
+    /// If a path is refused, or as [`Model::load`].
+    fn model(&self, path: &str) -> Result<Model, RenderError> {
+        Model::from_source(self, path)
     }
 }
 
