@@ -1,5 +1,7 @@
 //! Which clips an instance is playing, and how far it is into them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::data::ModelData;
@@ -14,7 +16,7 @@ pub(super) const MAX_FADES: usize = 7;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Playback {
-    clip: String,
+    clip: Arc<str>,
     /// Seconds into the clip; `None` until it moves, since where it starts depends on `speed`.
     time: Option<f64>,
     /// A multiplier on the clip's rate: 0 pauses, and a negative one plays backwards. Default 1.
@@ -31,7 +33,7 @@ impl Default for Playback {
 
 impl Playback {
     pub(super) fn new(clip: &str) -> Self {
-        Self { clip: clip.to_owned(), time: None, speed: 1.0, looping: true }
+        Self { clip: clip.into(), time: None, speed: 1.0, looping: true }
     }
 
     /// The name of the clip.

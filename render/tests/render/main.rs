@@ -1,1 +1,3 @@
 //! Tests of the render crate through its public API.
+
+mod models;

@@ -17,16 +17,19 @@ pub(super) fn clip(
     let name = name.unwrap_or_else(|| format!("animation_{index}"));
     let mut clip = Clip { name, duration: 0.0, tracks: Vec::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
+        // A channel without a node belongs to an optional extension.
+        let Some(target) = channel.target.node else { continue };
+        let fault = |cause| format!("animation {index}, channel {number}: {cause}");
         let property = match channel.target.path.as_str() {
             "translation" => Property::Position,
             "rotation" => Property::Rotation,
             "scale" => Property::Scale,
             "weights" => Property::Weights,
-            // An optional extension animates something else.
-            _ => continue,
+            other => {
+                let cause = format!("{other:?} is not translation, rotation, scale or weights");
+                return Err(fault(cause));
+            }
         };
-        let Some(target) = channel.target.node else { continue };
-        let fault = |cause| format!("animation {index}, channel {number}: {cause}");
         let place = *item(places, target, "node").map_err(fault)?;
         let sampler = item(&animation.samplers, channel.sampler, "sampler").map_err(fault)?;
         let curve = curve(sampler, property, buffers).map_err(fault)?;

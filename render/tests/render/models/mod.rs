@@ -1,0 +1,12 @@
+//! Loading, building, posing and drawing models.
+
+mod animation;
+mod builder;
+mod files;
+mod fixture;
+mod geometry;
+mod mutation;
+mod nodes;
+mod refusals;
+mod saving;
+mod tree;
