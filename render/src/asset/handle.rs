@@ -16,6 +16,10 @@ impl AssetId {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
+
+    pub(crate) fn number(self) -> u64 {
+        self.0
+    }
 }
 
 /// Tells a cache when nothing holds an asset any more, without keeping it alive.

@@ -80,6 +80,10 @@ impl Image {
         }
     }
 
+    pub(crate) fn check_size(width: u32, height: u32) -> Result<(), RenderError> {
+        byte_count(width, height).map(drop).map_err(bad)
+    }
+
     pub(super) fn from_checked(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self(Shared::new(Bitmap::new(width, height, rgba)))
     }

@@ -1,8 +1,56 @@
 //! The screen pass: everything that is drawn in two dimensions over the world.
+//!
+//! A frame's calls become a list of *marks*, each a rectangle of device pixels with a colour and
+//! perhaps a *stamp*: a coverage mask or a small picture. Stamps are cached by what they show, apart
+//! from their colour and whole-pixel position. The compositor repaints only the tiles of the layer
+//! whose marks differ from the last frame's.
 
 mod blend;
+mod canvas;
+mod fonts;
 mod layer;
+mod pass;
+mod raster;
+mod shape;
+mod sprite;
+mod text;
 mod viewport;
 
+pub use canvas::{
+    Canvas, CanvasBlend, FillRule, Gradient, LineCap, LineJoin, Paint, Path2d, Stroke,
+};
+pub use fonts::{Font, Fonts, TextMetrics};
 pub use layer::ScreenLayer;
+pub use pass::{ScreenFrame, ScreenPass, ScreenStats};
+pub use shape::{Shape, ShapeKind};
+pub use sprite::{Sampling, Sprite};
+pub use text::{Text, TextAlign, TextBaseline};
 pub use viewport::{PixelRect, Viewport};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/screen.md")]
+struct Manual;
+
+/// The setters of the three fields that every drawable has.
+macro_rules! drawable_setters {
+    () => {
+        /// Sets [`layer`](field@Self::layer).
+        #[must_use]
+        pub fn layer(self, layer: i32) -> Self {
+            Self { layer, ..self }
+        }
+
+        /// Sets [`visible`](field@Self::visible).
+        #[must_use]
+        pub fn visible(self, visible: bool) -> Self {
+            Self { visible, ..self }
+        }
+
+        /// Sets [`opacity`](field@Self::opacity).
+        #[must_use]
+        pub fn opacity(self, opacity: f32) -> Self {
+            Self { opacity, ..self }
+        }
+    };
+}
+use drawable_setters;

@@ -1,0 +1,134 @@
+//! The set of faces, the order in which a font tries them, and the shaper that knows them.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{Database, Language};
+use cosmic_text::{Fallback, FontSystem};
+
+use super::face::{EMBEDDED, Face, Styled};
+use super::{Layout, Lettering};
+use crate::Font;
+
+/// A family name that every face has in the shaper.
+const ANY: &str = "*";
+const MOST_WARNINGS: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Library {
+    /// One more than the id of the last face added, or 0.
+    pub edition: u64,
+    own: Vec<Arc<Face>>,
+    shaper: Option<FontSystem>,
+    warned: BTreeSet<String>,
+}
+
+impl Library {
+    pub fn add(&mut self, faces: Vec<Face>) {
+        for face in faces.into_iter().map(Arc::new) {
+            self.edition = face.id() + 1;
+            let same = |old: &&mut Arc<Face>| {
+                old.family.eq_ignore_ascii_case(&face.family)
+                    && (&old.weights, old.italic) == (&face.weights, face.italic)
+                    && old.info.stretch == face.info.stretch
+            };
+            match self.own.iter_mut().find(same) {
+                Some(old) => *old = face,
+                None => self.own.push(face),
+            }
+        }
+        self.shaper = None;
+    }
+
+    fn faces(&self) -> impl Iterator<Item = &Arc<Face>> {
+        self.own.iter().chain(EMBEDDED.iter())
+    }
+
+    pub fn families(&self) -> Vec<String> {
+        let mut seen = BTreeSet::new();
+        self.faces().map(|face| &face.family).filter(|name| seen.insert(*name)).cloned().collect()
+    }
+
+    /// Every face in the order that `font` tries them: its families, the default, and all the rest.
+    fn chain(&mut self, font: &Font) -> Vec<Styled> {
+        let mut chain: Vec<Styled> = Vec::new();
+        let mut extend = |family: &str| {
+            let start = chain.len();
+            for face in self.faces().filter(|face| face.family.eq_ignore_ascii_case(family)) {
+                if !chain.iter().any(|known| Arc::ptr_eq(&known.face, face)) {
+                    chain.push(face.styled(font));
+                }
+            }
+            chain[start..].sort_by_key(|styled| styled.face.misfit(font));
+            !chain.is_empty()
+        };
+        let mut family = |name: &str| extend(name) | embedded_family(name).is_some_and(&mut extend);
+        let found = font.families().fold(false, |found, name| family(name) | found);
+        family("sans-serif");
+        self.faces().for_each(|face| _ = family(&face.family));
+        if !found
+            && self.warned.len() < MOST_WARNINGS
+            && self.warned.insert(font.family.to_string())
+        {
+            log::warn!(
+                "no font family {:?} has been added, so sans-serif is used; there are {}",
+                font.family,
+                self.families().join(", ")
+            );
+        }
+        chain
+    }
+
+    pub fn shape(&mut self, lettering: &Lettering<'_>) -> Option<Layout> {
+        if !lettering.has_size() {
+            return None;
+        }
+        let chain = self.chain(lettering.font);
+        let mut shaper = self.shaper.take().unwrap_or_else(|| self.new_shaper());
+        // A font that is damaged deep inside must not take the game down with it.
+        let layout = catch_unwind(AssertUnwindSafe(|| Layout::new(&mut shaper, chain, lettering)));
+        self.shaper = layout.is_ok().then_some(shaper);
+        layout.ok()
+    }
+
+    /// Names each face by its id, so that the shaper uses exactly the one that it is told to.
+    fn new_shaper(&self) -> FontSystem {
+        let mut database = Database::new();
+        for face in self.faces() {
+            let mut info = face.info.clone();
+            let names = [face.id().to_string(), ANY.into()];
+            info.families = names.map(|name| (name, Language::English_UnitedStates)).into();
+            database.push_face_info(info);
+        }
+        FontSystem::new_with_locale_and_db_and_fallback("en-US".into(), database, NoFallback)
+    }
+}
+
+fn embedded_family(generic: &str) -> Option<&'static str> {
+    match generic.to_ascii_lowercase().as_str() {
+        "sans-serif" | "system-ui" | "ui-sans-serif" | "ui-rounded" | "cursive" | "fantasy" => {
+            Some("DejaVu Sans")
+        }
+        "serif" | "ui-serif" => Some("DejaVu Serif"),
+        "monospace" | "ui-monospace" => Some("DejaVu Sans Mono"),
+        _ => None,
+    }
+}
+
+/// The shaper's own fallback differs between platforms, and knows nothing of a CSS family list.
+struct NoFallback;
+
+impl Fallback for NoFallback {
+    fn common_fallback(&self) -> &[&'static str] {
+        &[]
+    }
+
+    fn forbidden_fallback(&self) -> &[&'static str] {
+        &[ANY]
+    }
+
+    fn script_fallback(&self, _: unicode_script::Script, _: &str) -> &[&'static str] {
+        &[]
+    }
+}
