@@ -1,1 +1,31 @@
-//! Colliders, contact events, queries, a character controller and rigid bodies.
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "dynamics")]
+mod body;
+mod character;
+mod collider;
+mod contact;
+mod error;
+mod filter;
+mod geometry;
+mod limits;
+mod mesh;
+mod response;
+mod shape;
+mod world;
+
+#[cfg(feature = "dynamics")]
+pub use body::{Body, BodyKind};
+pub use character::Character;
+pub use collider::Collider;
+pub use contact::{CastHit, ColliderRef, CollisionEvent, Contact, Manifold};
+pub use error::CollisionError;
+pub use filter::CollisionFilter;
+pub use mesh::{ConvexHull, TriangleMesh};
+pub use response::CollisionResponse;
+pub use shape::{ColliderShape, MeshFit};
+pub use world::{ColliderId, CollisionWorld};
+
+#[cfg(all(doctest, feature = "dynamics"))]
+#[doc = include_str!("../../docs/collision.md")]
+struct Manual;

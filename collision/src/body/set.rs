@@ -1,0 +1,134 @@
+//! The bodies of a world.
+
+use std::collections::BTreeMap;
+
+use parry3d::math::Vector;
+use playhouse_math::Transform;
+use serde::{Deserialize, Serialize};
+
+use super::solver::Solver;
+use super::{Body, BodyKind};
+use crate::geometry::{in_range, inward, outward};
+use crate::{ColliderId, CollisionError, CollisionWorld, limits};
+
+pub(crate) struct Bodies<Id> {
+    pub(super) records: BTreeMap<Id, Record>,
+    /// There only while there is a dynamic body.
+    pub(super) solver: Option<Box<Solver>>,
+    /// The last name given to a twin in the solver.
+    pub(super) last_twin: u64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub body: Body,
+    pub transform: Transform,
+    /// Where it was before the last step.
+    pub previous: Transform,
+    /// The caller has put it somewhere since the last step.
+    pub put: bool,
+}
+
+impl<Id> Default for Bodies<Id> {
+    fn default() -> Self {
+        Self { records: BTreeMap::new(), solver: None, last_twin: 0 }
+    }
+}
+
+impl<Id: ColliderId> Bodies<Id> {
+    pub fn transform(&self, id: Id) -> Option<Transform> {
+        self.records.get(&id).map(|record| record.transform)
+    }
+
+    pub fn put(&mut self, id: Id, transform: &Transform) {
+        if let Some(record) = self.records.get_mut(&id).filter(|it| it.transform != *transform) {
+            (record.transform, record.previous, record.put) = (*transform, *transform, true);
+        }
+    }
+
+    /// Brings a dynamic body up to `speed` along `direction`, with at most `impulse`.
+    pub fn push(&mut self, id: Id, direction: Vector, speed: f32, impulse: f32) {
+        let Some(Record { body, .. }) = self.records.get_mut(&id) else { return };
+        let velocity = inward(body.velocity);
+        let gain = (speed - velocity.dot(direction)).min(impulse / body.mass);
+        if body.kind == BodyKind::Dynamic && speed > 0.0 && gain > 0.0 {
+            body.velocity = outward(in_range(velocity + direction * gain));
+        }
+    }
+}
+
+impl<Id: ColliderId> CollisionWorld<Id> {
+    /// Makes `owner` a body at `transform`, or replaces the body it has. Its colliders, present
+    /// and future, are the body's shape and move with it. They block characters and other bodies
+    /// unless an answer says otherwise.
+    ///
+    /// # Errors
+    /// `owner` is a character, or a number is out of range.
+    pub fn insert_body(
+        &mut self,
+        owner: Id,
+        body: Body,
+        transform: impl Into<Transform>,
+    ) -> Result<(), CollisionError> {
+        let transform = transform.into();
+        body.check().and(limits::transform(&transform)).map_err(|it| it.of("body", owner))?;
+        if self.characters.contains_key(&owner) {
+            return Err(CollisionError::body_and_character(owner));
+        }
+        if self.body(owner).is_some() || self.slot(owner).is_some() {
+            self.set_transform(owner, transform)?;
+        }
+        if self.body(owner).is_some() {
+            return self.modify_body(owner, |old| *old = body);
+        }
+        self.bodies
+            .records
+            .insert(owner, Record { body, transform, previous: transform, put: true });
+        self.role_changed(owner);
+        Ok(())
+    }
+
+    /// The body of `owner`, as of the last step.
+    pub fn body(&self, owner: Id) -> Option<&Body> {
+        self.bodies.records.get(&owner).map(|record| &record.body)
+    }
+
+    /// Every body with its owner, in order of id.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = (Id, &Body)> {
+        self.bodies.records.iter().map(|(&id, record)| (id, &record.body))
+    }
+
+    /// Lets `change` edit the body of `owner`, and returns what it returns.
+    ///
+    /// # Errors
+    /// `owner` has no body, or the change put a number out of range and was undone.
+    pub fn modify_body<R>(
+        &mut self,
+        owner: Id,
+        change: impl FnOnce(&mut Body) -> R,
+    ) -> Result<R, CollisionError> {
+        let missing = || CollisionError::NoBody { id: format!("{owner:?}") };
+        let record = self.bodies.records.get_mut(&owner).ok_or_else(missing)?;
+        let mut body = record.body;
+        let result = change(&mut body);
+        body.check().map_err(|fault| fault.of("body", owner))?;
+        if !std::mem::replace(&mut record.body, body).is_built_like(&body) {
+            self.role_changed(owner);
+        }
+        Ok(result)
+    }
+
+    /// Removes the body of `owner` and returns it. Its colliders stay where they are.
+    pub fn remove_body(&mut self, owner: Id) -> Option<Body> {
+        let record = self.bodies.records.remove(&owner)?;
+        self.role_changed(owner);
+        Some(record.body)
+    }
+
+    /// Where to draw the body of `owner`: `alpha` of the way, from 0 to 1, through the last step.
+    pub fn interpolated(&self, owner: Id, alpha: f32) -> Option<Transform> {
+        let Record { previous, transform, .. } = self.bodies.records.get(&owner)?;
+        let between = previous != transform && alpha < 1.0;
+        Some(if between { previous.lerp(transform, alpha.max(0.0)) } else { *transform })
+    }
+}

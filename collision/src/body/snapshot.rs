@@ -1,0 +1,142 @@
+//! The stored form of bodies.
+//!
+//! Bodies are plain data. Beside them goes the solver's own memory (contact impulses, sleep
+//! timers), which is what makes a loaded world go on bit for bit. That part is opaque and carries
+//! the name of its layout, so a build with another solver can drop it and still open the save.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::set::{Bodies, Record};
+use crate::{ColliderId, limits};
+
+/// Change this whenever the serialised form of `Solver` changes.
+const LAYOUT: &str = "rapier 0.36.1/1";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedBodies<Id> {
+    bodies: Vec<(Id, Record)>,
+    last_twin: u64,
+    solver: Option<Memory>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Memory {
+    layout: String,
+    /// The solver trusts its own indices, so it must never see damaged ones.
+    checksum: u64,
+    bytes: Bytes,
+}
+
+fn checksum(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |sum, &byte| {
+        (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+impl Memory {
+    fn of(solver: &super::solver::Solver) -> Result<Self, String> {
+        let bytes = rmp_serde::to_vec(solver).map_err(|error| error.to_string())?;
+        Ok(Self { layout: LAYOUT.into(), checksum: checksum(&bytes), bytes: Bytes(bytes) })
+    }
+
+    fn open(&self) -> Result<Option<Box<super::solver::Solver>>, &'static str> {
+        if checksum(&self.bytes.0) != self.checksum {
+            return Err("the solver's memory fails its checksum");
+        }
+        Ok((self.layout == LAYOUT).then(|| rmp_serde::from_slice(&self.bytes.0).ok()).flatten())
+    }
+}
+
+impl<Id: ColliderId> Bodies<Id> {
+    /// `None` for a world that has never stepped a body and has none.
+    pub fn save(&self) -> Result<Option<SavedBodies<Id>>, String> {
+        if self.records.is_empty() && self.solver.is_none() && self.last_twin == 0 {
+            return Ok(None);
+        }
+        Ok(Some(SavedBodies {
+            bodies: self.records.iter().map(|(&id, &record)| (id, record)).collect(),
+            last_twin: self.last_twin,
+            solver: self.solver.as_deref().map(Memory::of).transpose()?,
+        }))
+    }
+}
+
+impl<Id: ColliderId> SavedBodies<Id> {
+    pub fn restore(self) -> Result<Bodies<Id>, Box<dyn std::error::Error>> {
+        for (id, Record { body, transform, previous, .. }) in &self.bodies {
+            let checked =
+                body.check().and(limits::transform(transform)).and(limits::transform(previous));
+            checked.map_err(|fault| fault.of("body", id))?;
+        }
+        let solver = self.solver.as_ref().map_or(Ok(None), Memory::open)?;
+        Ok(Bodies { records: self.bodies.into_iter().collect(), solver, last_twin: self.last_twin })
+    }
+}
+
+/// Stores a rapier world without its joints and soft bodies, which are always empty and would
+/// take a long time to compile.
+pub(super) mod rigid_part {
+    use rapier3d::pipeline::PhysicsWorld;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(
+        world: &PhysicsWorld,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let PhysicsWorld { gravity, islands, broad_phase, narrow_phase, bodies, colliders, .. } =
+            world;
+        (gravity, islands, broad_phase, narrow_phase, bodies, colliders).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<PhysicsWorld, D::Error> {
+        let (gravity, islands, broad_phase, narrow_phase, bodies, colliders) =
+            Deserialize::deserialize(deserializer)?;
+        Ok(PhysicsWorld {
+            gravity,
+            islands,
+            broad_phase,
+            narrow_phase,
+            bodies,
+            colliders,
+            ..PhysicsWorld::new()
+        })
+    }
+}
+
+/// Stored as bytes by formats that have them, and as a list by the rest.
+struct Bytes(Vec<u8>);
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_byte_buf(Self(Vec::new()))
+    }
+}
+
+impl<'de> de::Visitor<'de> for Bytes {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("bytes")
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(bytes.to_vec()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut bytes: A) -> Result<Self, A::Error> {
+        while let Some(byte) = bytes.next_element()? {
+            self.0.push(byte);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,198 @@
+//! Questions about where colliders are now. Bad input is a miss.
+
+use std::cell::Cell;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vector;
+use parry3d::partitioning::BvhNode;
+use playhouse_math::{Ray, Transform, Vec3};
+
+use super::{ColliderId, CollisionWorld};
+use crate::geometry::{Solid, inward, outward, stretched};
+use crate::{CastHit, ColliderRef, ColliderShape, CollisionFilter, CollisionResponse, limits};
+
+/// The unit direction and the length of a cast, if they make sense.
+#[inline]
+fn heading(direction: Vec3, max_distance: f32) -> Option<(Vector, f32)> {
+    let direction = inward(direction);
+    let direction = (direction / direction.abs().max_element()).try_normalize()?;
+    (max_distance >= 0.0).then(|| (direction, max_distance.min(8.0 * limits::HUGE)))
+}
+
+/// A little past `distance`, so that equally near colliders are all visited and the id can decide.
+#[inline]
+fn past(distance: f32) -> f32 {
+    distance * 1.00001 + 1e-4
+}
+
+/// How far along a line a box of half size `half` meets `node`; `f32::MAX` if it does not.
+fn reach(node: &BvhNode, half: Vector, line: &parry3d::query::Ray, limit: f32) -> f32 {
+    BvhNode::leaf(Aabb::new(node.mins() - half, node.maxs() + half), 0).cast_ray(line, limit)
+}
+
+impl<Id: ColliderId> CollisionWorld<Id> {
+    /// The nearest hit within `max_distance`, which may be infinite. The lower id wins a tie.
+    ///
+    /// A ray that starts inside a collider hits it at distance 0. A ray that is not finite or has
+    /// no direction misses, as does a negative or NaN distance.
+    pub fn raycast(
+        &self,
+        ray: Ray,
+        max_distance: f32,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Option<CastHit<Id>> {
+        limits::vector("origin", ray.origin).ok()?;
+        let (direction, limit) = heading(ray.direction, max_distance)?;
+        let line = parry3d::query::Ray::new(inward(ray.origin), direction);
+        let best = Cell::new(None);
+        self.broad.tree().cast_ray(&line, past(limit), |slot, _| {
+            Self::keep_nearer(&best, self.ray_hit(slot, &line, limit, filter)?)
+        });
+        best.get()
+    }
+
+    /// As [`raycast`](Self::raycast), but one hit for each collider on the way, nearest first.
+    pub fn raycast_all(
+        &self,
+        ray: Ray,
+        max_distance: f32,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Vec<CastHit<Id>> {
+        let heading = heading(ray.direction, max_distance);
+        let (Ok(()), Some((direction, limit))) = (limits::vector("origin", ray.origin), heading)
+        else {
+            return Vec::new();
+        };
+        let line = parry3d::query::Ray::new(inward(ray.origin), direction);
+        let crossed = self.broad.tree().leaves(|node| node.cast_ray(&line, past(limit)) < f32::MAX);
+        let mut hits: Vec<_> =
+            crossed.filter_map(|slot| self.ray_hit(slot, &line, limit, filter)).collect();
+        hits.sort_unstable_by(Self::nearer);
+        hits
+    }
+
+    /// The first thing that `shape` touches on its way from `transform` along `direction`.
+    ///
+    /// A shape that starts inside a collider hits it at distance 0; one that only rests against it
+    /// can slide along or leave. A bad shape, transform, direction or distance misses.
+    pub fn cast_shape(
+        &self,
+        shape: &ColliderShape,
+        transform: impl Into<Transform>,
+        direction: Vec3,
+        max_distance: f32,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Option<CastHit<Id>> {
+        let solid = Solid::new(shape, Vec3::zeros(), &transform.into()).ok()?;
+        let (direction, limit) = heading(direction, max_distance)?;
+        let bounds = solid.safe_bounds();
+        let (half, line) =
+            (bounds.half_extents(), parry3d::query::Ray::new(bounds.center(), direction));
+        let best = Cell::new(None);
+        let test = |slot: u32, _| {
+            if !self.stops_cast(slot, filter) {
+                return None;
+            }
+            // A path no longer than it need be keeps its precision.
+            let target = &self.culls[slot as usize].bounds;
+            let span = stretched(target, bounds.center() - target.center()).extents() + half;
+            let length = limit.min(span.length());
+            let impact = solid.cast(direction * length, &self.solids[slot as usize])?;
+            let distance = impact.fraction * length;
+            Self::keep_nearer(&best, self.hit(slot, impact.gap.point, -impact.gap.normal, distance))
+        };
+        self.broad.tree().find_best(past(limit), |node, best| reach(node, half, &line, best), test);
+        best.get()
+    }
+
+    /// Every collider that `shape` touches at `transform`, in order. A bad shape or transform
+    /// touches nothing.
+    pub fn overlap_shape(
+        &self,
+        shape: &ColliderShape,
+        transform: impl Into<Transform>,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Vec<ColliderRef<Id>> {
+        let Ok(solid) = Solid::new(shape, Vec3::zeros(), &transform.into()) else {
+            return Vec::new();
+        };
+        self.sorted(self.near(&solid.safe_bounds()).filter(|&slot| {
+            self.passes(slot, filter) && solid.gap(&self.solids[slot as usize], 0.0).is_some()
+        }))
+    }
+
+    /// Every collider that contains `point`, in order. A triangle mesh contains nothing.
+    pub fn overlap_point(
+        &self,
+        point: Vec3,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Vec<ColliderRef<Id>> {
+        let point = inward(point);
+        self.sorted(self.near(&Aabb::new(point, point)).filter(|&slot| {
+            self.solids[slot as usize].contains(point) && self.passes(slot, filter)
+        }))
+    }
+
+    /// Every collider that any collider of `owner` touches now and does not ignore, in order.
+    pub fn overlaps(&self, owner: Id) -> Vec<ColliderRef<Id>> {
+        self.sorted(self.slots_of(owner).iter().flat_map(|&own| {
+            let near = self.near(&self.culls[own as usize].bounds);
+            near.filter(move |&other| self.measure(own, other).is_some())
+        }))
+    }
+
+    /// Calls `line` for each line of each collider's wireframe, in order of id, with the strongest
+    /// response that the collider can bring about.
+    pub fn outlines(&self, mut line: impl FnMut(Vec3, Vec3, CollisionResponse)) {
+        for slot in self.colliders().into_iter().filter_map(|who| self.slot(who.collider)) {
+            let physical = self.culls[slot as usize].stance.physical;
+            let response = self.entries[slot as usize].collider.strongest_response(physical);
+            self.solids[slot as usize].outline(&mut |a, b| line(outward(a), outward(b), response));
+        }
+    }
+
+    #[inline]
+    fn ray_hit(
+        &self,
+        slot: u32,
+        line: &parry3d::query::Ray,
+        limit: f32,
+        filter: &CollisionFilter<'_, Id>,
+    ) -> Option<CastHit<Id>> {
+        let (distance, normal) =
+            self.solids[slot as usize].raycast(line.origin, line.dir, limit)?;
+        self.stops_cast(slot, filter)
+            .then(|| self.hit(slot, line.point_at(distance), normal, distance))
+    }
+
+    #[inline]
+    fn hit(&self, slot: u32, point: Vector, normal: Vector, distance: f32) -> CastHit<Id> {
+        let ColliderRef { owner, collider } = self.who(slot);
+        CastHit { owner, collider, point: outward(point), normal: outward(normal), distance }
+    }
+
+    fn nearer(a: &CastHit<Id>, b: &CastHit<Id>) -> std::cmp::Ordering {
+        a.distance.total_cmp(&b.distance).then((a.owner, a.collider).cmp(&(b.owner, b.collider)))
+    }
+
+    /// Returns how far the search must still look.
+    #[inline]
+    fn keep_nearer(best: &Cell<Option<CastHit<Id>>>, hit: CastHit<Id>) -> Option<f32> {
+        best.get().is_none_or(|best| Self::nearer(&hit, &best).is_lt()).then(|| {
+            best.set(Some(hit));
+            past(hit.distance)
+        })
+    }
+
+    #[inline]
+    fn stops_cast(&self, slot: u32, filter: &CollisionFilter<'_, Id>) -> bool {
+        (filter.hit_triggers || !self.culls[slot as usize].stance.trigger)
+            && self.passes(slot, filter)
+    }
+
+    #[inline]
+    fn passes(&self, slot: u32, filter: &CollisionFilter<'_, Id>) -> bool {
+        let entry = &self.entries[slot as usize];
+        filter.accepts(entry.who, self.culls[slot as usize].stance, &entry.collider)
+    }
+}
