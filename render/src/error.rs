@@ -90,6 +90,14 @@ pub enum RenderError {
         /// In pixels.
         height: u32,
     },
+    /// A picture was asked for before any was drawn.
+    NothingDrawn,
+    /// A name is not that of a built-in back end.
+    #[non_exhaustive]
+    UnknownBackend {
+        /// The name.
+        name: String,
+    },
     /// A back end could not start or draw. Make one with [`RenderError::backend`].
     #[non_exhaustive]
     Backend {
@@ -150,6 +158,11 @@ impl fmt::Display for RenderError {
             Self::PictureSize { width, height } => write!(
                 f,
                 "there can be no picture of {width}x{height} pixels; give each side 1 to 16384"
+            ),
+            Self::NothingDrawn => f.write_str("there is no picture yet; draw a frame first"),
+            Self::UnknownBackend { name } => write!(
+                f,
+                "there is no back end called {name:?}; ask, or set PLAYHOUSE_BACKEND, for gpu, cpu or auto"
             ),
             Self::Backend { name, cause } => write!(f, "the {name} back end failed: {cause}"),
             Self::Golden { path, cause } => write!(f, "golden image {}: {cause}", path.display()),

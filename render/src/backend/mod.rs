@@ -61,6 +61,28 @@ pub trait Backend: Send {
     }
 }
 
+impl<B: Backend + ?Sized> Backend for Box<B> {
+    fn name(&self) -> &str {
+        B::name(self)
+    }
+
+    fn unsupported(&self) -> &[RenderFeature] {
+        B::unsupported(self)
+    }
+
+    fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+        B::draw(self, frame)
+    }
+
+    fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
+        B::read_pixels(self)
+    }
+
+    fn finish(&mut self) -> Result<(), RenderError> {
+        B::finish(self)
+    }
+}
+
 impl fmt::Debug for dyn Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Backend").field(&self.name()).finish()

@@ -147,7 +147,8 @@ impl ToneMapping {
 
     /// Maps a linear colour to a linear colour from 0 to 1.
     pub fn apply(self, color: [f32; 3]) -> [f32; 3] {
-        let mix = |rows: [[f32; 3]; 3], c: [f32; 3]| rows.map(|r| Vec3::from(r).dot(&Vec3::from(c)));
+        let mix =
+            |rows: [[f32; 3]; 3], c: [f32; 3]| rows.map(|r| Vec3::from(r).dot(&Vec3::from(c)));
         let mapped = match self {
             Self::None => color,
             Self::Reinhard => color.map(|c| c / (1.0 + c)),

@@ -1,5 +1,20 @@
-//! What is drawn.
+//! What is drawn, kept from frame to frame.
 
+mod assembly;
 mod environment;
+mod instances;
+mod item;
+mod keys;
+mod pool;
+mod resources;
+mod retained;
+mod viewers;
 
 pub use environment::{Environment, Fog, OverlayLine, RenderMode, ToneMapping};
+pub use item::{Placement, SceneItem};
+pub use retained::{Scene, SceneHandle};
+pub use viewers::{Mirror, TextureCamera};
+
+pub(crate) use assembly::Content;
+pub(crate) use instances::{Extent, Instances};
+pub(crate) use resources::{Group, within};

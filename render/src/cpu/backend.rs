@@ -1,0 +1,162 @@
+//! Runs the passes of a frame.
+
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use playhouse_math::Mat3;
+use rayon::prelude::*;
+
+use super::binning::{self, Bins};
+use super::pass::{self, Illumination, Pass};
+use super::scratch::Scratch;
+use super::texels::Texels;
+use super::{Kernel, TILE_HEIGHT, overlay_lines, portable};
+use crate::backend::{Backend, Frame, View};
+use crate::{PixelRect, RenderError};
+
+/// The back end that needs no GPU and no driver.
+///
+/// It runs on rayon's current thread pool, and draws the same bytes on any number of threads and
+/// with any instruction set. [`BackendChoice::Cpu`](crate::BackendChoice::Cpu) picks it.
+pub struct CpuBackend {
+    kernel: Kernel,
+    textures: Vec<Option<Texels>>,
+    shadow_maps: Vec<Vec<f32>>,
+    bins: Vec<Bins>,
+    /// One for each thread that has been at work at once.
+    scratch: Mutex<Vec<Scratch>>,
+    /// Premultiplied RGBA bytes, a pixel to a word.
+    picture: Vec<u32>,
+    /// The same for a view into a texture.
+    offscreen: Vec<u32>,
+}
+
+impl Default for CpuBackend {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for CpuBackend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CpuBackend").finish_non_exhaustive()
+    }
+}
+
+impl CpuBackend {
+    /// A back end that uses the widest SIMD that it has code for and the processor has.
+    pub fn new() -> Self {
+        Self::with_kernel(Kernel::fastest())
+    }
+
+    /// A back end that uses only the SIMD that every processor of the build target has. It is
+    /// slower, and draws the same bytes.
+    pub fn portable() -> Self {
+        Self::with_kernel(portable::KERNEL)
+    }
+
+    fn with_kernel(kernel: Kernel) -> Self {
+        let (textures, shadow_maps, bins, scratch, picture, offscreen) = Default::default();
+        Self { kernel, textures, shadow_maps, bins, scratch, picture, offscreen }
+    }
+
+    fn update_textures(&mut self, frame: &Frame<'_>) {
+        for (slot, image) in frame.images.changes() {
+            self.textures.resize_with(self.textures.len().max(slot as usize + 1), || None);
+            self.textures[slot as usize] = image.map(Texels::new);
+        }
+    }
+
+    fn update_shadows(&mut self, frame: &Frame<'_>) {
+        let side = frame.lighting.shadow_size;
+        let size = side as usize;
+        self.shadow_maps.resize_with(frame.lighting.shadow_maps.len(), Vec::new);
+        for (map, texels) in frame.lighting.shadow_maps.iter().zip(&mut self.shadow_maps) {
+            texels.resize(size * size, 0.0);
+            let Some(update) = &map.update else { continue };
+            let mut pass = Pass {
+                frame,
+                draws: &pass::draws(frame, &update.draws, &self.textures),
+                to_clip: map.view_projection,
+                billboard: frame.views.last().map_or(Mat3::identity(), |view| view.billboard),
+                size: [size; 2],
+                viewport: PixelRect::new(0, 0, side, side),
+                scissor: update.region,
+                samples: 1,
+                bins: &[],
+            };
+            pass.bins = binning::bin(&pass, &mut self.bins);
+            let (bands, depth_band) =
+                (texels.par_chunks_mut(size * TILE_HEIGHT), self.kernel.depth_band);
+            bands
+                .with_max_len(1)
+                .enumerate()
+                .for_each(|(band, rows)| depth_band(&pass, band, rows));
+        }
+    }
+
+    fn draw_view(&mut self, frame: &Frame<'_>, view: &View) {
+        let size = [view.width as usize, view.height as usize];
+        let pixels = if view.target.is_some() { &mut self.offscreen } else { &mut self.picture };
+        pixels.resize(size[0] * size[1], 0);
+        let [r, g, b, a] = frame.background.to_rgba8().map(u32::from);
+        let background = [r, g, b, 255].map(|channel| ((channel * a + 127) / 255) as u8);
+        let light = Illumination {
+            view,
+            shadow_maps: &self.shadow_maps,
+            background: u32::from_le_bytes(background),
+        };
+        let mut pass = Pass {
+            frame,
+            draws: &pass::draws(frame, &view.draws, &self.textures),
+            to_clip: view.projection * view.view,
+            billboard: view.billboard,
+            size,
+            viewport: view.viewport,
+            scissor: view.viewport,
+            samples: frame.samples as usize,
+            bins: &[],
+        };
+        pass.bins = binning::bin(&pass, &mut self.bins);
+        let (spare, color_band) = (&self.scratch, self.kernel.color_band);
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        pixels.par_chunks_mut(size[0] * TILE_HEIGHT).with_max_len(1).enumerate().for_each(
+            |(band, rows)| {
+                let taken = spare().pop();
+                let mut scratch = taken.unwrap_or_default();
+                color_band(&pass, &light, &mut scratch, band, rows);
+                rows.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
+                spare().push(scratch);
+            },
+        );
+        if let Some(texture) = view.target.and_then(|slot| self.textures.get_mut(slot as usize)) {
+            *texture = Some(Texels::drawn(size[0], size[1], bytemuck::cast_slice(pixels)));
+        }
+    }
+}
+
+impl Backend for CpuBackend {
+    fn name(&self) -> &str {
+        "cpu"
+    }
+
+    fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+        // Inside the pool, each stage starts without waking a thread and waiting to be woken.
+        rayon::scope(|_| {
+            self.update_textures(frame);
+            self.update_shadows(frame);
+            frame.views.iter().for_each(|view| self.draw_view(frame, view));
+        });
+        if let Some(view) = frame.views.last() {
+            overlay_lines::draw(frame.lines, view, bytemuck::cast_slice_mut(&mut self.picture));
+        }
+        if let Some(overlay) = frame.overlay {
+            overlay.composite_onto(bytemuck::cast_slice_mut(&mut self.picture));
+        }
+        Ok(())
+    }
+
+    fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
+        Ok(bytemuck::cast_slice(&self.picture))
+    }
+}

@@ -1,0 +1,21 @@
+//! Everything that works on eight pixels at once.
+//!
+//! The parent module supplies the lane types `F` and `I`. Their operations become single
+//! instructions only inside `outlined`, so every function here is either always inlined or has its
+//! body in `outlined`, and so is every closure that touches a lane.
+
+mod finish;
+mod interpolate;
+mod lanes;
+mod light;
+mod raster;
+mod sample;
+mod shade;
+mod shadow;
+mod tile;
+
+use super::{F, I, outlined};
+use crate::cpu::Kernel;
+
+pub(super) const KERNEL: Kernel =
+    Kernel { color_band: tile::color_band, depth_band: shadow::depth_band };

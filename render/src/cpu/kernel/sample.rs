@@ -1,0 +1,120 @@
+//! Reads textures.
+
+use super::lanes::{V3, f, i};
+use super::{F, I, outlined};
+use crate::cpu::pass::Map;
+use crate::cpu::texels::{CHANNEL_MAX, Level};
+use crate::{TextureFilter, Wrap};
+
+/// U and V, their slopes in X, and their slopes in Y.
+pub(super) type Coordinates = [F; 6];
+
+/// Linear colour and alpha.
+#[inline(always)]
+pub(super) fn sample(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
+    outlined(
+        #[inline(always)]
+        || {
+            let (sampler, levels) = (map.data.sampler, &map.texels.levels);
+            let [[ua, ub, uc], [va, vb, vc]] = map.data.transform;
+            let &[u, v, ux, vx, uy, vy] = coordinates;
+            let place = [
+                wrap(u * f(ua) + v * f(ub) + f(uc), sampler.wrap_u),
+                wrap(u * f(va) + v * f(vb) + f(vc), sampler.wrap_v),
+            ];
+
+            let (width, height) = (levels[0].width as f32, levels[0].height as f32);
+            let mut footprint = f(1.0);
+            for (u, v) in [(ux, vx), (uy, vy)] {
+                let (across, down) = (
+                    u * f(ua * width) + v * f(ub * width),
+                    u * f(va * height) + v * f(vb * height),
+                );
+                footprint = (across * across + down * down).max(footprint);
+            }
+            let nearest_mask = i(-i32::from(sampler.mag_filter == TextureFilter::Nearest));
+            let nearest = f(1.0)
+                .lt(footprint)
+                .choose(i(-i32::from(sampler.min_filter == TextureFilter::Nearest)), nearest_mask);
+            let exact = (footprint.log2() * f(0.5)).clamp(0.0, (levels.len() - 1) as f32);
+            let level = match sampler.mip_filter {
+                None => f(0.0),
+                Some(TextureFilter::Nearest) => (exact + f(0.5)).truncate().to_floats(),
+                Some(TextureFilter::Linear) => exact,
+            };
+
+            // Neighbouring pixels use few levels between them, so each is read for all the lanes.
+            let (mut color, mut alpha) = (V3::splat([0.0; 3]), f(0.0));
+            let first = level.truncate().to_array().into_iter().min().unwrap_or(0);
+            for (number, texels) in levels.iter().enumerate().skip(first as usize) {
+                let share = (f(1.0) - (level - f(number as f32)).abs()).max(f(0.0));
+                if f(0.0).lt(share).any() {
+                    let columns = taps(place[0], texels.width, sampler.wrap_u, nearest);
+                    let rows = taps(place[1], texels.height, sampler.wrap_v, nearest);
+                    add_level(texels, columns, rows, share, &mut color, &mut alpha);
+                }
+                if !f(number as f32).lt(level).any() {
+                    break;
+                }
+            }
+            (
+                color * f(1.0 / (CHANNEL_MAX * CHANNEL_MAX)),
+                if levels[0].alphas.is_empty() { f(1.0) } else { alpha },
+            )
+        },
+    )
+}
+
+/// Brings a coordinate into `0..=1`.
+#[inline(always)]
+fn wrap(value: F, mode: Wrap) -> F {
+    match mode {
+        Wrap::Clamp => value.saturate(),
+        Wrap::Repeat => value.clamp(-1e9, 1e9).split().1,
+        Wrap::Mirror => {
+            f(1.0) - ((value * f(0.5)).clamp(-1e9, 1e9).split().1 * f(2.0) - f(1.0)).abs()
+        }
+    }
+}
+
+/// The two texels around a coordinate, and the share of the second.
+#[inline(always)]
+fn taps(value: F, size: usize, mode: Wrap, nearest: I) -> (I, I, F) {
+    let last = i(size as i32 - 1);
+    let place = value * f(size as f32) + f(0.5);
+    let second = place.truncate();
+    let (first, share) = (second - i(1), place - second.to_floats());
+    let (before, after) = if mode == Wrap::Repeat { (last, i(0)) } else { (i(0), last) };
+    (
+        i(0).gt(first).choose(before, first),
+        second.gt(last).choose(after, second),
+        nearest.select(f(0.5).le(share).keep(f(1.0)), share),
+    )
+}
+
+#[inline(always)]
+fn add_level(
+    level: &Level,
+    (left, right, across): (I, I, F),
+    (top, bottom, down): (I, I, F),
+    share: F,
+    color: &mut V3,
+    alpha: &mut F,
+) {
+    let lower = share * down;
+    for (row, share) in [(top, share - lower), (bottom, lower)] {
+        let (row, second) = (row * i(level.width as i32), share * across);
+        for (at, share) in [(row + left, share - second), (row + right, second)] {
+            let texel = at.gather(&level.colors);
+            let roots = V3(
+                (texel & i(1023)).to_floats(),
+                (texel.shr::<10>() & i(1023)).to_floats(),
+                texel.shr::<20>().to_floats(),
+            );
+            *color = *color + roots * roots * share;
+            if !level.alphas.is_empty() {
+                *alpha = *alpha + at.gather(&level.alphas).as_floats() * share;
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What the stages of one pass read.
+
+use playhouse_math::{Mat3, Mat4};
+
+use super::binning::{Bins, Triangle};
+use super::texels::Texels;
+use crate::backend::{DrawList, DrawState, Frame, MapData, MaterialData, Shading, View};
+use crate::{PixelRect, SharedMesh, UvSet};
+
+/// A map with its texels.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Map<'a> {
+    pub data: &'a MapData,
+    pub texels: &'a Texels,
+}
+
+/// A batch with everything that it points to looked up.
+#[derive(Debug)]
+pub(super) struct Draw<'a> {
+    pub state: DrawState,
+    pub mesh: &'a SharedMesh,
+    pub indices: &'a [u32],
+    pub slots: &'a [u32],
+    pub material: &'a MaterialData,
+    /// Only the maps that the shading reads.
+    pub base: Option<Map<'a>>,
+    pub emissive: Option<Map<'a>>,
+    pub metalness_roughness: Option<Map<'a>>,
+    pub normal: Option<Map<'a>>,
+    pub occlusion: Option<Map<'a>>,
+    /// Whether each set of texture coordinates is read.
+    pub uv_sets: [bool; 2],
+}
+
+impl Draw<'_> {
+    pub fn is_lit(&self) -> bool {
+        matches!(self.state.shading, Shading::Standard | Shading::Lambert)
+    }
+
+    pub fn needs_normal(&self) -> bool {
+        self.is_lit() || self.state.shading == Shading::Normals
+    }
+}
+
+/// The draws of a list, in order.
+pub(super) fn draws<'a>(
+    frame: &Frame<'a>,
+    list: &'a DrawList,
+    textures: &'a [Option<Texels>],
+) -> Vec<Draw<'a>> {
+    let draws = list.batches.iter().filter_map(|batch| {
+        let (mesh, material) =
+            (frame.meshes.get(batch.mesh)?, frame.materials.get(batch.material)?);
+        let (state, shading) = (batch.state, batch.state.shading);
+        let map = |data: &'a Option<MapData>, read: bool| {
+            let data = data.as_ref().filter(|_| read)?;
+            Some(Map { data, texels: textures.get(data.image as usize)?.as_ref()? })
+        };
+        let lit = matches!(shading, Shading::Standard | Shading::Lambert);
+        let maps = [
+            map(&material.map, lit || shading == Shading::Basic || state.alpha_test),
+            map(&material.emissive_map, lit),
+            map(&material.metalness_roughness_map, shading == Shading::Standard),
+            map(&material.normal_map, lit || shading == Shading::Normals),
+            map(&material.occlusion_map, lit),
+        ];
+        let [base, emissive, metalness_roughness, normal, occlusion] = maps;
+        Some(Draw {
+            state,
+            mesh,
+            indices: if state.edges { mesh.edges() } else { &mesh.indices },
+            slots: list.instances(batch),
+            material,
+            base,
+            emissive,
+            metalness_roughness,
+            normal,
+            occlusion,
+            uv_sets: [UvSet::First, UvSet::Second]
+                .map(|set| maps.iter().flatten().any(|map| map.data.uv_set == set)),
+        })
+    });
+    draws.collect()
+}
+
+/// The geometry of a pass, and where it lands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pass<'a> {
+    pub frame: &'a Frame<'a>,
+    pub draws: &'a [Draw<'a>],
+    pub to_clip: Mat4,
+    pub billboard: Mat3,
+    /// The size of the target in pixels.
+    pub size: [usize; 2],
+    /// What clip space maps to.
+    pub viewport: PixelRect,
+    /// Nothing outside this is drawn. It lies within the target.
+    pub scissor: PixelRect,
+    pub samples: usize,
+    /// The output of binning, in drawing order; empty until then.
+    pub bins: &'a [Bins],
+}
+
+impl<'a> Pass<'a> {
+    /// The triangles that may touch a tile, in drawing order.
+    pub fn triangles(&self, tile: usize) -> impl Iterator<Item = &'a Triangle> + use<'a> {
+        self.bins.iter().flat_map(move |bins| bins.triangles(tile))
+    }
+
+    /// Pixels are clip-space X and Y times the first pair, plus the second.
+    pub fn pixel_mapping(&self) -> ([f32; 2], [f32; 2]) {
+        let PixelRect { x, y, width, height } = self.viewport;
+        let half = [width as f32 / 2.0, height as f32 / 2.0];
+        ([half[0], -half[1]], [x as f32 + half[0], y as f32 + half[1]])
+    }
+}
+
+/// What a colour pass needs besides its geometry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Illumination<'a> {
+    pub view: &'a View,
+    pub shadow_maps: &'a [Vec<f32>],
+    /// Premultiplied RGBA, red lowest.
+    pub background: u32,
+}

@@ -1,0 +1,71 @@
+//! The memory that one thread fills a tile in.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::surface::Surface;
+use super::{LANES, TILE_HEIGHT, TILE_WIDTH};
+
+pub(super) const TILE_PIXELS: usize = TILE_WIDTH * TILE_HEIGHT;
+
+/// How many fragments are gathered before they are shaded.
+pub(super) const QUEUE_LENGTH: usize = 256;
+
+/// One value for each queued fragment, with room for a last, partly used store.
+pub(super) type Column = [f32; QUEUE_LENGTH + LANES];
+
+/// Fragments of one draw, with their attributes interpolated. Packing them closely keeps every
+/// lane busy however small the triangles are.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Queue {
+    /// See [`Samples::fragments`].
+    pub codes: [i32; QUEUE_LENGTH + LANES],
+    pub position: [Column; 3],
+    /// Of unit length.
+    pub normal: [Column; 3],
+    pub tangent: [Column; 3],
+    pub bitangent: [Column; 3],
+    /// The largest change of the normal from one pixel to the next.
+    pub curvature: Column,
+    pub color: [Column; 3],
+    pub alpha: Column,
+    /// For each set: U and V, their slopes in X, and their slopes in Y.
+    pub uvs: [[Column; 6]; 2],
+}
+
+/// A tile's samples.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Samples {
+    /// A plane for each sample of a pixel.
+    pub depth: [[f32; TILE_PIXELS]; 4],
+    /// Likewise: the place in the tile's list of the nearest opaque triangle, or -1.
+    pub owner: [[i32; TILE_PIXELS]; 4],
+    /// Premultiplied RGBA, with the samples of a pixel side by side.
+    pub color: [u32; TILE_PIXELS * 4],
+    /// One triangle's fragments: each a pixel's place in the tile, plus its samples' mask times
+    /// 65536.
+    pub fragments: [i32; TILE_PIXELS + 2 * LANES],
+}
+
+#[derive(Debug)]
+pub(super) struct Scratch {
+    pub samples: Box<Samples>,
+    pub queue: Box<Queue>,
+    pub surface: Surface,
+    /// The point and spot lights that can reach the tile, and those that can reach the queue.
+    pub tile_lights: Vec<u32>,
+    pub queue_lights: Vec<u32>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self {
+            samples: Box::new(Samples::zeroed()),
+            queue: Box::new(Queue::zeroed()),
+            surface: Surface::default(),
+            tile_lights: Vec::new(),
+            queue_lights: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A visible primitive's attributes, ready to interpolate.
+//!
+//! They are worked out only once a tile knows that the primitive shows, and from its unclipped
+//! corners, so hidden triangles cost nothing here and clipping never touches an attribute.
+
+use playhouse_math::nalgebra::Vector3;
+use playhouse_math::{Mat3, Vec3};
+
+use super::binning::Triangle;
+use super::pass::{Draw, Pass};
+use super::vertex::{Columns, PosedMesh, xyz};
+use crate::backend::InstanceData;
+use crate::{Topology, UvSet};
+
+/// A value at the first corner, and how much more it is at the second and at the third.
+pub(super) type Attribute = [f32; 3];
+
+#[derive(Debug, Default)]
+pub(super) struct Surface {
+    /// Three planes over the tile's pixels, as X slope, Y slope and constant. The first two over
+    /// the third are the perspective-correct shares of the second and third corners.
+    pub planes: [[f32; 3]; 3],
+    pub position: [Attribute; 3],
+    pub normal: [Attribute; 3],
+    /// Whether the normal varies.
+    pub curved: bool,
+    pub tangent: [Attribute; 3],
+    pub bitangent: [Attribute; 3],
+    /// The vertex colours alone.
+    pub color: [Attribute; 4],
+    pub instance_color: [f32; 4],
+    pub uvs: [[Attribute; 2]; 2],
+    placed: Option<Placed>,
+}
+
+/// The matrices of the instance that was seen last.
+#[derive(Clone, Copy, Debug)]
+struct Placed {
+    slot: u32,
+    to_world: Columns,
+    to_clip: Columns,
+    /// Turns normals, and changes their length.
+    normals: Mat3,
+    handedness: f32,
+}
+
+impl Placed {
+    fn new(pass: &Pass<'_>, slot: u32) -> Self {
+        let instance = &pass.frame.instances[slot as usize];
+        let to_world = Columns::of_instance(instance, &pass.billboard);
+        let [x, y, z, _] = to_world.0.map(|column| Vec3::from(xyz(column)));
+        let shrink = 1.0 / x.amax().max(y.amax()).max(z.amax());
+        let [x, y, z] = [x, y, z].map(|axis| axis * shrink);
+        let handedness = if instance.has(InstanceData::MIRRORED) { -1.0 } else { 1.0 };
+        let normals = Mat3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]) * handedness;
+        Self {
+            slot,
+            to_world,
+            to_clip: Columns::new(&pass.to_clip).times(&to_world),
+            normals,
+            handedness,
+        }
+    }
+}
+
+fn attributes<const N: usize>([a, b, c]: [[f32; N]; 3]) -> [Attribute; N] {
+    std::array::from_fn(|at| [a[at], b[at] - a[at], c[at] - a[at]])
+}
+
+fn unit(vector: Vec3) -> Vec3 {
+    vector * (1.0 / vector.norm_squared().max(1e-36).sqrt())
+}
+
+impl Surface {
+    /// Forgets the last instance, whose matrices belong to another pass.
+    pub fn reset(&mut self) {
+        self.placed = None;
+    }
+
+    /// Works out what `draw` reads of a triangle, for the tile whose first pixel is `origin`.
+    pub fn load(
+        &mut self,
+        pass: &Pass<'_>,
+        draw: &Draw<'_>,
+        triangle: &Triangle,
+        origin: [usize; 2],
+    ) {
+        let (source, mesh) = (triangle.source, draw.mesh);
+        let instance = &pass.frame.instances[source.slot as usize];
+        self.placed.take_if(|placed| placed.slot != source.slot);
+        let placed = &*self.placed.get_or_insert_with(|| Placed::new(pass, source.slot));
+        // A line or point is a triangle with corners repeated.
+        let order = match draw.state.topology {
+            Topology::Triangles => [0, 1, 2],
+            Topology::Lines => [0, 1, 0],
+            Topology::Points => [0, 0, 0],
+        };
+        let vertices =
+            order.map(|corner| draw.indices[source.first_index as usize + corner] as usize);
+        let posed = PosedMesh::new(pass, mesh, instance);
+        let local = vertices.map(|vertex| posed.position(vertex));
+        self.planes = planes(
+            pass,
+            draw,
+            triangle,
+            local.map(|point| placed.to_clip.point(point).to_array()),
+            origin,
+        );
+        let world = local.map(|point| xyz(placed.to_world.point(point)));
+        self.position = attributes(world);
+        self.instance_color = instance.color;
+        if !mesh.colors.is_empty() {
+            self.color = attributes(vertices.map(|vertex| mesh.colors[vertex]));
+        }
+        for (set, list) in [&mesh.uvs, &mesh.uvs1].into_iter().enumerate() {
+            if draw.uv_sets[set] {
+                self.uvs[set] = attributes(
+                    vertices.map(|vertex| list.get(vertex).copied().unwrap_or_default()),
+                );
+            }
+        }
+        if !draw.needs_normal() {
+            return;
+        }
+        let side = if triangle.back_facing { -1.0 } else { 1.0 };
+        let [a, b, c] = local.map(Vec3::from);
+        let turn = |normal: Vec3| unit(placed.normals * normal) * side;
+        let rest =
+            (!draw.state.flat).then(|| vertices.map(|vertex| Vec3::from(posed.normal(vertex))));
+        self.curved = rest.is_some_and(|[a, b, c]| a != b || a != c);
+        let normals = match rest {
+            Some(normals) if self.curved => normals.map(turn),
+            Some([normal, ..]) => [turn(normal); 3],
+            None => [turn(unit(b - a).cross(&unit(c - a))); 3],
+        };
+        self.normal = attributes(normals.map(Into::into));
+
+        let Some(map) = draw.normal else { return };
+        let to_world = |vector: Vec3| unit(xyz(placed.to_world.vector(vector.into())).into());
+        let frames = if mesh.tangents.is_empty() {
+            // Along the map's U, and against its V, which points down the image.
+            let [u, v] = self.uvs[usize::from(map.data.uv_set == UvSet::Second)];
+            let [[u1, u2], [v1, v2]] =
+                map.data.transform.map(|row| [1, 2].map(|at| row[0] * u[at] + row[1] * v[at]));
+            let sign = (u1 * v2 - u2 * v1).signum() * side;
+            let along =
+                |first: f32, second: f32| to_world(unit((b - a) * first + (c - a) * second)) * sign;
+            [[along(v2, -v1), along(u2, -u1)]; 3]
+        } else {
+            [0, 1, 2].map(|corner| {
+                let (tangent, sign) = posed.tangent(vertices[corner]);
+                let tangent = to_world(tangent.into());
+                [tangent * side, normals[corner].cross(&tangent) * sign * placed.handedness]
+            })
+        };
+        self.tangent = attributes(frames.map(|frame| frame[0].into()));
+        self.bitangent = attributes(frames.map(|frame| frame[1].into()));
+    }
+}
+
+/// Inverts the matrix of the corners' homogeneous pixel coordinates, which works as well for
+/// corners behind the camera.
+fn planes(
+    pass: &Pass<'_>,
+    draw: &Draw<'_>,
+    triangle: &Triangle,
+    clip: [[f32; 4]; 3],
+    origin: [usize; 2],
+) -> [[f32; 3]; 3] {
+    const FIRST_CORNER: [[f32; 3]; 3] = [[0.0; 3], [0.0; 3], [0.0, 0.0, 1.0]];
+    let (scale, offset) = pass.pixel_mapping();
+    let [a, b, mut c] = clip.map(|clip| {
+        let w = f64::from(clip[3]);
+        let pixel = |axis: usize| {
+            f64::from(clip[axis]) * f64::from(scale[axis])
+                + w * (f64::from(offset[axis]) - origin[axis] as f64)
+        };
+        Vector3::new(pixel(0), pixel(1), w)
+    });
+    match draw.state.topology {
+        Topology::Triangles => {}
+        Topology::Lines => {
+            // Nothing varies across the line's thickness, which is along its shorter axis.
+            let spread = |[a, b, c]: [i32; 3]| a.max(b).max(c) - a.min(b).min(c);
+            c[usize::from(spread(triangle.x) >= spread(triangle.y))] += 1.0;
+        }
+        Topology::Points => return FIRST_CORNER,
+    }
+    let [first, second, third] = [b.cross(&c), c.cross(&a), a.cross(&b)];
+    let scale = 1.0 / first.dot(&a);
+    if !scale.is_finite() {
+        return FIRST_CORNER;
+    }
+    [second, third, first + second + third].map(|plane| (plane * scale).cast::<f32>().into())
+}

@@ -1,0 +1,124 @@
+//! Textures as the kernel reads them.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use crate::Color;
+use crate::backend::ImageData;
+
+/// The largest value of a packed channel.
+pub(super) const CHANNEL_MAX: f32 = 1023.0;
+
+/// An image and its mip levels.
+#[derive(Debug)]
+pub(super) struct Texels {
+    /// Largest first; never empty.
+    pub levels: Vec<Level>,
+}
+
+#[derive(Debug)]
+pub(super) struct Level {
+    pub width: usize,
+    pub height: usize,
+    /// The square roots of linear red, green and blue, in ten bits each. That keeps every sRGB
+    /// byte apart, and takes one multiplication to undo.
+    pub colors: Vec<u32>,
+    /// The bits of each alpha as a float; empty if all are 1.
+    pub alphas: Vec<u32>,
+}
+
+fn pack(linear: f32) -> u32 {
+    (linear.sqrt() * CHANNEL_MAX + 0.5) as u32
+}
+
+/// The packed value of each byte, read as linear and as sRGB.
+static PACKED: LazyLock<[[u32; 256]; 2]> = LazyLock::new(|| {
+    let decode = |byte: usize| Color::rgb(byte as f32 / 255.0, 0.0, 0.0).to_linear()[0];
+    [
+        std::array::from_fn(|byte| pack(byte as f32 / 255.0)),
+        std::array::from_fn(|byte| pack(decode(byte))),
+    ]
+});
+
+impl Texels {
+    pub fn new(data: &ImageData) -> Self {
+        let ImageData::Pixels { image, srgb } = data else {
+            return Self::drawn(1, 1, &[[0; 4]]);
+        };
+        let pixels = image.pixels();
+        let mut levels = vec![Level::new(
+            pixels.width() as usize,
+            pixels.height() as usize,
+            pixels.rgba(),
+            *srgb,
+        )];
+        while let Some(last) = levels.last().filter(|level| level.width.max(level.height) > 1) {
+            levels.push(last.halved());
+        }
+        Self { levels }
+    }
+
+    /// What a view drew.
+    pub fn drawn(width: usize, height: usize, rgba: &[[u8; 4]]) -> Self {
+        Self { levels: vec![Level::new(width, height, rgba, true)] }
+    }
+}
+
+impl Level {
+    fn new(width: usize, height: usize, rgba: &[[u8; 4]], srgb: bool) -> Self {
+        let table = &PACKED[usize::from(srgb)];
+        let color = |&[r, g, b, _]: &[u8; 4]| {
+            table[r as usize] | table[g as usize] << 10 | table[b as usize] << 20
+        };
+        let colors = rgba.par_iter().with_min_len(1 << 15).map(color).collect();
+        let translucent = rgba.iter().fold(255, |all, texel| all & texel[3]) != 255;
+        let alphas = rgba.iter().take(if translucent { usize::MAX } else { 0 });
+        Self {
+            width,
+            height,
+            colors,
+            alphas: alphas.map(|texel| (f32::from(texel[3]) / 255.0).to_bits()).collect(),
+        }
+    }
+
+    fn halved(&self) -> Self {
+        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+        let shrink = |words: &[u32], mix: &(dyn Fn([u32; 4], [f32; 4]) -> u32 + Sync)| {
+            let mut out = vec![0; if words.is_empty() { 0 } else { width * height }];
+            out.par_chunks_mut(width).with_min_len(32).enumerate().for_each(|(y, row)| {
+                let (top, bottom, down) = between(y, height, self.height);
+                let (top, bottom) = (&words[top * self.width..], &words[bottom * self.width..]);
+                for (x, word) in row.iter_mut().enumerate() {
+                    let (left, right, across) = between(x, width, self.width);
+                    let (back, up) = (1.0 - across, 1.0 - down);
+                    let shares = [back * up, across * up, back * down, across * down];
+                    *word = mix([top[left], top[right], bottom[left], bottom[right]], shares);
+                }
+            });
+            out
+        };
+        let mean = |values: [f32; 4], shares: [f32; 4]| {
+            (0..4).map(|at| values[at] * shares[at]).sum::<f32>()
+        };
+        let colors = shrink(&self.colors, &|words, shares| {
+            let channel = |shift: u32| {
+                let roots = words.map(|word| (word >> shift & 1023) as f32 / CHANNEL_MAX);
+                pack(mean(roots.map(|root| root * root), shares).min(1.0)) << shift
+            };
+            channel(0) | channel(10) | channel(20)
+        });
+        let alphas = shrink(&self.alphas, &|words, shares| {
+            mean(words.map(f32::from_bits), shares).to_bits()
+        });
+        Self { width, height, colors, alphas }
+    }
+}
+
+/// The two texels of a row of `from` that lie around texel `at` of a row of `to`, and the share
+/// of the second.
+fn between(at: usize, to: usize, from: usize) -> (usize, usize, f32) {
+    let place = ((at as f32 + 0.5) * (from as f32 / to as f32) - 0.5).max(0.0);
+    let first = (place as usize).min(from - 1);
+    (first, (first + 1).min(from - 1), place - first as f32)
+}

@@ -1,0 +1,321 @@
+//! The scene and its handles.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use playhouse_math::{Mat4, Transform, Vec3, pos};
+use rayon::prelude::*;
+
+use super::assembly::{Assembly, Content};
+use super::instances::{Instances, Overrides, Rows, rows_of};
+use super::{Environment, OverlayLine, Placement, SceneItem};
+use crate::{Camera, Color, RenderError};
+
+/// Names one thing in one [`Scene`]. Once that is removed, the handle names nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneHandle {
+    scene: u32,
+    index: u32,
+    generation: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Body {
+    Free,
+    /// A slot of the instances.
+    Mesh(u32),
+    /// A slot of the assemblies.
+    Assembly(u32),
+}
+
+#[derive(Debug)]
+struct Object {
+    generation: u32,
+    body: Body,
+    rows: Rows,
+}
+
+/// Meshes, lights, models and a camera, for a [`Renderer`](crate::Renderer) to draw.
+///
+/// It copies what it is given, and keeps it until it is removed. What does not change costs
+/// nothing to upload, and what nothing uses any more is freed at the next draw. A thing whose
+/// matrix has zero scale or is not finite is not drawn.
+///
+/// ```
+/// use playhouse_math::{ORIGIN, pos};
+/// use playhouse_render::{Color, Light, Mesh, Scene};
+///
+/// let mut scene = Scene::new();
+/// scene.environment.background = Color::BLACK;
+/// scene.add(&Light::directional(), pos(3.0, 5.0, 4.0).looking_at(ORIGIN));
+/// let ball = scene.add(&Mesh::sphere(0.5), ORIGIN);
+///
+/// scene.set_matrix(ball, &pos(0.0, 1.0, 0.0).matrix())?;
+/// scene.update(ball, &Mesh::sphere(0.5).color(Color::CRIMSON))?;
+/// scene.remove(ball)?;
+/// assert!(!scene.contains(ball));
+/// # Ok::<(), playhouse_render::RenderError>(())
+/// ```
+pub struct Scene {
+    /// Background, fog, tone mapping, shadows and render mode.
+    pub environment: Environment,
+    pub(crate) id: u32,
+    pub(crate) camera: (Camera, Transform),
+    pub(crate) lines: Vec<OverlayLine>,
+    pub(crate) instances: Instances,
+    pub(crate) poses: Vec<[f32; 4]>,
+    /// The last frame in which `poses` changed.
+    pub(crate) poses_stamp: u64,
+    objects: Vec<Object>,
+    free_objects: Vec<u32>,
+    len: usize,
+    assemblies: Vec<Option<Assembly>>,
+    free_assemblies: Vec<u32>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("len", &self.len)
+            .field("environment", &self.environment)
+            .field("camera", &self.camera)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Scene {
+    /// An empty scene, with the default camera at (0, 0, 10) looking at the origin.
+    pub fn new() -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+        Self {
+            environment: Environment::default(),
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            camera: (Camera::default(), pos(0.0, 0.0, 10.0)),
+            lines: Vec::new(),
+            instances: Instances::default(),
+            poses: Vec::new(),
+            poses_stamp: 0,
+            objects: Vec::new(),
+            free_objects: Vec::new(),
+            len: 0,
+            assemblies: Vec::new(),
+            free_assemblies: Vec::new(),
+        }
+    }
+
+    /// Puts a mesh, light, model instance, node tree, mirror or texture camera in the world.
+    pub fn add<'a>(
+        &mut self,
+        item: impl Into<SceneItem<'a>>,
+        place: impl Placement,
+    ) -> SceneHandle {
+        let index = self.free_objects.pop().unwrap_or_else(|| {
+            self.objects.push(Object { generation: 0, body: Body::Free, rows: Rows::default() });
+            self.objects.len() as u32 - 1
+        });
+        self.objects[index as usize].rows = rows_of(&place.to_matrix());
+        self.describe(index as usize, item.into());
+        self.len += 1;
+        SceneHandle { scene: self.id, index, generation: self.objects[index as usize].generation }
+    }
+
+    /// Replaces what a handle names, leaving it where it is. This is cheap when nothing differs.
+    ///
+    /// # Errors
+    /// When the handle is stale.
+    pub fn update<'a>(
+        &mut self,
+        handle: SceneHandle,
+        item: impl Into<SceneItem<'a>>,
+    ) -> Result<(), RenderError> {
+        self.describe(self.find(handle)?, item.into());
+        Ok(())
+    }
+
+    /// Moves what a handle names. The matrix is affine: its last row is ignored.
+    ///
+    /// # Errors
+    /// When the handle is stale.
+    #[inline]
+    pub fn set_matrix(&mut self, handle: SceneHandle, matrix: &Mat4) -> Result<(), RenderError> {
+        let index = self.find(handle)?;
+        let (object, rows) = (&mut self.objects[index], rows_of(matrix));
+        if object.rows != rows {
+            object.rows = rows;
+            match object.body {
+                Body::Mesh(slot) => self.instances.place(slot, &rows, None),
+                Body::Assembly(slot) => {
+                    if let Some(assembly) = &mut self.assemblies[slot as usize] {
+                        (assembly.matrix, assembly.moved) = (matrix_of(rows), true);
+                    }
+                }
+                Body::Free => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes what a handle names out of the world.
+    ///
+    /// # Errors
+    /// When the handle is stale.
+    pub fn remove(&mut self, handle: SceneHandle) -> Result<(), RenderError> {
+        self.remove_at(self.find(handle)?);
+        Ok(())
+    }
+
+    /// Removes everything that was added, and the lines. The camera and environment stay.
+    pub fn clear(&mut self) {
+        for index in (0..self.objects.len()).rev() {
+            if !matches!(self.objects[index].body, Body::Free) {
+                self.remove_at(index);
+            }
+        }
+        self.lines.clear();
+    }
+
+    /// Whether a handle names something in this scene.
+    pub fn contains(&self, handle: SceneHandle) -> bool {
+        self.find(handle).is_ok()
+    }
+
+    /// How many things have been added and not removed.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether nothing is in the scene.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Sets the camera that the scene is seen through. The pose's scale is ignored.
+    pub fn set_camera(&mut self, camera: Camera, pose: &Transform) {
+        self.camera = (camera, *pose);
+    }
+
+    /// The camera and its pose.
+    pub fn camera(&self) -> (Camera, Transform) {
+        self.camera
+    }
+
+    /// Draws a line over the world, with no depth test, until [`clear_lines`](Self::clear_lines).
+    pub fn add_line(&mut self, from: Vec3, to: Vec3, color: Color) {
+        if (from - to).iter().all(|value| value.is_finite()) {
+            self.lines.push(OverlayLine { from, to, color });
+        }
+    }
+
+    /// Removes every line.
+    pub fn clear_lines(&mut self) {
+        self.lines.clear();
+    }
+
+    #[inline]
+    fn find(&self, handle: SceneHandle) -> Result<usize, RenderError> {
+        match self.objects.get(handle.index as usize) {
+            Some(object) if object.generation == handle.generation && handle.scene == self.id => {
+                Ok(handle.index as usize)
+            }
+            _ => Err(RenderError::StaleHandle),
+        }
+    }
+
+    fn describe(&mut self, index: usize, item: SceneItem<'_>) {
+        let Object { body, rows, .. } = self.objects[index];
+        match (item, body) {
+            (SceneItem::Mesh(mesh), Body::Mesh(slot)) => {
+                if self.instances.describe(slot, mesh, Overrides::of(mesh)) {
+                    self.instances.place(slot, &rows, None);
+                }
+            }
+            (SceneItem::Mesh(_), _) => {
+                self.release_body(index);
+                self.objects[index].body = Body::Mesh(self.instances.allocate());
+                self.describe(index, item);
+            }
+            (_, Body::Assembly(slot)) => {
+                if let Some(assembly) = &mut self.assemblies[slot as usize] {
+                    assembly.describe(item, &mut self.instances);
+                }
+            }
+            _ => {
+                self.release_body(index);
+                let slot = self.free_assemblies.pop().unwrap_or_else(|| {
+                    self.assemblies.push(None);
+                    self.assemblies.len() as u32 - 1
+                });
+                self.assemblies[slot as usize] = Some(Assembly::new(matrix_of(rows)));
+                self.objects[index].body = Body::Assembly(slot);
+                self.describe(index, item);
+            }
+        }
+    }
+
+    fn release_body(&mut self, index: usize) {
+        match std::mem::replace(&mut self.objects[index].body, Body::Free) {
+            Body::Mesh(slot) => self.instances.release(slot),
+            Body::Assembly(slot) => {
+                if let Some(assembly) = self.assemblies[slot as usize].take() {
+                    assembly.release(&mut self.instances);
+                }
+                self.free_assemblies.push(slot);
+            }
+            Body::Free => {}
+        }
+    }
+
+    fn remove_at(&mut self, index: usize) {
+        self.release_body(index);
+        self.objects[index].generation += 1;
+        // An index whose generations have run out is retired.
+        if self.objects[index].generation != u32::MAX {
+            self.free_objects.push(index as u32);
+        }
+        self.len -= 1;
+    }
+
+    /// Poses and places what changed, and frees what nothing uses.
+    pub(crate) fn refresh(&mut self) {
+        let mut unposed: Vec<_> =
+            self.assemblies.iter_mut().flatten().flat_map(Assembly::unposed).collect();
+        unposed.par_iter_mut().with_min_len(16).for_each(|model| model.update_pose());
+        let mut posed = false;
+        for assembly in self.assemblies.iter_mut().flatten() {
+            posed |= assembly.place(&mut self.instances);
+        }
+        if posed {
+            self.poses.clear();
+            self.poses_stamp = self.instances.frame;
+            for assembly in self.assemblies.iter().flatten() {
+                assembly.pack_poses(&mut self.poses, &mut self.instances);
+            }
+        }
+        self.instances.resources.sweep(self.instances.frame);
+    }
+
+    /// Notices repainted images, and turns the images in these slots into targets of these sizes.
+    pub(crate) fn refresh_images(&mut self, targets: &[(u32, [u32; 2])]) {
+        self.instances.resources.refresh_images(targets, self.instances.frame);
+    }
+
+    /// The lights, mirrors and texture cameras, each with its matrix.
+    pub(crate) fn fixtures(&self) -> impl Iterator<Item = (&Content, Mat4)> {
+        self.assemblies.iter().flatten().flat_map(|assembly| {
+            let leaves = assembly.leaves.iter();
+            leaves
+                .filter(|leaf| !matches!(leaf.content, Content::Mesh(_) | Content::Model(_)))
+                .map(|leaf| (&leaf.content, assembly.matrix * leaf.matrix))
+        })
+    }
+}
+
+fn matrix_of([x, y, z]: Rows) -> Mat4 {
+    Mat4::from([x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose()
+}
