@@ -77,8 +77,9 @@ impl<'a> Files<'a> {
 
     fn fetch_file(&mut self, relative: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
         let refused = |why| Unavailable::Refused(format!("{:?} {why}", shorten(relative)));
-        let first = relative.split(['/', '\\']).next().unwrap_or_default();
-        if first.is_empty() || first.contains(':') || relative.contains(char::is_control) {
+        // On Windows a name with a colon in it is a drive, wherever it stands.
+        let has_scheme = relative.contains(':');
+        if has_scheme || relative.starts_with(['/', '\\']) || relative.contains(char::is_control) {
             return Err(refused(
                 "is not a relative path; embed the data, or keep it beside the model",
             ));
@@ -91,12 +92,17 @@ impl<'a> Files<'a> {
             }
             Origin::File(model) => {
                 let folder = model.parent().unwrap_or(Path::new(""));
-                let names = relative.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
-                names.fold(folder.to_owned(), |path, name| path.join(name))
+                follow(Vec::new(), relative).iter().fold(folder.to_owned(), |path, n| path.join(n))
             }
-            Origin::Asset(model, _) => beside(model, relative)
-                .ok_or_else(|| refused("leads out of the asset root; move it under the root"))?
-                .into(),
+            Origin::Asset(model, _) => {
+                let mut folder: Vec<_> = model.split('/').collect();
+                folder.pop();
+                let names = follow(folder, relative);
+                if names.first() == Some(&"..") {
+                    return Err(refused("leads out of the asset root; move it under the root"));
+                }
+                names.join("/").into()
+            }
         };
         if let Some(Some(bytes)) = self.read.get(&path) {
             return Ok(bytes.clone());
@@ -123,18 +129,16 @@ fn shorten(text: &str) -> &str {
     &text[..text.floor_char_boundary(200)]
 }
 
-/// The asset path of a file named relative to a model, unless that is outside the root.
-fn beside(model: &str, relative: &str) -> Option<String> {
-    let mut names: Vec<_> = model.split('/').collect();
-    names.pop();
+/// The names along `folder` and then `relative`, with `..` left only at the start.
+fn follow<'a>(mut folder: Vec<&'a str>, relative: &'a str) -> Vec<&'a str> {
     for name in relative.split(['/', '\\']) {
         match name {
             "" | "." => {}
-            ".." => _ = names.pop()?,
-            name => names.push(name),
+            ".." if folder.last().is_some_and(|last| *last != "..") => _ = folder.pop(),
+            name => folder.push(name),
         }
     }
-    Some(names.join("/"))
+    folder
 }
 
 fn decode_data(uri: &str) -> Result<Vec<u8>, String> {

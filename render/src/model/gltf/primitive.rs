@@ -25,9 +25,8 @@ pub(super) fn vertices(
     buffers.spend(indices.len(), 4)?;
     let reader = Reader { buffers, count, used: keep_used(&mut indices, count) };
 
-    let mut mesh = MeshData::default();
-    mesh.positions = positions.floats(reader.elements(), buffers)?;
-    (mesh.topology, mesh.indices) = (topology, indices);
+    let positions = positions.floats(reader.elements(), buffers)?;
+    let mut mesh = MeshData { topology, positions, indices, ..MeshData::default() };
     mesh.normals = reader.shading(attributes.normal, &[Shape::VEC3], "NORMAL")?;
     if !mesh.normals.is_empty() {
         mesh.tangents = reader.shading(attributes.tangent, &[Shape::VEC4], "TANGENT")?;
