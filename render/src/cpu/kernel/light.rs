@@ -102,14 +102,40 @@ pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, points: &Points
     }
     let (scale, bias) = lobe_albedo(lights.specular_table, points.roughness, lobe.n_v);
     let lost = f(1.0) - scale - bias;
-    let mean_fresnel = f(DIELECTRIC + (1.0 - DIELECTRIC) / 21.0);
-    let reflected = (f(DIELECTRIC) * scale + bias) / (f(1.0) - lost * mean_fresnel);
+    let reflected = reflectance(f(DIELECTRIC), scale, bias);
     let diffuse =
         (sums.diffuse * f(1.0 - DIELECTRIC) + indirect * (f(1.0) - reflected)) * points.albedo;
     let head_on = each!(albedo = points.albedo => f(DIELECTRIC).mix(albedo, points.metalness));
     let specular = sums.grazing + (sums.specular - sums.grazing) * head_on;
     let regained = head_on * (lost / (scale + bias)) + f(1.0);
-    (diffuse * (f(1.0) - points.metalness) + specular * regained) * f(FRAC_1_PI)
+    let mut mirrored = V3(reflected, reflected, reflected);
+    if f(0.0).lt(points.metalness).any() {
+        mirrored = each!(albedo = points.albedo => reflected.mix(reflectance(albedo, scale, bias), points.metalness));
+    }
+    let mut surroundings = V3::splat(level);
+    if lighting.sky != lighting.ground {
+        surroundings = surroundings + V3::splat(tilt) * mirrored_sky(points, &lobe);
+    }
+    let specular = specular * regained + surroundings * mirrored * points.occlusion;
+    (diffuse * (f(1.0) - points.metalness) + specular) * f(FRAC_1_PI)
+}
+
+/// The share of even surroundings that the lobe reflects, counting every bounce between facets.
+#[inline(always)]
+fn reflectance(head_on: F, scale: F, bias: F) -> F {
+    let mean_fresnel = head_on.min(f(1.0)).mix(f(1.0), f(1.0 / 21.0));
+    (head_on * scale + bias) / (f(1.0) - (f(1.0) - scale - bias) * mean_fresnel)
+}
+
+/// From -1 where the points mirror only ground to 1 where they mirror only sky. Roughness blurs
+/// the horizon.
+#[inline(always)]
+fn mirrored_sky(points: &Points, lobe: &Lobe) -> F {
+    let bounced = points.normal * (f(2.0) * points.normal.dot(lobe.to_eye)) - lobe.to_eye;
+    let direction = bounced + (points.normal - bounced) * lobe.alpha2;
+    let alpha = points.roughness * points.roughness;
+    let (up, blur) = (direction.1, (alpha + alpha) / (f(1.0) + alpha));
+    V3(direction.0 * blur, up, direction.2 * blur).inverse_length() * up
 }
 
 /// The direction of a point or spot light, and its falloff times the cosine; `None` if it reaches
