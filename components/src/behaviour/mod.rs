@@ -1,0 +1,18 @@
+//! What objects do: hooks, events and closures, and the frame that runs them.
+
+mod calls;
+mod events;
+mod frame;
+mod handlers;
+mod hooks;
+mod tick_order;
+
+pub(crate) use calls::{Calls, Deferred};
+pub(crate) use events::on_fixed_tick;
+pub use events::{Destroyed, Event, Handler, on_event, on_tick};
+pub(crate) use frame::{Phase, Ticker, check_dt, ticker};
+pub use handlers::HandlerId;
+pub(crate) use handlers::{Handlers, Origin};
+pub(crate) use hooks::TypeHooks;
+pub use hooks::{EndReason, Hooks, On, Restored};
+pub(crate) use tick_order::TickOrder;

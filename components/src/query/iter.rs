@@ -1,0 +1,139 @@
+//! Walking the bits of a query's matches.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use super::{QueryData, QueryFilter, Ticks};
+use crate::storage::ones;
+use crate::world::Slots;
+use crate::{Entity, World};
+
+/// The iterator of a [`Query`](super::Query).
+#[must_use]
+pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
+    slots: &'w Slots,
+    data: D::State<'w>,
+    filter: F::State<'w>,
+    /// What is left: whole blocks, the words of the current block, and the matches of its current word.
+    blocks: Range<usize>,
+    block: usize,
+    words: u64,
+    word: usize,
+    matches: u64,
+}
+
+impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
+    /// # Safety
+    /// As for `Query::new`, for the entities that the iterator goes on to yield.
+    #[inline]
+    pub(super) unsafe fn new(world: &'w World, ticks: Ticks) -> Self {
+        let slots = &world.state.slots;
+        let (data, filter) = (D::state(world, ticks), F::state(world, ticks));
+        Self {
+            slots,
+            data,
+            filter,
+            blocks: 0..slots.alive().blocks(),
+            block: 0,
+            words: 0,
+            word: 0,
+            matches: 0,
+        }
+    }
+
+    /// Limits a new iterator to some words of one block.
+    pub(super) fn only_words(self, first: usize, count: usize) -> Self {
+        let (block, wanted) = (first / 64, ((1 << count) - 1) << (first % 64));
+        Self { blocks: 0..0, block, words: self.words_of(block) & wanted, ..self }
+    }
+
+    /// Limits a new iterator to one entity.
+    #[inline]
+    pub(super) fn only(self, entity: Entity) -> Self {
+        let (word, bit) = (entity.index() as usize / 64, entity.index() % 64);
+        let matches = self.narrow(word, u64::from(self.slots.is_alive(entity)) << bit);
+        Self { blocks: 0..0, word, matches, ..self }
+    }
+
+    #[inline]
+    fn words_of(&self, block: usize) -> u64 {
+        self.slots.alive().summary(block)
+            & D::summary(&self.data, block)
+            & F::summary(&self.filter, block)
+    }
+
+    #[inline]
+    fn narrow(&self, word: usize, among: u64) -> u64 {
+        F::narrow(&self.filter, word, D::narrow(&self.data, word, among))
+    }
+
+    /// Moves to the next word that may have matches.
+    #[inline]
+    fn advance(&mut self) -> Option<()> {
+        while self.words == 0 {
+            self.block = self.blocks.next()?;
+            self.words = self.words_of(self.block);
+        }
+        self.word = self.block * 64 + self.words.trailing_zeros() as usize;
+        self.words &= self.words - 1;
+        self.matches = self.narrow(self.word, self.slots.alive().word(self.word));
+        Some(())
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
+    type Item = D::Item<'w>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.matches == 0 {
+            self.advance()?;
+        }
+        let index = self.word as u32 * 64 + self.matches.trailing_zeros();
+        self.matches &= self.matches - 1;
+        // SAFETY: the index matched, and its bit is now cleared, so it is yielded once.
+        Some(unsafe { D::item(&self.data, index) })
+    }
+
+    #[inline]
+    fn fold<B, G: FnMut(B, Self::Item) -> B>(mut self, mut sum: B, mut add: G) -> B {
+        loop {
+            let first = self.word as u32 * 64;
+            if self.matches == !0
+                && let Some(run) = D::run(&self.data, self.word)
+            {
+                for offset in 0..64 {
+                    // SAFETY: the whole word matched, and is visited once.
+                    sum = add(sum, unsafe {
+                        D::run_item(&self.data, run, offset, first + offset as u32)
+                    });
+                }
+            } else {
+                for bit in ones(self.matches) {
+                    // SAFETY: the index matched, and is visited once.
+                    sum = add(sum, unsafe { D::item(&self.data, first + bit as u32) });
+                }
+            }
+            if self.advance().is_none() {
+                return sum;
+            }
+        }
+    }
+
+    fn count(mut self) -> usize {
+        let mut count = self.matches.count_ones() as usize;
+        while self.advance().is_some() {
+            count += self.matches.count_ones() as usize;
+        }
+        count
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, D, F> {}
+
+impl<D: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryIter").finish_non_exhaustive()
+    }
+}

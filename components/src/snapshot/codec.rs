@@ -1,0 +1,136 @@
+//! Writing and reading single values, as MessagePack with named fields.
+
+use std::any::Any;
+
+use rmp_serde::decode::ReadRefReader;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{StateHasher, damaged};
+use crate::schema::Named;
+use crate::schema::probe::Unit;
+use crate::storage::Store;
+use crate::{Component, Result, WorldErrorKind};
+
+/// How deeply a saved value may nest.
+const MAX_NESTING: usize = 256;
+
+pub(crate) enum Sink {
+    Bytes(Vec<u8>),
+    Hash(StateHasher),
+}
+
+impl Sink {
+    #[inline]
+    pub fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        match self {
+            Self::Bytes(bytes) => {
+                let mut serializer = rmp_serde::Serializer::new(bytes).with_struct_map();
+                value
+                    .serialize(&mut serializer)
+                    .map_err(|error| WorldErrorKind::NotSaveable.error(error))
+            }
+            Self::Hash(hasher) => {
+                value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
+            }
+        }
+    }
+
+    /// Puts a count, then that many items.
+    pub fn list<T: Serialize>(&mut self, mut items: impl Iterator<Item = T> + Clone) -> Result {
+        self.put(&(items.clone().count() as u64))?;
+        items.try_for_each(|item| self.put(&item))
+    }
+}
+
+pub(crate) struct Source<'a>(rmp_serde::Deserializer<ReadRefReader<'a, [u8]>>);
+
+impl<'a> Source<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
+        deserializer.set_max_depth(MAX_NESTING);
+        Self(deserializer)
+    }
+
+    #[inline]
+    pub fn take<T: Deserialize<'a>>(&mut self) -> Result<T> {
+        T::deserialize(&mut self.0).map_err(damaged)
+    }
+
+    /// Reads a count, then that many items. Memory grows with what is there, not with the count.
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        for _ in 0..self.take::<u64>()? {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Reads a value of the game's own, whose type may have changed since it was saved.
+    #[inline]
+    fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
+        T::deserialize(&mut self.0).map_err(|error| WorldErrorKind::InvalidSnapshot.error(error))
+    }
+}
+
+type Write = fn(&dyn Any, &mut Sink) -> Result;
+type Read = fn(&mut Source<'_>) -> Result<Box<dyn Any + Send + Sync>>;
+
+fn write<T: Serialize + 'static>(value: &dyn Any, sink: &mut Sink) -> Result {
+    value.downcast_ref::<T>().map_or(Ok(()), |value| sink.put(value))
+}
+
+fn insert<T: 'static>(store: &mut Store, index: u32, now: u64, value: T) {
+    if let Some(store) = store.typed_mut() {
+        store.insert(index, value, now);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Codec {
+    pub write: Write,
+    pub read: Read,
+    pub read_into: fn(&mut Source<'_>, &mut Store, u32, u64) -> Result,
+}
+
+impl Codec {
+    pub fn serde<T: Component + Serialize + DeserializeOwned>() -> Self {
+        Self {
+            write: write::<T>,
+            read: |source| Ok(Box::new(source.value::<T>()?)),
+            read_into: |source, store, index, now| {
+                source.value::<T>().map(|value| insert(store, index, now, value))
+            },
+        }
+    }
+
+    /// A unit struct is stored as a struct with no fields, so that it can gain some.
+    pub fn unit<T: Unit>() -> Self {
+        #[derive(Serialize, Deserialize)]
+        struct NoFields {}
+
+        Self {
+            write: |_, sink| sink.put(&NoFields {}),
+            read: |source| Ok(Box::new(source.value::<NoFields>().map(|_| T::VALUE)?)),
+            read_into: |source, store, index, now| {
+                source.value::<NoFields>().map(|_| insert(store, index, now, T::VALUE))
+            },
+        }
+    }
+}
+
+pub(crate) struct ResourceCodec {
+    pub rust_type: Named,
+    pub write: Write,
+    pub read: Read,
+}
+
+impl ResourceCodec {
+    pub fn new<R: Serialize + DeserializeOwned + Send + Sync + 'static>() -> Self {
+        Self {
+            rust_type: Named::of::<R>(),
+            write: write::<R>,
+            read: |source| Ok(Box::new(source.value::<R>()?)),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Saving, restoring and hashing a world.
+//!
+//! One walk (`write`) feeds both the bytes and the hash, and `read` mirrors it. `docs/components.md`
+//! gives the layout.
+
+mod codec;
+mod hasher;
+mod read;
+mod restore;
+mod write;
+
+use std::any::TypeId;
+use std::fmt;
+
+use serde::de::{DeserializeOwned, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use codec::Sink;
+pub(crate) use codec::{Codec, ResourceCodec};
+use hasher::StateHasher;
+
+use crate::schema::{Named, Persistence};
+use crate::storage::ComponentId;
+use crate::{Error, Result, World, WorldErrorKind};
+
+const MAGIC: &[u8; 8] = b"PLAYWRLD";
+/// The magic, the version and a checksum of the rest.
+const HEADER: usize = 20;
+
+/// The bits of an entity's first byte above its four switches.
+mod marks {
+    pub const ALIVE: u8 = 16;
+    pub const TAGS: u8 = 32;
+    pub const LINKS: u8 = 64;
+    pub const DISABLED: u8 = 128;
+}
+
+/// A whole world at one moment, from [`World::snapshot`]: bytes that are versioned and checksummed.
+///
+/// ```
+/// use playhouse_components::{Snapshot, prelude::*};
+///
+/// let mut world = World::new();
+/// let hero = world.spawn((pos(1.0, 2.0, 3.0), "hero"))?.id();
+/// let file = world.snapshot()?.into_bytes();
+///
+/// let mut later = World::new();
+/// later.restore(&Snapshot::from_bytes(file)?)?;
+/// assert_eq!(later.tagged("hero"), [hero]);
+/// assert_eq!(later.state_hash()?, world.state_hash()?);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Snapshot {
+    bytes: Vec<u8>,
+}
+
+fn damaged(fault: impl fmt::Display) -> Error {
+    WorldErrorKind::InvalidSnapshot.error(format_args!("the snapshot is damaged: {fault}"))
+}
+
+impl Snapshot {
+    /// The version of the format that this crate writes. It reads that and all earlier ones.
+    pub const VERSION: u32 = 1;
+
+    /// Takes back stored bytes. It fails if they are not a snapshot, are damaged, or are newer.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let bytes = bytes.into();
+        let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
+        let Some((version, rest)) = rest else {
+            return Err(WorldErrorKind::InvalidSnapshot.error("this is not a snapshot of a world"));
+        };
+        let version = u32::from_le_bytes(*version);
+        if !(1..=Self::VERSION).contains(&version) {
+            return Err(WorldErrorKind::InvalidSnapshot.error(format_args!(
+                "the snapshot has version {version}, and this program reads up to {}; update it",
+                Self::VERSION
+            )));
+        }
+        match rest.split_first_chunk() {
+            Some((sum, body)) if u64::from_le_bytes(*sum) == StateHasher::checksum(body) => {
+                Ok(Self { bytes })
+            }
+            _ => Err(damaged("its checksum does not match")),
+        }
+    }
+
+    /// The bytes to store.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The bytes to store, without a copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("bytes", &self.bytes.len()).finish()
+    }
+}
+
+impl Serialize for Snapshot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.bytes)
+    }
+}
+
+impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Bytes;
+
+        impl<'de> Visitor<'de> for Bytes {
+            type Value = Vec<u8>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("the bytes of a snapshot")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u8>, E> {
+                Ok(bytes.to_vec())
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut bytes: A) -> Result<Vec<u8>, A::Error> {
+                std::iter::from_fn(|| bytes.next_element::<u8>().transpose()).collect()
+            }
+        }
+
+        Self::from_bytes(deserializer.deserialize_byte_buf(Bytes)?)
+            .map_err(serde::de::Error::custom)
+    }
+}
+
+impl World {
+    /// Saves every entity with its components, tags, links and order, the saved resources, and what
+    /// systems have yet to see of changes. Call it between frames.
+    ///
+    /// It fails if a component's type is marked neither `save` nor `transient`, or if there is a
+    /// closure that nothing would restore. Values are serialised on this thread, in the order that
+    /// [`restore`](Self::restore) reads them.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        self.at_rest("take a snapshot")?;
+        let closures = self.handler_keys()?;
+        let mut sink = Sink::Bytes(vec![0; HEADER]);
+        Error::catch(|| self.write_state(&mut sink))?;
+        sink.put(&closures)?;
+        let Sink::Bytes(mut bytes) = sink else { unreachable!("a sink keeps its kind") };
+        let sum = StateHasher::checksum(&bytes[HEADER..]);
+        bytes[..HEADER].copy_from_slice(
+            &[&MAGIC[..], &Snapshot::VERSION.to_le_bytes(), &sum.to_le_bytes()].concat(),
+        );
+        Ok(Snapshot { bytes })
+    }
+
+    /// A hash of all that a snapshot would hold, the same on every platform and storage. Closures
+    /// play no part; a component that is neither saved nor transient is an error here too.
+    pub fn state_hash(&self) -> Result<u64> {
+        self.at_rest("hash the world")?;
+        let mut sink = Sink::Hash(StateHasher::default());
+        Error::catch(|| self.write_state(&mut sink))?;
+        let Sink::Hash(hasher) = sink else { unreachable!("a sink keeps its kind") };
+        Ok(hasher.finish())
+    }
+
+    /// Makes snapshots and the state hash cover the resource `R`, under a name that must not change.
+    /// It fails if the type has another name, or the name another type.
+    pub fn save_resource<R>(&mut self, name: &str) -> Result
+    where
+        R: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        let is_own = |codec: &ResourceCodec| codec.rust_type.type_id == TypeId::of::<R>();
+        let mut saved = self.resources.saved.iter();
+        if let Some((taken, codec)) = saved.find(|(other, codec)| (*other == name) != is_own(codec))
+        {
+            let (own, other) = (Named::of::<R>().full_name, codec.rust_type.full_name);
+            return Err(WorldErrorKind::Registration.error(format_args!(
+                "cannot save {own} as \"{name}\": {other} is saved as \"{taken}\"; give each type one name"
+            )));
+        }
+        self.resources.saved.insert(name.to_owned(), ResourceCodec::new::<R>());
+        Ok(())
+    }
+
+    pub(crate) fn is_saved(&self, id: ComponentId) -> bool {
+        matches!(self.registry[id].persistence, Persistence::Saved(_))
+    }
+}

@@ -1,0 +1,111 @@
+//! Swapping a loaded state in, and back out if a hook fails.
+
+use super::read::{Loaded, Pending, ResourceValue};
+use super::{HEADER, Snapshot};
+use crate::behaviour::Origin;
+use crate::{Entity, Error, Result, World};
+
+impl World {
+    /// Replaces every entity and the saved resources with a snapshot's, so that the game goes on
+    /// exactly as it would have. Call it between frames, with the same systems added.
+    ///
+    /// No end or begin hooks run. All closures but the [kept](Self::keep_handlers) ones are dropped,
+    /// and then [`Restored`](crate::Restored) hooks run. If anything fails, the entities, closures
+    /// and saved resources are left as they were.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
+        self.restore_with(snapshot, |_| Ok(()))
+    }
+
+    /// Like [`restore`](Self::restore), ending with `reinstall`, which adds again the closures that
+    /// were installed in [`restorable`](Self::restorable). They run in the order they had.
+    pub fn restore_with(
+        &mut self,
+        snapshot: &Snapshot,
+        reinstall: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        self.at_rest("restore a snapshot")?;
+        let loaded = Error::catch(|| self.read_snapshot(&snapshot.bytes[HEADER..]))?;
+        let Loaded { state, mut resources, closures, pending } = loaded;
+
+        let mut old_state = std::mem::replace(&mut self.state, state);
+        self.exchange_resources(resources.iter_mut());
+        let old_closures = self.suspend_handlers(closures);
+        let result = self.batch(|world| {
+            world.index_all_refs();
+            world.state.tick_order.invalidate();
+            world.reporting(Self::run_restored_hooks)?;
+            world.restorable(reinstall)
+        });
+        if result.is_ok() {
+            self.calls.frame = None;
+            self.resume_watching(pending);
+        } else {
+            old_state.stores.catch_up_with(&self.state.stores);
+            self.state = old_state;
+            self.exchange_resources(resources.iter_mut().rev());
+            self.handlers.resume(old_closures);
+        }
+        result
+    }
+
+    fn exchange_resources<'a>(&mut self, resources: impl Iterator<Item = &'a mut ResourceValue>) {
+        resources
+            .for_each(|(type_id, value)| *value = self.resources.exchange(*type_id, value.take()));
+    }
+
+    fn index_all_refs(&mut self) {
+        for id in self.state.stores.ids() {
+            if self.registry[id].refs.is_some() {
+                for index in self.state.stores[id].members().collect::<Vec<_>>() {
+                    self.index_refs(self.state.slots.entity(index), id);
+                }
+            }
+        }
+    }
+
+    fn run_restored_hooks(&mut self) {
+        let hooked =
+            self.state.stores.ids().filter(|&id| self.registry[id].hooks.restored.is_some());
+        let holders = hooked.flat_map(|id| self.state.stores[id].members());
+        let mut holders: Vec<Entity> =
+            holders.map(|index| self.state.slots.entity(index)).collect();
+        holders.sort_by_key(|holder| (self.state.slots[holder.index()].order, *holder));
+        holders.dedup();
+        for entity in holders {
+            for id in self.types_at(entity.index()).to_vec() {
+                if let Some(hook) =
+                    self.registry[id].hooks.restored.clone().filter(|_| self.is_alive(entity))
+                {
+                    self.call_hook(
+                        entity,
+                        id,
+                        "restored",
+                        Origin::Component(entity, id),
+                        &mut |c, me| hook(c, me),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Winds the stamps back to what they were, so that loading and the hooks are no change to systems.
+    fn resume_watching(&mut self, pending: Pending) {
+        self.schedule.set_last_runs(|key| {
+            let run = pending.runs.iter().find(|(saved, _)| saved == key);
+            run.map_or(0, |&(_, level)| pending.base + u64::from(level))
+        });
+        for saved in pending.stores {
+            let Some(history) = &mut self.state.stores[saved.id].history else { continue };
+            let Some(added_stamps) = &mut history.added else { continue };
+            for (entity, added, changed) in saved.members {
+                if self.state.slots.is_alive(entity) {
+                    added_stamps.set(entity.index(), added);
+                    history.changed.set(entity.index(), changed);
+                }
+            }
+            if let Some(log) = &mut history.removed {
+                log.splice(..0, saved.removed);
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The walk over a world's state, in an order that depends on nothing but that state.
+
+use std::collections::BTreeMap;
+
+use super::{Codec, Sink, marks};
+use crate::schema::Persistence;
+use crate::storage::{ComponentId, NONE};
+use crate::world::{Bond, Flags, missing_resource};
+use crate::{Context, Entity, Result, World, WorldErrorKind};
+
+/// When the systems that watch changes last ran, in order. A stamp is saved as its *level*: how
+/// many of those runs came before it. That keeps all that matters of the clock, and none of its value.
+struct Runs(Vec<u64>);
+
+impl Runs {
+    fn level(&self, stamp: u64) -> u32 {
+        self.0.partition_point(|&run| run < stamp) as u32
+    }
+}
+
+impl World {
+    pub(super) fn write_state(&self, sink: &mut Sink) -> Result {
+        sink.put(&(self.state.game_paused, self.state.slots.next_order))?;
+        let runs = self.write_runs(sink)?;
+        let types = self.types_to_save()?;
+        sink.list(types.iter().map(|&(id, _)| &self.registry[id].name))?;
+        self.write_entities(sink, &types)?;
+        for &(id, codec) in &types {
+            self.write_store(sink, id, codec, &runs)?;
+        }
+        self.write_resources(sink)
+    }
+
+    fn write_runs(&self, sink: &mut Sink) -> Result<Runs> {
+        let mut runs: Vec<_> = self.schedule.watchers().map(|(_, last_run)| last_run).collect();
+        sink.put(&(runs.len() as u64))?;
+        runs.sort_unstable();
+        runs.dedup();
+        let runs = Runs(runs);
+        for (key, last_run) in self.schedule.watchers() {
+            // A function's name may change with the compiler, which must not change the hash.
+            let key = if matches!(sink, Sink::Bytes(_)) { key } else { "" };
+            sink.put(&(key, runs.level(last_run)))?;
+        }
+        Ok(runs)
+    }
+
+    fn deleted_of(
+        &self,
+        id: ComponentId,
+    ) -> impl Iterator<Item = (Entity, &crate::world::Deleted)> + Clone {
+        let from = self.state.deleted.range((id, Entity::new(0, 1))..);
+        from.take_while(move |((other, _), _)| *other == id)
+            .map(|(&(_, entity), old)| (entity, old))
+    }
+
+    /// The saved types of which there is anything to say, by name.
+    fn types_to_save(&self) -> Result<Vec<(ComponentId, Codec)>> {
+        let mut types = Vec::new();
+        for id in self.state.stores.ids() {
+            let (store, info) = (&self.state.stores[id], &self.registry[id]);
+            let holder = store.members().next().map(|index| self.state.slots.entity(index));
+            let holder = holder.or_else(|| self.deleted_of(id).next().map(|(entity, _)| entity));
+            let removals = store.history.as_ref().and_then(|history| history.removed.as_ref());
+            match (&info.persistence, holder) {
+                (Persistence::Saved(codec), _)
+                    if holder.is_some() || removals.is_some_and(|log| !log.is_empty()) =>
+                {
+                    types.push((self.registry.usable(id)?, *codec));
+                }
+                (Persistence::Undeclared, Some(holder)) => {
+                    let (name, object) = (info.rust_type, self.describe(holder));
+                    return Err(WorldErrorKind::NotSaveable.about(
+                        holder,
+                        format_args!(
+                            "cannot save {name} of {object}: mark the type #[component(save)], or \
+                         #[component(transient)] to leave it out"
+                        ),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        types.sort_by_key(|&(id, _)| &self.registry[id].name);
+        Ok(types)
+    }
+
+    fn write_entities(&self, sink: &mut Sink, types: &[(ComponentId, Codec)]) -> Result {
+        let state = &self.state;
+        let number =
+            |id: &ComponentId| types.iter().position(|(saved, _)| saved == id).map(|at| at as u32);
+        // Shapes are numbered as they first appear, once transient types are left out.
+        let (mut shapes, mut shape_numbers) = (BTreeMap::new(), vec![NONE; self.shapes.len()]);
+        sink.put(&(state.slots.generations().len() as u64))?;
+        for index in 0..state.slots.generations().len() as u32 {
+            sink.put(&state.slots.entity(index).generation())?;
+            if state.slots.living(index).is_none() {
+                sink.put(&0u8)?;
+                continue;
+            }
+            let slot = state.slots[index];
+            let disabled = || {
+                let own =
+                    state.disabled.range((index, ComponentId(0))..=(index, ComponentId(NONE)));
+                own.filter_map(|(_, id)| number(id))
+            };
+            let has_tags = state.tags.of(index).len() > 0;
+            let has_links = state.tree.first_under(index).is_some();
+            let has_disabled = slot.flags.any(Flags::HAS_DISABLED) && disabled().next().is_some();
+            let mark = |mark: u8, applies: bool| if applies { mark } else { 0 };
+            let extras = mark(marks::TAGS, has_tags)
+                | mark(marks::LINKS, has_links)
+                | mark(marks::DISABLED, has_disabled);
+            sink.put(&(marks::ALIVE | extras | (slot.flags.0 & Flags::OWN.0) as u8))?;
+            sink.put(&slot.order)?;
+
+            if shape_numbers[slot.shape.at()] == NONE {
+                let saved: Vec<u32> = self.types_at(index).iter().filter_map(number).collect();
+                let next = shapes.len() as u32;
+                let shape = *shapes.entry(saved.clone()).or_insert(next);
+                shape_numbers[slot.shape.at()] = shape;
+                sink.put(&shape)?;
+                if shape == next {
+                    sink.list(saved.iter())?;
+                }
+            } else {
+                sink.put(&shape_numbers[slot.shape.at()])?;
+            }
+            if has_tags {
+                sink.list(state.tags.of(index))?;
+            }
+            if has_links {
+                sink.list(state.tree.bonded(index, Bond::Attachment))?;
+                sink.list(state.tree.bonded(index, Bond::Child))?;
+            }
+            if has_disabled {
+                let mut numbers: Vec<_> = disabled().collect();
+                numbers.sort_unstable();
+                sink.list(numbers.iter())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_store(&self, sink: &mut Sink, id: ComponentId, codec: Codec, runs: &Runs) -> Result {
+        let store = &self.state.stores[id];
+        let note = |entity| {
+            format!("cannot save {} of {}", self.registry[id].rust_type, self.describe(entity))
+        };
+        store.members().try_for_each(|index| {
+            let written = store.any(index).map_or(Ok(()), |value| (codec.write)(value, sink));
+            written.with_context(|| note(self.state.slots.entity(index)))
+        })?;
+
+        sink.put(&(self.deleted_of(id).count() as u64))?;
+        for (entity, old) in self.deleted_of(id) {
+            sink.put(&(entity, old.frames_left))?;
+            (codec.write)(&*old.value, sink).with_context(|| note(entity))?;
+        }
+
+        let watched =
+            store.history.as_ref().and_then(|history| Some((history, history.added.as_ref()?)));
+        sink.put(&watched.is_some())?;
+        if let Some((history, added)) = watched {
+            for index in store.members() {
+                sink.put(&runs.level(added.get(index)))?;
+                sink.put(&runs.level(history.changed.get(index)))?;
+            }
+            sink.list(
+                history.removed.iter().flatten().map(|&(entity, when)| (entity, runs.level(when))),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_resources(&self, sink: &mut Sink) -> Result {
+        sink.put(&(self.resources.saved.len() as u64))?;
+        for (name, codec) in &self.resources.saved {
+            let note = || format!("cannot save the resource \"{name}\"");
+            if self.resources.lifted.contains(&codec.rust_type) {
+                return Err(missing_resource(&self.resources, codec.rust_type).context(note()));
+            }
+            let value = self.resources.any(codec.rust_type.type_id);
+            sink.put(&(name, value.is_some()))?;
+            value.map_or(Ok(()), |value| (codec.write)(value, sink)).with_context(note)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! A set of entity indices.
+
+/// One bit per index, in words of 64, under a summary with one bit per word that is not empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bits {
+    words: Vec<u64>,
+    summary: Vec<u64>,
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+impl Bits {
+    #[inline]
+    pub fn word(&self, word: usize) -> u64 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn summary(&self, block: usize) -> u64 {
+        self.summary.get(block).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn blocks(&self) -> usize {
+        self.summary.len()
+    }
+
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.word(index as usize / 64) >> (index % 64) & 1 != 0
+    }
+
+    /// Returns the word that holds the new bit.
+    #[inline]
+    pub fn insert(&mut self, index: u32) -> u64 {
+        let word = index as usize / 64;
+        if word >= self.words.len() {
+            self.grow(word);
+        }
+        let before = self.words[word];
+        let after = before | 1 << (index % 64);
+        self.words[word] = after;
+        if before == 0 {
+            self.summary[word / 64] |= 1 << (word % 64);
+        }
+        after
+    }
+
+    #[cold]
+    fn grow(&mut self, word: usize) {
+        self.summary.resize(word / 64 + 1, 0);
+        self.words.resize((word / 8 + 1) * 8, 0);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: u32) {
+        let word = index as usize / 64;
+        if let Some(bits) = self.words.get_mut(word) {
+            *bits &= !(1 << (index % 64));
+            if *bits == 0 {
+                self.summary[word / 64] &= !(1 << (word % 64));
+            }
+        }
+    }
+
+    /// The lowest member in `word` or a later one.
+    #[inline]
+    pub fn first_from(&self, word: usize) -> Option<u32> {
+        let first = |word: usize| word as u32 * 64 + self.words[word].trailing_zeros();
+        if self.word(word) != 0 {
+            return Some(first(word));
+        }
+        let mut wanted = !0 << (word % 64);
+        for (block, &summary) in self.summary.iter().enumerate().skip(word / 64) {
+            if summary & wanted != 0 {
+                return Some(first(block * 64 + (summary & wanted).trailing_zeros() as usize));
+            }
+            wanted = !0;
+        }
+        None
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.summary.iter().all(|&summary| summary == 0)
+    }
+
+    pub fn clear(&mut self) {
+        for (block, summary) in self.summary.iter_mut().enumerate() {
+            ones(std::mem::take(summary)).for_each(|word| self.words[block * 64 + word] = 0);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        let blocks = self.summary.iter().enumerate();
+        blocks
+            .flat_map(|(block, &summary)| ones(summary).map(move |word| block * 64 + word))
+            .flat_map(|word| ones(self.words[word]).map(move |bit| (word * 64 + bit) as u32))
+    }
+}

@@ -1,0 +1,218 @@
+//! Which row of a buffer belongs to which entity.
+//!
+//! The store's soundness rests on one rule kept here: every member has a row of its own, below the
+//! buffer's capacity, and when that row changes the bytes move with it.
+
+use super::buffer::Buffer;
+use super::{Bits, NONE, Strategy};
+
+pub(super) struct RowIndex {
+    strategy: Strategy,
+    len: u32,
+    /// The members of a sparse or packed store.
+    present: Bits,
+    /// Packed: the row of each entity index, or `NONE`.
+    rows: Vec<u32>,
+    /// Packed: for each word of `present` whose 64 members lie side by side, their first row.
+    runs: Vec<u32>,
+    /// Packed: the vacant rows below `used`.
+    vacant: Vec<u32>,
+    used: u32,
+    /// Packed: changes since the rows were last in order, and their sum over the passes since.
+    changes: u32,
+    debt: u32,
+    /// Compact: the members in order. A member's row is its place here.
+    members: Vec<u32>,
+}
+
+impl RowIndex {
+    pub fn new(strategy: Strategy) -> Self {
+        Self {
+            strategy,
+            len: 0,
+            present: Bits::default(),
+            rows: Vec::new(),
+            runs: Vec::new(),
+            vacant: Vec::new(),
+            used: 0,
+            changes: 0,
+            debt: 0,
+            members: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    /// The rows by entity index. Empty unless the store is packed.
+    #[inline]
+    pub fn table(&self) -> &[u32] {
+        &self.rows
+    }
+
+    #[inline]
+    pub fn row(&self, index: u32) -> Option<usize> {
+        match self.rows.get(index as usize) {
+            Some(&row) => (row != NONE).then_some(row as usize),
+            None if self.strategy == Strategy::Compact => self.members.binary_search(&index).ok(),
+            None => self.present.contains(index).then_some(index as usize),
+        }
+    }
+
+    #[inline]
+    pub fn word(&self, word: usize) -> u64 {
+        match self.strategy {
+            Strategy::Compact => self.listed(word, 0),
+            _ => self.present.word(word),
+        }
+    }
+
+    #[inline]
+    pub fn summary(&self, block: usize) -> u64 {
+        match self.strategy {
+            Strategy::Compact => self.listed(block, 6),
+            _ => self.present.summary(block),
+        }
+    }
+
+    /// A compact store's word, where each bit stands for `1 << shift` indices.
+    #[inline(never)]
+    fn listed(&self, word: usize, shift: u32) -> u64 {
+        let word_of = |member: u32| (member >> shift) as usize / 64;
+        let start = self.members.partition_point(|&member| word_of(member) < word);
+        let inside = self.members[start..].iter().take_while(|&&member| word_of(member) == word);
+        inside.fold(0, |bits, &member| bits | 1 << ((member >> shift) % 64))
+    }
+
+    /// The first row of a word whose 64 indices are all members, if their rows are side by side.
+    #[inline]
+    pub fn run(&self, word: usize) -> Option<usize> {
+        match self.runs.get(word) {
+            Some(&row) => (row != NONE).then_some(row as usize),
+            None => self.row(word as u32 * 64),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.present.iter().chain(self.members.iter().copied())
+    }
+
+    /// Gives a row to an index that is not a member.
+    #[inline]
+    pub fn add(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        let row = match self.strategy {
+            Strategy::Packed => self.add_packed(index, buffer),
+            Strategy::Sparse => {
+                make_room(buffer, index as usize);
+                self.present.insert(index);
+                index as usize
+            }
+            Strategy::Compact => self.add_compact(index, buffer),
+        };
+        self.len += 1;
+        row
+    }
+
+    #[inline]
+    fn add_packed(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        if index as usize >= self.rows.len() {
+            self.extend_table(index);
+        }
+        let row = self.vacant.pop().unwrap_or_else(|| {
+            make_room(buffer, self.used as usize);
+            self.used += 1;
+            self.used - 1
+        });
+        self.rows[index as usize] = row;
+        self.changes = self.changes.saturating_add(1);
+        if self.present.insert(index) == !0 {
+            self.look_for_run(index as usize / 64);
+        }
+        row as usize
+    }
+
+    #[cold]
+    fn extend_table(&mut self, index: u32) {
+        let words = index as usize / 64 + 1;
+        self.runs.resize(words, NONE);
+        self.rows.resize(words * 64, NONE);
+    }
+
+    #[inline(never)]
+    fn look_for_run(&mut self, word: usize) {
+        let rows = &self.rows[word * 64..][..64];
+        let first = rows[0];
+        let apart =
+            (0..64).zip(rows).fold(0, |apart, (n, row)| apart | row ^ first.wrapping_add(n));
+        self.runs[word] = if apart == 0 { first } else { NONE };
+    }
+
+    #[inline(never)]
+    fn add_compact(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        let row = self.members.partition_point(|&member| member < index);
+        make_room(buffer, self.members.len());
+        buffer.shift(row, row + 1, self.members.len() - row);
+        self.members.insert(row, index);
+        row
+    }
+
+    /// Takes back the row of a member, whose value has been moved out.
+    #[inline]
+    pub fn remove(&mut self, index: u32, row: usize, buffer: &mut Buffer) {
+        self.len -= 1;
+        self.present.remove(index);
+        match self.strategy {
+            Strategy::Packed => {
+                self.rows[index as usize] = NONE;
+                self.runs[index as usize / 64] = NONE;
+                self.changes = self.changes.saturating_add(1);
+                if self.len == 0 {
+                    self.vacant.clear();
+                    self.used = 0;
+                } else {
+                    self.vacant.push(row as u32);
+                }
+            }
+            Strategy::Sparse => {}
+            Strategy::Compact => {
+                self.members.remove(row);
+                buffer.shift(row + 1, row, self.members.len() - row);
+            }
+        }
+    }
+
+    /// Notes a pass over the store, and puts the rows in index order once passes over scattered
+    /// rows have cost about as much as that will.
+    #[inline]
+    pub fn tidy(&mut self, buffer: &mut Buffer) {
+        self.debt = self.debt.saturating_add(self.changes);
+        if self.debt > self.len / 2 && self.len >= 64 {
+            self.sort(buffer);
+        }
+    }
+
+    #[cold]
+    fn sort(&mut self, buffer: &mut Buffer) {
+        (self.changes, self.debt) = (0, 0);
+        let rows = || self.present.iter().map(|index| self.rows[index as usize] as usize);
+        if rows().is_sorted() && self.vacant.len() <= self.len as usize {
+            return;
+        }
+        buffer.gather(rows());
+        self.present.iter().zip(0..).for_each(|(index, row)| self.rows[index as usize] = row);
+        for (word, run) in self.runs.iter_mut().enumerate() {
+            *run = if self.present.word(word) == !0 { self.rows[word * 64] } else { NONE };
+        }
+        self.vacant.clear();
+        self.used = self.len;
+    }
+}
+
+#[inline]
+fn make_room(buffer: &mut Buffer, row: usize) {
+    if row >= buffer.capacity() {
+        buffer.grow_to((row + 1).max(buffer.capacity() * 2).max(4));
+    }
+}

@@ -1,0 +1,316 @@
+//! All the components of one type.
+#![allow(unsafe_code, reason = "values sit in untyped rows, so that access needs no dynamic call")]
+
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
+
+use super::buffer::{Buffer, Element};
+use super::index::RowIndex;
+use super::{History, Storage, Strategy};
+use crate::{EndReason, Entity};
+
+/// The row of every member holds a valid value, except while that member is on loan.
+pub(crate) struct Store {
+    element: Element,
+    buffer: Buffer,
+    index: RowIndex,
+    storage: Storage,
+    /// Values moved out for their hooks to run, innermost last.
+    loans: Vec<Loan>,
+    pub history: Option<Box<History>>,
+    /// Set by a reader that would like a history.
+    pub history_wanted: AtomicBool,
+}
+
+struct Loan {
+    index: u32,
+    /// Set when the component left its entity during the loan, which then has no row to return to.
+    ended: Option<EndReason>,
+}
+
+impl Store {
+    pub fn new<T: Send + Sync + 'static>(storage: Storage) -> Self {
+        Self::with_element(Element::of::<T>(), storage)
+    }
+
+    fn with_element(element: Element, storage: Storage) -> Self {
+        // A tag has no values to pack, so its bits are all the index it needs.
+        let is_tag = element.layout.size() == 0 && storage.strategy == Strategy::Packed;
+        let mut buffer = Buffer::new(element.layout);
+        buffer.grow_to(storage.reserved as usize);
+        Self {
+            element,
+            buffer,
+            index: RowIndex::new(if is_tag { Strategy::Sparse } else { storage.strategy }),
+            storage,
+            loans: Vec::new(),
+            history: None,
+            history_wanted: AtomicBool::new(false),
+        }
+    }
+
+    /// An empty store of the same type that records the same changes.
+    pub fn empty_like(&self, storage: Storage) -> Self {
+        let mut store = Self::with_element(self.element, storage);
+        store.history = self.history.as_ref().map(|history| Box::new(history.empty_like()));
+        store
+    }
+
+    #[inline]
+    pub fn value_type(&self) -> TypeId {
+        self.element.type_id
+    }
+
+    #[inline]
+    pub fn storage(&self) -> Storage {
+        self.storage
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.index.len() as usize
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.index.len() >= self.storage.limit
+    }
+
+    /// True on loan too.
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.index.row(index).is_some()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = u32> {
+        self.index.iter()
+    }
+
+    #[inline]
+    pub fn summary(&self, block: usize) -> u64 {
+        self.index.summary(block)
+    }
+
+    #[inline]
+    pub fn word(&self, word: usize) -> u64 {
+        self.index.word(word)
+    }
+
+    /// The members in a word whose values are in their rows.
+    #[inline]
+    pub fn available(&self, word: usize) -> u64 {
+        let members = self.index.word(word);
+        if self.loans.is_empty() { members } else { members & !self.lent(word) }
+    }
+
+    #[inline(never)]
+    fn lent(&self, word: usize) -> u64 {
+        let open = self.loans.iter().filter(|loan| loan.ended.is_none());
+        open.filter(|loan| loan.index as usize / 64 == word)
+            .fold(0, |bits, loan| bits | 1 << (loan.index % 64))
+    }
+
+    #[inline]
+    pub fn is_lent(&self, index: u32) -> bool {
+        !self.loans.is_empty() && self.lent(index as usize / 64) >> (index % 64) & 1 != 0
+    }
+
+    /// The row that holds an entity's value now.
+    #[inline]
+    pub fn row(&self, index: u32) -> Option<usize> {
+        self.index.row(index).filter(|_| !self.is_lent(index))
+    }
+
+    #[inline]
+    pub fn row_table(&self) -> &[u32] {
+        self.index.table()
+    }
+
+    #[inline]
+    pub fn run(&self, word: usize) -> Option<usize> {
+        self.index.run(word)
+    }
+
+    #[inline]
+    pub fn tidy(&mut self) {
+        self.index.tidy(&mut self.buffer);
+    }
+
+    /// Starts a history if there is none, in which everything has just changed.
+    pub fn track(&mut self, now: u64) -> &mut History {
+        self.history.get_or_insert_with(|| {
+            let mut history = History::default();
+            self.index.iter().for_each(|index| history.changed.set(index, now));
+            Box::new(history)
+        })
+    }
+
+    #[inline]
+    pub fn touch(&self, index: u32, now: u64) {
+        if let Some(history) = &self.history {
+            history.changed.renew(index, now);
+        }
+    }
+
+    pub fn any(&self, index: u32) -> Option<&dyn Any> {
+        let value = (self.element.as_any)(self.buffer.at(self.row(index)?));
+        // SAFETY: the row holds a value of the element's type.
+        Some(unsafe { &*value })
+    }
+
+    pub fn any_mut(&mut self, index: u32, now: u64) -> Option<&mut dyn Any> {
+        let value = (self.element.as_any)(self.buffer.at(self.row(index)?));
+        self.touch(index, now);
+        // SAFETY: the row holds a value of the element's type, and the store is borrowed uniquely.
+        Some(unsafe { &mut *value })
+    }
+
+    #[inline]
+    fn vacate(&mut self, entity: Entity, row: usize, now: u64) {
+        self.index.remove(entity.index(), row, &mut self.buffer);
+        if let Some(history) = &mut self.history {
+            history.note_removal(entity, now);
+        }
+    }
+
+    /// Moves a value out, unless it is on loan.
+    pub fn take_any(&mut self, entity: Entity, now: u64) -> Option<Box<dyn Any + Send + Sync>> {
+        let row = self.row(entity.index())?;
+        // SAFETY: the row holds a value, and is given up next.
+        let value = unsafe { (self.element.boxed)(self.buffer.at(row)) };
+        self.vacate(entity, row, now);
+        Some(value)
+    }
+
+    /// Drops a value, unless it is on loan.
+    #[inline]
+    pub fn discard(&mut self, entity: Entity, now: u64) {
+        if self.element.needs_drop {
+            // The row is given up first, in case the destructor panics.
+            self.take_any(entity, now);
+        } else if let Some(row) = self.row(entity.index()) {
+            self.vacate(entity, row, now);
+        }
+    }
+
+    /// Removes a member that is on loan. Its borrower learns of it on giving the value back.
+    pub fn end_loan(&mut self, entity: Entity, reason: EndReason, now: u64) {
+        let index = entity.index();
+        let loan = self.loans.iter_mut().find(|loan| loan.index == index && loan.ended.is_none());
+        if let (Some(loan), Some(row)) = (loan, self.index.row(index)) {
+            loan.ended = Some(reason);
+            self.vacate(entity, row, now);
+        }
+    }
+
+    #[inline]
+    pub fn typed<T: 'static>(&self) -> Option<&TypedStore<T>> {
+        // SAFETY: `TypedStore` is a transparent wrapper, and its type matches.
+        (self.value_type() == TypeId::of::<T>()).then(|| unsafe { &*(&raw const *self).cast() })
+    }
+
+    #[inline]
+    pub fn typed_mut<T: 'static>(&mut self) -> Option<&mut TypedStore<T>> {
+        // SAFETY: as in `typed`.
+        (self.value_type() == TypeId::of::<T>()).then(|| unsafe { &mut *(&raw mut *self).cast() })
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if self.element.needs_drop {
+            for row in self.index.iter().filter_map(|index| self.row(index)) {
+                // SAFETY: each row holds a value, and nothing reads it afterwards.
+                unsafe { (self.element.as_any)(self.buffer.at(row)).drop_in_place() }
+            }
+        }
+    }
+}
+
+/// A store whose values are known to be of type `T`.
+#[repr(transparent)]
+pub(crate) struct TypedStore<T> {
+    store: Store,
+    values: PhantomData<T>,
+}
+
+impl<T> TypedStore<T> {
+    /// The address of row zero.
+    #[inline]
+    pub fn values(&self) -> *mut T {
+        self.store.buffer.start().cast()
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        // SAFETY: the row holds a value.
+        self.row(index).map(|row| unsafe { &*self.values().add(row) })
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, index: u32, now: u64) -> Option<&mut T> {
+        let row = self.row(index)?;
+        self.touch(index, now);
+        // SAFETY: the row holds a value, and the store is borrowed uniquely.
+        Some(unsafe { &mut *self.values().add(row) })
+    }
+
+    /// Adds a value. An index that is a member already keeps the value it has.
+    #[inline]
+    pub fn insert(&mut self, index: u32, value: T, now: u64) {
+        if self.contains(index) {
+            return;
+        }
+        let row = self.store.index.add(index, &mut self.store.buffer);
+        // SAFETY: the row is inside the buffer and belongs to no other member.
+        unsafe { self.values().add(row).write(value) };
+        if let Some(history) = &mut self.store.history {
+            history.note_insert(index, now);
+        }
+    }
+
+    /// Moves a value out, unless it is on loan.
+    #[inline]
+    pub fn take(&mut self, entity: Entity, now: u64) -> Option<T> {
+        let row = self.row(entity.index())?;
+        // SAFETY: the row holds a value, and is given up next.
+        let value = unsafe { self.values().add(row).read() };
+        self.store.vacate(entity, row, now);
+        Some(value)
+    }
+
+    /// Moves a value out while its entity stays a member.
+    #[inline]
+    pub fn lend(&mut self, index: u32) -> Option<T> {
+        let row = self.row(index)?;
+        self.store.loans.push(Loan { index, ended: None });
+        // SAFETY: the row held a value, which the loan keeps from being read again.
+        Some(unsafe { self.values().add(row).read() })
+    }
+
+    /// Closes the latest loan. If the component was removed meanwhile, says why and returns it.
+    #[inline]
+    pub fn give_back(&mut self, value: T) -> Option<(T, EndReason)> {
+        match self.store.loans.pop() {
+            Some(Loan { index, ended: None }) => {
+                let row = self.store.index.row(index)?;
+                // SAFETY: the row is this member's, and has been empty since `lend`.
+                unsafe { self.values().add(row).write(value) };
+                None
+            }
+            Some(Loan { ended: Some(reason), .. }) => Some((value, reason)),
+            None => None,
+        }
+    }
+}
+
+impl<T> Deref for TypedStore<T> {
+    type Target = Store;
+
+    #[inline]
+    fn deref(&self) -> &Store {
+        &self.store
+    }
+}

@@ -1,0 +1,227 @@
+//! Handing out entity handles, and what every entity has.
+
+use std::ops::{BitOr, Index, IndexMut};
+
+use crate::schema::ShapeId;
+use crate::storage::Bits;
+use crate::{Entity, Result, World, WorldErrorKind};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Flags(pub u16);
+
+impl Flags {
+    // The entity's own switches. Snapshots hold these four bits as they are.
+    pub const HIDDEN: Self = Self(1);
+    pub const PAUSED: Self = Self(2);
+    pub const DISABLED: Self = Self(4);
+    pub const TICKS_WHILE_PAUSED: Self = Self(8);
+    pub const OWN: Self = Self(15);
+
+    pub const HAS_TAGS: Self = Self(1 << 9);
+    pub const HAS_HANDLERS: Self = Self(1 << 10);
+    pub const HAS_DISABLED: Self = Self(1 << 11);
+    /// It has had a parent, a child or an attachment.
+    pub const IN_TREE: Self = Self(1 << 12);
+    /// It has been the target of a ref.
+    pub const REFERENCED: Self = Self(1 << 13);
+    /// It is dead, and its end hooks have yet to start.
+    pub const DYING: Self = Self(1 << 14);
+    /// It is dead, and its end hooks are running.
+    pub const ENDING: Self = Self(1 << 15);
+
+    /// The flags saying that these switches are on here or on an ancestor.
+    #[inline]
+    pub const fn effective(self) -> Self {
+        Self((self.0 & Self::OWN.0) << 4)
+    }
+
+    #[inline]
+    pub fn any(self, of: Self) -> bool {
+        self.0 & of.0 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, flags: Self, on: bool) {
+        self.0 = if on { self.0 | flags.0 } else { self.0 & !flags.0 };
+    }
+
+    /// These flags with the effective switches worked out under a parent.
+    pub fn under(self, parent: Self) -> Self {
+        let inherited = Self::OWN.effective().0;
+        Self(self.0 & !inherited | self.effective().0 | parent.0 & inherited)
+    }
+
+    /// Whether the entity ticks.
+    #[inline]
+    pub fn is_active(self, game_paused: bool) -> bool {
+        !self.any((Self::PAUSED | Self::DISABLED).effective())
+            && (!game_paused || self.any(Self::TICKS_WHILE_PAUSED.effective()))
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    /// How many entities were spawned before this one.
+    pub order: u64,
+    pub shape: ShapeId,
+    pub flags: Flags,
+}
+
+const VACANT: Slot = Slot { order: 0, shape: ShapeId::EMPTY, flags: Flags(0) };
+const DEAD: u32 = !Entity::MAX_GENERATION;
+
+#[derive(Default)]
+pub(crate) struct Slots {
+    /// Each index's latest generation, with `DEAD` set unless it is alive.
+    generations: Vec<u32>,
+    slots: Vec<Slot>,
+    alive: Bits,
+    len: usize,
+    free: Bits,
+    /// No word of `free` below this one has a member.
+    first_free_word: usize,
+    pub next_order: u64,
+}
+
+impl Slots {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn alive(&self) -> &Bits {
+        &self.alive
+    }
+
+    /// The latest generation of each index, in the bits under `Entity::MAX_GENERATION`.
+    #[inline]
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
+    #[inline]
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.generations.get(entity.index() as usize) == Some(&entity.generation())
+    }
+
+    #[inline]
+    pub fn is_readable(&self, entity: Entity) -> bool {
+        self.is_alive(entity) || self.is_dead_and(entity, Flags::ENDING)
+    }
+
+    #[cold]
+    pub fn is_dead_and(&self, entity: Entity, flag: Flags) -> bool {
+        self.generations.get(entity.index() as usize) == Some(&(entity.generation() | DEAD))
+            && self[entity.index()].flags.any(flag)
+    }
+
+    /// The latest entity to have had an index.
+    #[inline]
+    pub fn entity(&self, index: u32) -> Entity {
+        Entity::new(index, self.generations[index as usize])
+    }
+
+    #[inline]
+    pub fn living(&self, index: u32) -> Option<Entity> {
+        let generation = *self.generations.get(index as usize)?;
+        (generation & DEAD == 0).then(|| Entity::new(index, generation))
+    }
+
+    /// The live entities by index.
+    pub fn iter(&self) -> impl Iterator<Item = Entity> {
+        self.alive.iter().map(|index| self.entity(index))
+    }
+
+    pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut ShapeId> {
+        self.slots.iter_mut().map(|slot| &mut slot.shape)
+    }
+
+    /// Takes the lowest free index, so the next handle follows from which entities there are.
+    #[inline]
+    pub fn allocate(&mut self, shape: ShapeId) -> Result<Entity> {
+        let slot = Slot { order: self.next_order, shape, flags: Flags(0) };
+        let index = match self.free.first_from(self.first_free_word) {
+            Some(index) => {
+                self.free.remove(index);
+                self.generations[index as usize] = (self.generations[index as usize] & !DEAD) + 1;
+                self.slots[index as usize] = slot;
+                index
+            }
+            None if self.slots.len() >= World::MAX_ENTITIES as usize => return Err(full()),
+            None => {
+                self.generations.push(1);
+                self.slots.push(slot);
+                self.slots.len() as u32 - 1
+            }
+        };
+        self.first_free_word = index as usize / 64;
+        self.alive.insert(index);
+        self.len += 1;
+        self.next_order += 1;
+        Ok(self.entity(index))
+    }
+
+    /// Makes the handle stale. The index stays taken until [`release`](Self::release).
+    #[inline]
+    pub fn kill(&mut self, index: u32) {
+        self.generations[index as usize] |= DEAD;
+        self.alive.remove(index);
+        self.len -= 1;
+    }
+
+    #[inline]
+    pub fn release(&mut self, index: u32) {
+        self.slots[index as usize] = VACANT;
+        // An index that has used up its generations is retired.
+        if self.generations[index as usize] != u32::MAX {
+            self.free.insert(index);
+            self.first_free_word = self.first_free_word.min(index as usize / 64);
+        }
+    }
+
+    /// Appends an index from a snapshot, alive if it has an order.
+    pub fn push_restored(&mut self, generation: u32, order: Option<u64>) -> u32 {
+        let index = self.slots.len() as u32;
+        self.slots.push(Slot { order: order.unwrap_or(0), ..VACANT });
+        self.generations.push(generation);
+        self.alive.insert(index);
+        self.len += 1;
+        if order.is_none() {
+            self.kill(index);
+            self.release(index);
+        }
+        index
+    }
+}
+
+#[cold]
+fn full() -> crate::Error {
+    let limit = World::MAX_ENTITIES;
+    WorldErrorKind::Full.error(format_args!("cannot spawn: a world holds at most {limit} entities"))
+}
+
+impl Index<u32> for Slots {
+    type Output = Slot;
+
+    #[inline]
+    fn index(&self, index: u32) -> &Slot {
+        &self.slots[index as usize]
+    }
+}
+
+impl IndexMut<u32> for Slots {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut Slot {
+        &mut self.slots[index as usize]
+    }
+}
