@@ -1,5 +1,6 @@
 //! Rigid bodies.
 
+mod flat;
 mod set;
 mod snapshot;
 mod solver;

@@ -8,11 +8,12 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::flat;
 use super::set::{Bodies, Record};
 use crate::{ColliderId, limits};
 
 /// Change this whenever the serialised form of `Solver` changes.
-const LAYOUT: &str = "rapier 0.36.1/1";
+const LAYOUT: &str = "rapier 0.36.1/2";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedBodies<Id> {
@@ -37,7 +38,7 @@ fn checksum(bytes: &[u8]) -> u64 {
 
 impl Memory {
     fn of(solver: &super::solver::Solver) -> Result<Self, String> {
-        let bytes = rmp_serde::to_vec(solver).map_err(|error| error.to_string())?;
+        let bytes = flat::to_bytes(solver).map_err(|error| error.to_string())?;
         Ok(Self { layout: LAYOUT.into(), checksum: checksum(&bytes), bytes: Bytes(bytes) })
     }
 
@@ -45,7 +46,7 @@ impl Memory {
         if checksum(&self.bytes.0) != self.checksum {
             return Err("the solver's memory fails its checksum");
         }
-        Ok((self.layout == LAYOUT).then(|| rmp_serde::from_slice(&self.bytes.0).ok()).flatten())
+        Ok((self.layout == LAYOUT).then(|| flat::from_bytes(&self.bytes.0).ok()).flatten())
     }
 }
 
