@@ -42,7 +42,11 @@ impl<Id: ColliderId> Bodies<Id> {
 
     pub fn put(&mut self, id: Id, transform: &Transform) {
         if let Some(record) = self.records.get_mut(&id).filter(|it| it.transform != *transform) {
-            (record.transform, record.previous, record.put) = (*transform, *transform, true);
+            // A body that is only turned, to face somewhere, is still drawn moving smoothly.
+            let moved = transform.position != record.transform.position;
+            let position = if moved { transform.position } else { record.previous.position };
+            record.previous = Transform { position, ..*transform };
+            (record.transform, record.put) = (*transform, true);
         }
     }
 

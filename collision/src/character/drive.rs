@@ -120,9 +120,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         self.slot(ground).map(|_| ground)
     }
 
-    /// Every id that has been moved as a character, in order.
-    pub fn characters(&self) -> impl Iterator<Item = Id> {
-        self.characters.keys().copied()
+    /// Whether `id` has been moved as a character.
+    pub fn is_character(&self, id: Id) -> bool {
+        self.characters.contains_key(&id)
     }
 
     /// Makes `id` a plain collider again, and says whether it was a character.

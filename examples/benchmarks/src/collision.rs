@@ -12,7 +12,7 @@ use crate::harness::{Case, Outcome, Result, agree, race, time};
 pub const CASES: &[Case] = &[("moving", moving), ("mostly_static", mostly_static), ("rays", rays)];
 
 /// Cubic metres for each collider. Ten thousand of them then make about 2,300 touching pairs.
-const ROOM: f32 = 13.3;
+const ROOM: f32 = 14.5;
 const DT: f32 = 1.0 / 60.0;
 /// Frames in one timed round, so that work done only now and then is counted.
 const FRAMES: usize = 10;
@@ -31,7 +31,7 @@ struct Swarm {
 impl Swarm {
     fn new(count: usize, moving: usize) -> Self {
         let mut rng = Rng::new(6);
-        let side = playhouse_math::float::cbrt(count as f32 * ROOM);
+        let side = (count as f32 * ROOM).cbrt();
         let transforms = (0..count).map(|_| {
             let rotation = Quat::from_scaled_axis(rng.direction() * rng.range(0.0..3.0));
             Transform::at(anywhere(&mut rng, side)).with_rotation(rotation)
