@@ -82,16 +82,22 @@ impl ModelInstance {
         Ok(self)
     }
 
-    /// Sets whether it casts shadows.
+    /// Makes its meshes cast shadows.
     #[must_use]
-    pub fn cast_shadow(self, cast_shadow: bool) -> Self {
-        Self { cast_shadow, ..self }
+    pub fn cast_shadow(self) -> Self {
+        Self { cast_shadow: true, ..self }
     }
 
-    /// Sets whether shadows fall on it.
+    /// Makes shadows fall on its meshes.
     #[must_use]
-    pub fn receive_shadow(self, receive_shadow: bool) -> Self {
-        Self { receive_shadow, ..self }
+    pub fn receive_shadow(self) -> Self {
+        Self { receive_shadow: true, ..self }
+    }
+
+    /// Makes its meshes both cast and receive shadows.
+    #[must_use]
+    pub fn shadows(self) -> Self {
+        self.cast_shadow().receive_shadow()
     }
 
     /// Sets its place in the drawing order.
@@ -100,10 +106,10 @@ impl ModelInstance {
         Self { layer, ..self }
     }
 
-    /// Sets whether it is drawn.
+    /// Starts it invisible.
     #[must_use]
-    pub fn visible(self, visible: bool) -> Self {
-        Self { visible, ..self }
+    pub fn hidden(self) -> Self {
+        Self { visible: false, ..self }
     }
 
     /// Sets its opacity, from 0 to 1.

@@ -136,10 +136,10 @@ impl Node {
         Self { layer, ..self }
     }
 
-    /// Sets whether it is drawn.
+    /// Starts it invisible.
     #[must_use]
-    pub fn visible(self, visible: bool) -> Self {
-        Self { visible, ..self }
+    pub fn hidden(self) -> Self {
+        Self { visible: false, ..self }
     }
 
     /// Sets its opacity, from 0 to 1.

@@ -24,14 +24,11 @@ pub(crate) struct Pose {
     scratch: Vec<f32>,
     /// Of each part; empty for one that is not drawn.
     part_bounds: Vec<Aabb>,
-    bounds: Aabb,
 }
 
 /// One mesh of a posed model. A vertex is morphed, then skinned, then placed by `matrix`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PosedPart<'a> {
-    /// Its place among the model's parts, which changes only with the model's version.
-    pub index: usize,
     pub mesh: &'a Mesh,
     /// To model space. Its determinant is negative when the part is mirrored, skinned or not.
     pub matrix: Mat4,
@@ -56,19 +53,13 @@ impl ModelInstance {
 }
 
 impl Pose {
-    /// A box around every visible part, in model space.
-    pub fn bounds(&self) -> Aabb {
-        self.bounds
-    }
-
     /// Every part of the model, hidden ones included, always in the same order.
     pub fn parts(&self) -> impl Iterator<Item = PosedPart<'_>> {
         self.data.iter().flat_map(move |data| {
-            data.parts.iter().enumerate().map(move |(index, part)| {
+            data.parts.iter().zip(&self.part_bounds).map(move |(part, &bounds)| {
                 let (matrix, joints, weights) = self.deformation(data, part);
-                let (mesh, bounds) = (data.mesh(part), self.part_bounds[index]);
-                let visible = !bounds.is_empty();
-                PosedPart { index, mesh, matrix, joints, weights, bounds, visible }
+                let (mesh, visible) = (data.mesh(part), !bounds.is_empty());
+                PosedPart { mesh, matrix, joints, weights, bounds, visible }
             })
         })
     }
@@ -122,15 +113,12 @@ impl Pose {
 
     fn find_bounds(&mut self, data: &ModelData) {
         self.part_bounds.clear();
-        self.bounds = Aabb::EMPTY;
         for part in &data.parts {
             let (matrix, joints, weights) = self.deformation(data, part);
             let bounds = data.surface(part).reach.bounds(&matrix, joints, weights);
             let finite = bounds.min.iter().chain(&bounds.max).all(|value| value.is_finite());
             let drawn = finite && !self.hidden[part.node] && data.mesh(part).visible;
-            let bounds = if drawn { bounds } else { Aabb::EMPTY };
-            self.bounds = self.bounds.union(&bounds);
-            self.part_bounds.push(bounds);
+            self.part_bounds.push(if drawn { bounds } else { Aabb::EMPTY });
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod builder;
+mod drawing;
 mod files;
 mod fixture;
 mod geometry;

@@ -4,6 +4,7 @@ use playhouse_math::Rng;
 use playhouse_render::{Model, ModelInstance};
 use serde_json::{Value, json};
 
+use super::drawing::draw;
 use super::fixture::Gltf;
 
 /// Uses everything that a model offers, and gives it posed by its last clip.
@@ -85,7 +86,10 @@ fn survive(rounds: u64, load: impl Fn(&mut Rng) -> Result<Model, String>) {
     for seed in 0..rounds {
         match load(&mut Rng::new(seed)) {
             Ok(model) => {
-                exercise(&model);
+                let posed = exercise(&model);
+                if seed % 4 == 0 {
+                    draw(&posed);
+                }
                 loaded += 1;
             }
             Err(error) => assert!(!error.contains('\n'), "seed {seed}: {error}"),
