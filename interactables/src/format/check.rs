@@ -1,0 +1,54 @@
+//! Runs the stages of checking in order: syntax, structure, then references.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::structure::{Source, Structure};
+use super::{ANY, PackProblems, Report, Shaped, parse};
+
+/// Reads a `T` from a file's bytes, with every problem that it has.
+pub(crate) fn read<T: Shaped + DeserializeOwned>(
+    bytes: &[u8],
+    references: impl FnOnce(&T, &mut Report),
+) -> Result<T, PackProblems> {
+    let mut report = Report::default();
+    let value = parse(bytes, &mut report).map_err(PackProblems::one)?;
+    check(value, Source::File, report, references)
+}
+
+/// Holds a value built in Rust to the rules of a file.
+pub(crate) fn check_built<T: Shaped + Serialize + DeserializeOwned>(
+    built: &T,
+    references: impl FnOnce(&T, &mut Report),
+) -> Result<(), PackProblems> {
+    // Through text, so that an `f32` is checked as the decimal that was written.
+    let value = serde_json::to_string(built).and_then(|text| serde_json::from_str(&text));
+    let value = value.map_err(|error| PackProblems::one(error.to_string()))?;
+    check(value, Source::Built, Report::default(), references).map(drop)
+}
+
+fn check<T: Shaped + DeserializeOwned>(
+    mut value: Value,
+    source: Source,
+    mut report: Report,
+    references: impl FnOnce(&T, &mut Report),
+) -> Result<T, PackProblems> {
+    Structure { report: &mut report, source }.check(&mut value, &T::SHAPE, ANY, "");
+    let typed = T::deserialize(&value);
+    if let Ok(typed) = &typed {
+        references(typed, &mut report);
+    }
+    report.finish(|path| subject(&value, path))?;
+    typed.map_err(|error| PackProblems::one(error.to_string()))
+}
+
+/// The id or type of the top-level entry that `path` leads into.
+fn subject(root: &Value, path: &str) -> Option<String> {
+    let entry = || {
+        let (list, rest) = path.split_once('[')?;
+        let entry = root.get(list)?.get(rest.split_once(']')?.0.parse::<usize>().ok()?)?;
+        entry.get("id").or(entry.get("type"))
+    };
+    Some(root.get("type").or_else(entry)?.as_str()?.to_owned())
+}

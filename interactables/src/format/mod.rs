@@ -1,0 +1,23 @@
+//! The JSON form of specs and packs: one description of each type drives the checker and the
+//! JSON Schema.
+
+mod check;
+mod declare;
+mod decode;
+mod problem;
+mod references;
+#[cfg(feature = "schema")]
+mod schema;
+mod shape;
+mod structure;
+
+pub(crate) use check::{check_built, read};
+pub(crate) use declare::{choice, record, setter};
+pub(crate) use decode::{parse, read_file};
+pub use problem::{PackProblem, PackProblems};
+pub(crate) use problem::{Report, suggestion};
+pub(crate) use references::{check_pack, check_spec};
+#[cfg(feature = "schema")]
+pub(crate) use schema::json_schema;
+pub(crate) use shape::*;
+pub(crate) use structure::is_id;

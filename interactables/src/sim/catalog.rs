@@ -1,0 +1,143 @@
+//! Items, loot tables, materials and strings, from packs and from code.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Interactables;
+use crate::error::Result;
+use crate::format::check_built;
+use crate::locale::humanize;
+use crate::*;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Catalog {
+    /// Each applied pack by name, without its specs and objects.
+    pub packs: BTreeMap<String, Pack>,
+    /// What the game defined in code, which wins over the packs.
+    pub own: Pack,
+    #[serde(skip)]
+    pub merged: Pack,
+    /// The texts of the present locale.
+    #[serde(skip)]
+    texts: StringTable,
+}
+
+impl Catalog {
+    /// Returns the pack that had this one's name.
+    pub(super) fn set_pack(&mut self, pack: &Pack, locale: &str) -> Option<Pack> {
+        let tables = Pack { specs: Vec::new(), objects: Vec::new(), ..pack.clone() };
+        let before = self.packs.insert(pack.name.clone(), tables);
+        self.merge(locale);
+        before
+    }
+
+    pub(crate) fn merge(&mut self, locale: &str) {
+        self.merged = Pack::new();
+        for pack in self.packs.values().chain([&self.own]) {
+            self.merged.items.extend(pack.items.clone());
+            self.merged.loot.extend(pack.loot.clone());
+            self.merged.materials.extend(pack.materials.clone());
+            for (locale, texts) in &pack.strings {
+                self.merged.strings.entry(locale.clone()).or_default().extend(texts.clone());
+            }
+        }
+        self.texts = resolve_strings(locale, &self.merged.strings);
+    }
+}
+
+impl Interactables {
+    /// Defines a kind of item, over any of that id in a pack.
+    ///
+    /// # Errors
+    /// One of its numbers is out of range.
+    pub fn define_item(&mut self, id: impl Into<String>, item: ItemSpec) -> Result {
+        check_built(&item, |_, _| {})?;
+        let id = id.into();
+        self.catalog.merged.items.insert(id.clone(), item.clone());
+        self.catalog.own.items.insert(id, item);
+        Ok(())
+    }
+
+    /// Defines a loot table for the objects that are added from now on.
+    ///
+    /// # Errors
+    /// One of its numbers is out of range.
+    pub fn define_loot(&mut self, id: impl Into<String>, table: LootTable) -> Result {
+        check_built(&table, |_, _| {})?;
+        let id = id.into();
+        self.catalog.merged.loot.insert(id.clone(), table.clone());
+        self.catalog.own.loot.insert(id, table);
+        Ok(())
+    }
+
+    /// Defines texts of a locale by key, over those of packs and the built-in ones.
+    pub fn define_strings<K: Into<String>, T: Into<String>>(
+        &mut self,
+        locale: &str,
+        texts: impl IntoIterator<Item = (K, T)>,
+    ) {
+        let table = self.catalog.own.strings.entry(locale.to_owned()).or_default();
+        table.extend(texts.into_iter().map(|(key, text)| (key.into(), text.into())));
+        self.catalog.merge(&self.shared.locale);
+    }
+
+    /// Every kind of item, by id.
+    pub fn items(&self) -> &BTreeMap<String, ItemSpec> {
+        &self.catalog.merged.items
+    }
+
+    /// The material of a visual, with its own colour applied. A name that no pack defines gives
+    /// the default material.
+    pub fn material_of(&self, visual: &VisualSpec) -> MaterialSpec {
+        let material = visual.material.as_ref().and_then(|material| match material {
+            MaterialRef::Named(name) => self.catalog.merged.materials.get(name),
+            MaterialRef::Inline(material) => Some(material),
+        });
+        let material = material.cloned().unwrap_or_default();
+        MaterialSpec { color: visual.color.unwrap_or(material.color), ..material }
+    }
+
+    /// The locale, as it was given.
+    pub fn locale(&self) -> &str {
+        &self.shared.locale
+    }
+
+    /// Changes the language of prompts and messages to the nearest there is; see [`pick_locale`].
+    pub fn set_locale(&mut self, locale: &str) {
+        locale.clone_into(&mut self.shared.locale);
+        self.catalog.texts = resolve_strings(locale, &self.catalog.merged.strings);
+    }
+
+    /// The text of a key in the present locale, or else in English, or else the key itself.
+    pub fn text<'a>(&'a self, key: &'a str) -> &'a str {
+        self.known_text(key).unwrap_or(key)
+    }
+
+    /// [`text`](Self::text), with each `{key}` in it replaced by its value.
+    pub fn text_with(&self, key: &str, values: &[(&str, &str)]) -> String {
+        format_text(self.text(key), values)
+    }
+
+    /// What a kind of object is called: the string `type.<type>`, or else the type as words.
+    pub fn type_text(&self, type_name: &str) -> String {
+        self.text_or_words(&["type.", type_name].concat(), type_name)
+    }
+
+    /// What a kind of item is called: the string of its `name` or `item.<id>`, or else its id as
+    /// words.
+    pub fn item_text(&self, item: &str) -> String {
+        match self.items().get(item).and_then(|item| item.name.as_ref()) {
+            Some(key) => self.text(key).to_owned(),
+            None => self.text_or_words(&["item.", item].concat(), item),
+        }
+    }
+
+    pub(super) fn known_text(&self, key: &str) -> Option<&str> {
+        self.catalog.texts.get(key).map(String::as_str)
+    }
+
+    fn text_or_words(&self, key: &str, id: &str) -> String {
+        self.known_text(key).map_or_else(|| humanize(id), str::to_owned)
+    }
+}
