@@ -24,6 +24,8 @@ use crate::{ColliderShape, CollisionResponse, MeshFit};
 /// assert_eq!(coin.response_to("player"), None);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Collider"))]
 pub struct Collider {
     /// The volume.
     pub shape: ColliderShape,

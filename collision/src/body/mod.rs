@@ -42,6 +42,8 @@ pub enum BodyKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Body"))]
 pub struct Body {
     /// What moves it.
     pub kind: BodyKind,

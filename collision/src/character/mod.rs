@@ -20,6 +20,8 @@ use crate::{Collider, limits};
 /// [`CollisionWorld::move_character`](crate::CollisionWorld::move_character).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Character"))]
 pub struct Character {
     /// The capsule's radius in metres. Defaults to 0.3.
     pub radius: f32,

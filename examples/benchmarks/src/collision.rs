@@ -77,6 +77,10 @@ impl Swarm {
         let mut world = rapier::PhysicsWorld::new();
         // It then looks no further ahead than we do.
         world.integration_parameters.normalized_prediction_distance = 0.0;
+        if self.movers.len() * 2 < self.transforms.len() {
+            // With no body at all it scans every pair; with one, only those of what has moved.
+            world.insert_body(rapier::RigidBodyBuilder::fixed());
+        }
         let handles = self.transforms.iter().enumerate().map(|(id, transform)| {
             let collider = match id % 3 {
                 0 => rapier::ColliderBuilder::ball(0.5),
