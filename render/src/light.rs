@@ -39,6 +39,8 @@ pub enum LightKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Light"))]
 pub struct Light {
     /// Where it comes from. Default: ambient.
     pub kind: LightKind,

@@ -16,6 +16,8 @@ use crate::{Color, Geometry, Material, MaterialKind, MeshData, RenderError, Side
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Mesh"))]
 pub struct Mesh {
     /// The shape. Default: a one-metre cube.
     pub geometry: Geometry,

@@ -34,6 +34,8 @@ use crate::{Model, RenderError};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.ModelInstance"))]
 pub struct ModelInstance {
     /// The model that is drawn.
     pub model: Model,

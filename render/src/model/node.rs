@@ -62,6 +62,8 @@ impl From<ModelInstance> for NodeContent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Node"))]
 pub struct Node {
     /// What [`find`](Self::find) knows it by. It need not be unique.
     pub name: String,

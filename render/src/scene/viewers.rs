@@ -18,6 +18,8 @@ use crate::{Camera, Color, Image};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Mirror"))]
 pub struct Mirror {
     /// Size along X, in metres. Default: 1.
     pub width: f32,
@@ -89,6 +91,8 @@ impl Mirror {
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.TextureCamera"))]
 pub struct TextureCamera {
     /// The lens.
     #[serde(default)]

@@ -49,6 +49,8 @@ pub enum ShapeKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Shape"))]
 pub struct Shape {
     /// The geometry. Default: an empty rectangle.
     pub kind: ShapeKind,

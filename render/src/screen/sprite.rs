@@ -33,6 +33,8 @@ pub enum Sampling {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Sprite"))]
 pub struct Sprite {
     /// The picture. Default: an empty one.
     pub image: Image,

@@ -51,6 +51,8 @@ pub enum TextBaseline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "components", derive(playhouse_components::Component))]
+#[cfg_attr(feature = "components", component(save, name = "playhouse.Text"))]
 pub struct Text {
     /// What it says. Only the first 100,000 bytes are drawn.
     pub text: String,
