@@ -1,1 +1,43 @@
-//! A 3D game engine for worlds you can walk into and use, testable with no window or GPU.
+#![doc = include_str!("../README.md")]
+
+// The derives name this crate, here as in a game.
+extern crate self as playhouse;
+
+mod assets;
+mod controls;
+mod draw;
+mod engine;
+mod error;
+mod game;
+mod input;
+mod inspector;
+mod level;
+mod logging;
+pub mod prelude;
+mod save;
+mod time;
+mod view;
+#[cfg(feature = "window")]
+mod window;
+
+pub use playhouse_collision as collision;
+pub use playhouse_components as components;
+pub use playhouse_interactables as interactables;
+pub use playhouse_math as math;
+pub use playhouse_render as render;
+pub use playhouse_stats as stats;
+
+pub use assets::{Asset, AssetEvent, AssetFiles, Assets, LoadProgress};
+pub use controls::Orbit;
+pub use draw::Draw;
+pub use engine::{Engine, EngineBuilder};
+pub use error::EngineError;
+pub use game::GameExt;
+pub use input::{Bindings, Button, Control, Input, InputEvent, Key, PointerButton};
+pub use inspector::FrameTimes;
+pub use level::LevelEvent;
+pub use playhouse_components::facade::{Component, Field, RefField};
+pub use playhouse_components::{Error, Result};
+pub use save::{Replay, SaveEvent};
+pub use time::{Clock, Time, Timer, TimerExt, TimerId};
+pub use view::{View, ViewTarget};

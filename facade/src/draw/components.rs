@@ -1,0 +1,61 @@
+//! The render crate's types as components: their inspect lines, and their animation.
+
+use playhouse_components::{Active, Enabled, Mut, Result, World};
+use playhouse_render::{
+    Camera, Light, Mesh, Mirror, ModelInstance, Node, Projection, Shape, Sprite, Text,
+    TextureCamera,
+};
+
+pub(crate) fn install(world: &mut World) -> Result {
+    world.register::<Mesh>()?.track_changes().inspect(|mesh| {
+        let size = mesh.geometry.bounds().size();
+        format!("{:.2} x {:.2} x {:.2} m, {}", size.x, size.y, size.z, mesh.material.color)
+    });
+    world.register::<Light>()?.track_changes().inspect(|light| {
+        format!("{:?}, {}, intensity {}", light.kind, light.color, light.intensity)
+    });
+    world.register::<ModelInstance>()?.track_changes().inspect(|instance| {
+        let name = instance.model.asset_path().unwrap_or("made in code");
+        match instance.clip() {
+            Some(clip) => format!("{name}, playing {clip} at {:.2} s", instance.time()),
+            None => name.to_owned(),
+        }
+    });
+    world
+        .register::<Node>()?
+        .track_changes()
+        .inspect(|root| format!("{} nodes", root.iter().count()));
+    world
+        .register::<Mirror>()?
+        .track_changes()
+        .inspect(|mirror| format!("{:.2} x {:.2} m", mirror.width, mirror.height));
+    world.register::<TextureCamera>()?.track_changes();
+    world.register::<Camera>()?.inspect(|camera| match camera.projection {
+        Projection::Perspective => format!("{} degrees", camera.fov),
+        other => format!("{other:?}"),
+    });
+    world.register::<Sprite>()?;
+    world.register::<Shape>()?;
+    world.register::<Text>()?.inspect(|text| format!("{:?}", text.text));
+    Ok(())
+}
+
+/// Moves on the clips of the objects that tick. It leaves still models unchanged, so they cost
+/// the renderer nothing.
+pub(crate) fn animate(world: &mut World, dt: f32) {
+    let moves =
+        |model: &ModelInstance| model.is_fading() || model.clip().is_some() && !model.is_finished();
+
+    for mut model in
+        world.query::<Mut<ModelInstance>>().filter::<(Active, Enabled<ModelInstance>)>()
+    {
+        if moves(&model) {
+            model.advance(dt);
+        }
+    }
+    for mut tree in world.query::<Mut<Node>>().filter::<(Active, Enabled<Node>)>() {
+        if tree.iter().filter_map(Node::model).any(moves) {
+            tree.advance(dt);
+        }
+    }
+}

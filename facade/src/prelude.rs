@@ -1,0 +1,27 @@
+//! What a game needs, in one import: `use playhouse::prelude::*;`.
+//!
+//! Rarer types stay in their crates, such as [`render`](crate::render) and [`math`](crate::math).
+
+pub use playhouse_components::{
+    Active, Actor, Added, BoundedString, Bundle, Changed, Commands, Context, Destroyed, Dt,
+    Enabled, EndReason, Entity, Hooks, InGroup, IntoSystem, Mut, Objects, On, Or, Query, Ref, Refs,
+    Removed, Res, ResMut, Restored, Stage, Storage, Tags, With, Without, World, WorldTransforms,
+    on_event, on_tick,
+};
+pub use playhouse_math::{
+    Aabb, BACK, DOWN, Euler, FORWARD, LEFT, Mat4, MatrixExt, ORIGIN, Quat, RIGHT, Ray, Rect, Rng,
+    Transform, UP, Vec2, Vec3, VectorExt, axis_angle, float, look_rotation, pos, slerp, vec2, vec3,
+};
+pub use playhouse_render::{
+    AlphaMode, Antialiasing, BackendChoice, Camera, Canvas, Color, Environment, Fog, Font,
+    Geometry, Gradient, Image, Light, Material, Mesh, MeshData, Mirror, Model, ModelInstance, Node,
+    Path2d, RenderMode, Sampling, Shape, Side, Sprite, Stroke, Text, TextAlign, TextBaseline,
+    Texture, TextureCamera, ToneMapping,
+};
+pub use serde::{Deserialize, Serialize};
+
+pub use crate::{
+    AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
+    Error, Field, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton, RefField,
+    Replay, Result, SaveEvent, Time, Timer, TimerExt, TimerId, View, ViewTarget,
+};

@@ -1,0 +1,93 @@
+//! From the window system's events to the game's.
+
+use std::collections::BTreeSet;
+
+use playhouse_math::vec2;
+use winit::dpi::PhysicalPosition;
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::PhysicalKey;
+
+use crate::{Button, Engine, GameExt, InputEvent, Key, PointerButton};
+
+/// Points that one line of the wheel scrolls.
+const LINE: f32 = 16.0;
+/// Lines in one notch of the wheel.
+const NOTCH: f32 = 3.0;
+
+/// Sends the player's input to the engine, and remembers what is really held.
+#[derive(Debug, Default)]
+pub(super) struct Translator {
+    held: BTreeSet<Button>,
+}
+
+impl Translator {
+    pub fn translate(&mut self, event: &WindowEvent, engine: &mut Engine) {
+        let viewport = engine.viewport();
+        let logical =
+            |at: PhysicalPosition<f64>| viewport.to_logical(vec2(at.x as f32, at.y as f32));
+        match *event {
+            // A synthetic press is a key that was down before the window had the focus.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                if let PhysicalKey::Code(code) = event.physical_key
+                    && let Some(key) = Key::from_code(code)
+                    && !event.repeat
+                {
+                    self.button(key.into(), event.state, engine);
+                }
+                let typed = event.text.as_deref().filter(|_| event.state.is_pressed());
+                if let Some(text) = typed.filter(|text| !text.contains(char::is_control)) {
+                    engine.send(InputEvent::Text(text.to_owned()));
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    MouseButton::Left => PointerButton::Primary,
+                    MouseButton::Right => PointerButton::Secondary,
+                    MouseButton::Middle => PointerButton::Middle,
+                    MouseButton::Back => PointerButton::Back,
+                    MouseButton::Forward => PointerButton::Forward,
+                    MouseButton::Other(_) => return,
+                };
+                self.button(button.into(), state, engine);
+            }
+            WindowEvent::CursorMoved { position, .. } => engine.move_pointer(logical(position)),
+            WindowEvent::MouseWheel { delta, .. } => {
+                let pixels = match delta {
+                    MouseScrollDelta::LineDelta(x, y) => {
+                        vec2(x, y) * NOTCH * LINE * viewport.pixel_ratio()
+                    }
+                    MouseScrollDelta::PixelDelta(by) => vec2(by.x as f32, by.y as f32),
+                };
+                engine.send(InputEvent::Wheel(-pixels / viewport.scale()));
+            }
+            WindowEvent::Touch(touch) => engine.send(match touch.phase {
+                TouchPhase::Started | TouchPhase::Moved => {
+                    InputEvent::Touch(touch.id, logical(touch.location))
+                }
+                TouchPhase::Ended | TouchPhase::Cancelled => InputEvent::TouchEnded(touch.id),
+            }),
+            WindowEvent::Focused(false) => {
+                self.held.clear();
+                engine.send(InputEvent::FocusLost);
+            }
+            _ => {}
+        }
+    }
+
+    fn button(&mut self, button: Button, state: ElementState, engine: &mut Engine) {
+        if state.is_pressed() {
+            self.held.insert(button);
+            engine.press(button);
+        } else {
+            self.held.remove(&button);
+            engine.release(button);
+        }
+    }
+
+    /// Releases what a loaded game or a finished replay holds down and the player does not.
+    pub fn release_stuck(&self, engine: &mut Engine) {
+        let stuck: Vec<_> =
+            engine.world.input().state.held().filter(|b| !self.held.contains(b)).collect();
+        stuck.into_iter().for_each(|button| engine.release(button));
+    }
+}
