@@ -1,0 +1,6 @@
+//! The examples, played by scripts, as processes, and in real windows.
+
+mod collect;
+mod desktop;
+mod process;
+mod viewer;
