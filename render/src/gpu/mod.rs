@@ -14,6 +14,8 @@ mod meshes;
 mod picture;
 mod pipelines;
 mod resources;
+#[cfg(test)]
+mod tests;
 mod uniforms;
 mod variant;
 mod window;

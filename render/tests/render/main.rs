@@ -1,3 +1,5 @@
 //! Tests of the render crate through its public API.
 
+#[cfg(feature = "gpu")]
+mod gpu;
 mod models;
