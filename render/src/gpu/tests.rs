@@ -76,6 +76,8 @@ fn a_lost_device_costs_one_frame() {
     let mut scene = wall(&Image::filled(1, 1, Color::RED).unwrap());
     middle(&mut renderer, &mut scene);
     device.destroy();
+    // A driver reports a loss at once, but this one is reported by the next poll.
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     let error = renderer.draw(&mut scene).unwrap_err().to_string();
     assert!(error.contains("took the device away"), "{error}");
     assert_eq!(middle(&mut renderer, &mut scene), Color::RED);

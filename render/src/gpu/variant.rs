@@ -28,9 +28,9 @@ macro_rules! switches {
 
 switches! {
     POSITION TINTED NORMALS TANGENTS UV0 UV1 COLORS SKIN MORPH BILLBOARD
-    DEPTH WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED
+    DEPTH WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED
     BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP
-    SUN MORE_SUNS LOCAL_LIGHTS SHADOWS
+    AMBIENT SUN MORE_SUNS LOCAL_LIGHTS SHADOWS
     EXPOSED REINHARD ACES NEUTRAL LINEAR_FOG EXPONENTIAL_FOG
 }
 
@@ -82,6 +82,7 @@ impl Variant {
         set(BILLBOARD, state.billboard);
 
         let lighting = frame.lighting;
+        set(AMBIENT, lit && (lighting.ambient + lighting.sky + lighting.ground).max() > 0.0);
         set(SUN, lit && !lighting.directional.is_empty());
         set(MORE_SUNS, lit && lighting.directional.len() > 1);
         set(LOCAL_LIGHTS, lit && !lighting.local.is_empty());
@@ -94,6 +95,7 @@ impl Variant {
         let fog = frame.fog.filter(|_| colored && material.fog);
         set(LINEAR_FOG, matches!(fog, Some(Fog::Linear { .. })));
         set(EXPONENTIAL_FOG, matches!(fog, Some(Fog::Exponential { .. })));
+        set(ADDED, fog.is_some() && state.blend == Blend::Add);
         set(POSITION, oriented || fog.is_some());
         variant
     }

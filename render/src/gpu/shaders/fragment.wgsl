@@ -98,13 +98,6 @@ fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
     s.normal = mapped_normal(in, s.smooth_normal, side);
     s.diffuse = albedo * RECIPROCAL_PI;
 
-    var indirect = view.ambient + view.ambient_slope * s.normal.y;
-#if OCCLUSION_MAP
-    let open = textureSample(
-        occlusion_map, occlusion_sampler, coordinates(in, material.mappings[4])).r;
-    indirect *= mix(1.0, open, material.occlusion_strength);
-#endif
-
 #if STANDARD
     var finish = vec2(material.roughness, material.metalness);
 #if FINISH_MAP
@@ -123,17 +116,28 @@ fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
     s.diffuse *= 1.0 - finish.y;
     let lobe = textureSampleLevel(specular_table, specular_sampler, vec2(roughness, s.n_v), 0.0).rg;
     s.compensation = 1.0 + s.f0 * (1.0 / (lobe.x + lobe.y) - 1.0);
-    let once = 0.04 * lobe.x + lobe.y;
-    let again = (0.04 + 0.96 / 21.0) * (1.0 - lobe.x - lobe.y);
-    indirect *= 1.0 - once / (1.0 - again);
 #endif
 
-    var emitted = material.emissive;
+    var color = material.emissive;
 #if EMISSIVE_MAP
-    emitted *= textureSample(
+    color *= textureSample(
         emissive_map, emissive_sampler, coordinates(in, material.mappings[1])).rgb;
 #endif
-    return emitted + indirect * s.diffuse + direct_light(s, in.pixel.xy);
+#if AMBIENT
+    var indirect = (view.ambient + view.ambient_slope * s.normal.y) * s.diffuse;
+#if STANDARD
+    let coat = reflectance(vec3(0.04), lobe);
+    let mirrored = mix(coat, reflectance(albedo, lobe), finish.y) * RECIPROCAL_PI;
+    indirect = indirect * (1.0 - coat) + mirrored * surroundings(s, roughness);
+#endif
+#if OCCLUSION_MAP
+    let open = textureSample(
+        occlusion_map, occlusion_sampler, coordinates(in, material.mappings[4])).r;
+    indirect *= mix(1.0, open, material.occlusion_strength);
+#endif
+    color += indirect;
+#endif
+    return color + direct_light(s, in.pixel.xy);
 }
 #endif
 

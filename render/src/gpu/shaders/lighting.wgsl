@@ -56,6 +56,21 @@ fn reflected(s: Surface, to_light: vec3f) -> vec3f {
 #endif
 }
 
+#if STANDARD
+// The share of even surroundings that is mirrored. `lobe` is from the specular table.
+fn reflectance(f0: vec3f, lobe: vec2f) -> vec3f {
+    let mean_fresnel = mix(min(f0, vec3(1.0)), vec3(1.0), 1.0 / 21.0);
+    return (f0 * lobe.x + lobe.y) / (1.0 - (1.0 - lobe.x - lobe.y) * mean_fresnel);
+}
+
+// The ambient and hemisphere light that a surface mirrors. Roughness blurs the horizon.
+fn surroundings(s: Surface, roughness: f32) -> vec3f {
+    let direction = mix(reflect(-s.to_eye, s.normal), s.normal, s.a2);
+    let blur = 2.0 * roughness * roughness / (1.0 + roughness * roughness);
+    return view.ambient + view.ambient_slope * unit(direction * vec3(blur, 1.0, blur)).y;
+}
+#endif
+
 // The share of a light that its shadow maps let through.
 fn unshadowed(s: Surface, maps: vec2u, to_light: vec3f) -> f32 {
 #if SHADOWS

@@ -30,10 +30,16 @@ fn to_srgb(color: vec3f) -> vec3f {
 #if LINEAR_FOG | EXPONENTIAL_FOG
 fn fogged(color: vec3f, offset: vec3f) -> vec3f {
     let t = dot(offset, view.forward) * view.fog.x + view.fog.y;
-#if LINEAR_FOG
-    return mix(color, view.fog_color, smoothstep(0.0, 1.0, t));
+#if ADDED
+    // Added light fades to nothing.
+    let haze = vec3(0.0);
 #else
-    return mix(view.fog_color, color, exp(-t * t));
+    let haze = view.fog_color;
+#endif
+#if LINEAR_FOG
+    return mix(color, haze, smoothstep(0.0, 1.0, t));
+#else
+    return mix(haze, color, exp(-t * t));
 #endif
 }
 #endif

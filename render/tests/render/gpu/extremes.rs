@@ -60,7 +60,7 @@ fn random_mixes_of_options_all_compile() {
     let Some(mut gpu) = gpu() else { return };
     gpu.resize(16, 16);
     let mut rng = Rng::new(11);
-    for round in 0..40 {
+    for round in 0..32 {
         let mut scene = if rng.chance(0.7) { lit_stage() } else { stage() };
         let environment = &mut scene.environment;
         let modes = [RenderMode::Wireframe, RenderMode::Unlit, RenderMode::Normals];

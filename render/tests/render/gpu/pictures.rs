@@ -158,6 +158,8 @@ fn none_of_256_lights_is_dropped() {
 fn render_modes_fog_and_tone_mapping_agree() {
     let Some(mut gpu) = gpu() else { return };
     let mut scene = still_life();
+    let glow = Material::basic().color(Color::MAROON).alpha_mode(AlphaMode::Add);
+    scene.add(&Mesh::plane(1.0, 1.0).material(glow), pos(0.0, 2.2, 0.0));
     let plain = scene.environment;
     let mut pictures = Vec::new();
     for mode in [RenderMode::Shaded, RenderMode::Wireframe, RenderMode::Unlit, RenderMode::Normals]
@@ -225,7 +227,9 @@ fn mirrors_and_texture_cameras_agree_inside_a_letterbox() {
     gpu.set_viewport(Viewport::new(vec2(4.0, 3.0), 220, 120));
     let mut scene = lit_stage();
     scene.add(&Light::point().intensity(2.0).distance(3.0), pos(0.0, 0.5, 0.0));
-    scene.add(&Mesh::cube(1.0).map(swatch()), pos(-1.0, 0.0, 0.5));
+    // Turned so that no face is edge-on, where rasterisers choose different mip levels.
+    let turned = pos(-1.0, 0.0, 0.5).with_rotation(axis_angle(UP, 0.9));
+    scene.add(&Mesh::cube(1.0).map(swatch()), turned);
     scene.add(&Mirror::new(3.0, 3.0).tint(Color::SILVER), pos(-1.5, 0.5, -1.5));
     let feed = Image::filled(48, 48, Color::BLACK).unwrap();
     let above = pos(0.0, 1.5, 1.5).looking_at(vec3(-1.0, 0.0, 0.5));
