@@ -1,0 +1,15 @@
+//! The cases of the render crate.
+
+mod crowd;
+#[cfg(feature = "gpu")]
+mod cubes;
+#[cfg(feature = "gpu")]
+mod gpu_cubes;
+
+use crate::harness::Case;
+
+pub const CASES: &[Case] = &[
+    #[cfg(feature = "gpu")]
+    ("gpu_cubes", gpu_cubes::run),
+    ("crowd", crowd::run),
+];
