@@ -22,7 +22,8 @@ impl Color {
             let parsed = csscolorparser::parse(text).ok()?.clamp();
             Some(Self::rgba(parsed.r, parsed.g, parsed.b, parsed.a))
         };
-        (text.len() <= LONGEST)
+        // The parser would take hexadecimal digits without a `#`, and so words like "bad".
+        (text.len() <= LONGEST && !text.trim().chars().all(|c| c.is_ascii_hexdigit()))
             .then(|| parse_exact(text).or_else(general))
             .flatten()
             .filter(|color| color.to_array().iter().all(|channel| channel.is_finite()))

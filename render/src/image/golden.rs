@@ -110,9 +110,9 @@ impl Image {
                 }
             }
         }
-        let allowed = f64::from(tolerance.outliers.max(0.0)) * common as f64;
+        let share = (different as f64 / common.max(1) as f64) as f32;
         ImageComparison {
-            matches: sizes[0] == sizes[1] && different as f64 <= allowed,
+            matches: sizes[0] == sizes[1] && share <= tolerance.outliers.max(0.0),
             different_pixels: different,
             max_difference: max,
             mean_difference: (sum as f64 / common.max(1) as f64) as f32,

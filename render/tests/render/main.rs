@@ -3,3 +3,5 @@
 #[cfg(feature = "gpu")]
 mod gpu;
 mod models;
+
+mod screen;

@@ -8,7 +8,7 @@ use crate::Color;
 use crate::color::unit;
 use crate::screen::raster::Fingerprint;
 
-const SHADES: usize = 1024;
+const SHADES: i32 = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Form {
@@ -108,8 +108,9 @@ impl Gradient {
         if self.stops.is_empty() || !self.numbers().iter().all(|number| number.is_finite()) {
             return None;
         }
+        // The first shade is for all that lies before the start.
         let shades: Vec<u32> =
-            (0..=SHADES).map(|index| self.shade(index as f32 / SHADES as f32)).collect();
+            (-1..=SHADES).map(|index| self.shade(index as f32 / SHADES as f32)).collect();
         Some(move |point: Vec2| {
             let offset = point - self.origin;
             let t = match self.form {
@@ -122,7 +123,7 @@ impl Gradient {
                 }
             };
             let t = if self.repeating { t.rem_euclid(1.0) } else { t };
-            shades[(unit(t) * SHADES as f32 + 0.5) as usize]
+            if t < 0.0 { shades[0] } else { shades[(unit(t) * SHADES as f32 + 1.5) as usize] }
         })
     }
 

@@ -24,6 +24,9 @@ impl Canvas<'_> {
     /// a unit to a pixel, and its edges and middle stretch.
     pub fn nine_slice(&mut self, image: &Image, border: f32, rect: impl Into<Rect>) {
         let (rect, whole) = (rect.into(), (image.width() as f32, image.height() as f32));
+        if !(border.is_finite() && rect.max().is_finite()) {
+            return;
+        }
         let cuts = |start: f32, length: f32| {
             let border = border.max(0.0).min(length / 2.0);
             [start, start + border, start + length - border, start + length]

@@ -123,7 +123,7 @@ impl Canvas<'_> {
 
     /// Turns later drawing clockwise about the origin, by radians.
     pub fn rotate(&mut self, angle: f32) {
-        let (sin, cos) = float::sin_cos(angle);
+        let (sin, cos) = tidy(float::sin_cos(angle));
         self.concat(Affine::from_row(cos, sin, -sin, cos, 0.0, 0.0));
     }
 
@@ -144,7 +144,7 @@ impl Canvas<'_> {
         let (z, w) = (rotation.k, rotation.w);
         let (sin, cos) = match z * z + w * w {
             ..1e-12 => (0.0, 1.0),
-            norm => (2.0 * w * z / norm, (w * w - z * z) / norm),
+            norm => tidy((2.0 * w * z / norm, (w * w - z * z) / norm)),
         };
         let (x, y) = (scale.x, scale.y);
         self.concat(Affine::from_row(cos * x, sin * x, -sin * y, cos * y, position.x, position.y));
@@ -182,6 +182,11 @@ impl Canvas<'_> {
     pub fn clip_path(&mut self, path: &Path2d) {
         self.clip(&Figure::Path(path));
     }
+}
+
+/// Makes the sine and cosine of a quarter turn exact, so that edges stay on their pixels.
+fn tidy((sin, cos): (f32, f32)) -> (f32, f32) {
+    if (sin * cos).abs() < 1e-6 { (sin.round(), cos.round()) } else { (sin, cos) }
 }
 
 impl fmt::Debug for Canvas<'_> {

@@ -105,7 +105,7 @@ impl Path2d {
     }
 
     fn elliptic_arc(mut self, center: Vec2, radii: Vec2, start: f32, sweep: f32) -> Self {
-        let sweep = sweep.clamp(-TAU, TAU);
+        let sweep = if sweep.is_finite() { sweep.clamp(-TAU, TAU) } else { f32::NAN };
         let pieces = (sweep.abs() / FRAC_PI_4 - 1e-3).ceil().max(1.0);
         let handle = 4.0 / 3.0 * float::tan(sweep / pieces / 4.0);
         let at = |piece: u8| {

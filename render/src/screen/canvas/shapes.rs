@@ -120,6 +120,7 @@ impl Canvas<'_> {
 
     fn fill_box(&mut self, rect: Rect, radius: f32, paint: Paint<'_>) {
         match (self.snap(rect), self.even_scale()) {
+            _ if !radius.is_finite() => {}
             (Some(snapped), _) if radius <= 0.0 => {
                 self.faded(snapped.coverage, |canvas| canvas.paint(snapped.region, None, paint));
             }
@@ -151,6 +152,9 @@ impl Canvas<'_> {
     }
 
     fn stroke_box(&mut self, rect: Rect, radius: f32, stroke: &Stroke, paint: Paint<'_>) {
+        if !radius.is_finite() {
+            return;
+        }
         let (Some((pen, scale)), Some((min, max))) =
             (self.device_pen(stroke), self.upright(rect.min(), rect.max()))
         else {

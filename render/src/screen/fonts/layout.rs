@@ -111,7 +111,9 @@ impl Layout {
         let (mut glyphs, mut widest, mut lines) = (Vec::new(), 0f32, 0);
         for paragraph in paragraphs(lettering.text()) {
             let spans = choose_faces(paragraph, &faces, lettering.spacing_in_ems());
-            let shaped = ShapeLine::new(shaper, paragraph, &spans, Shaping::Advanced, TAB_SPACES);
+            let mut shaped =
+                ShapeLine::new(shaper, paragraph, &spans, Shaping::Advanced, TAB_SPACES);
+            order_within_words(&mut shaped);
             for line in shaped.layout(1.0, width, wrap, Some(Align::Left), None, Hinting::Disabled)
             {
                 let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
@@ -159,6 +161,19 @@ fn share(align: TextAlign) -> f32 {
 fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
     let ends = |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
     text.split("\r\n").flat_map(move |part| part.split(ends))
+}
+
+/// The shaper lists the parts of a word that uses several faces from left to right, even where the
+/// word runs the other way.
+fn order_within_words(line: &mut ShapeLine) {
+    for span in line.spans.iter_mut().filter(|span| span.level.is_rtl()) {
+        for word in &mut span.words {
+            match line.rtl {
+                true => word.glyphs.sort_by_key(|glyph| glyph.start),
+                false => word.glyphs.sort_by_key(|glyph| std::cmp::Reverse(glyph.start)),
+            }
+        }
+    }
 }
 
 /// Gives each cluster of characters the first face that has it.
