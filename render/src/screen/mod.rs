@@ -40,10 +40,10 @@ macro_rules! drawable_setters {
             Self { layer, ..self }
         }
 
-        /// Sets [`visible`](field@Self::visible).
+        /// Starts it invisible.
         #[must_use]
-        pub fn visible(self, visible: bool) -> Self {
-            Self { visible, ..self }
+        pub fn hidden(self) -> Self {
+            Self { visible: false, ..self }
         }
 
         /// Sets [`opacity`](field@Self::opacity).

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
-use playhouse_math::{Rect, Vec2, float, vec2};
+use playhouse_math::{Rect, Vec2, VectorExt, float, vec2};
 
 use crate::screen::raster::Fingerprint;
 use crate::screen::shape::bounds_of;
@@ -192,6 +192,9 @@ impl Path2d {
     }
 
     pub(super) fn build(&self) -> Option<tiny_skia::Path> {
+        if !self.points.iter().all(VectorExt::is_finite) {
+            return None;
+        }
         let mut path = tiny_skia::PathBuilder::with_capacity(self.verbs.len(), self.points.len());
         let mut rest = &self.points[..];
         for verb in &self.verbs {

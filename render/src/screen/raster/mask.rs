@@ -9,9 +9,15 @@ use crate::FillRule;
 
 /// The exact rasteriser slows down with the square of a path's intricacy.
 const MOST_EXACT_POINTS: usize = 2000;
+/// Its fixed-point arithmetic loses precision on lines longer than this many pixels.
+const LARGEST_EXACT: u32 = 2048;
 
 /// Fills a path, given in device pixels, as far as it lies in `window`.
 pub(in crate::screen) fn path_mask(path: &Path, rule: FillRule, window: Region) -> Option<Stamp> {
+    // A path's bounds overlook a NaN in its first points, and zeno never returns from one.
+    if !path.points().iter().all(tiny_skia::Point::is_finite) {
+        return None;
+    }
     let bounds = path.bounds();
     let bounds = Rect::new(bounds.x(), bounds.y(), bounds.width(), bounds.height());
     let whole = Region::around(bounds, &Affine::identity())?;
@@ -22,7 +28,10 @@ pub(in crate::screen) fn path_mask(path: &Path, rule: FillRule, window: Region) 
     let (width, height) = (region.width() as u32, region.height() as u32);
     let (x, y) = (-region.left as f32, -region.top as f32);
     // zeno gives the exact area of each pixel, but does not clip curves; tiny-skia clips and samples.
-    if region == whole && path.points().len() <= MOST_EXACT_POINTS {
+    if region == whole
+        && path.points().len() <= MOST_EXACT_POINTS
+        && width.max(height) <= LARGEST_EXACT
+    {
         let point = |p: tiny_skia::Point| Point::new(p.x + x, p.y + y);
         let commands: Vec<Command> = path
             .segments()

@@ -147,7 +147,7 @@ fn layers_order_items_and_ties_keep_the_order_given() {
         frame.shape(&tile(Color::LIME).layer(1), &CENTER);
         frame.shape(&tile(Color::RED).layer(1), &pos(55.0, 50.0, 0.0));
         frame.canvas(0).fill(Color::BLUE);
-        frame.shape(&tile(Color::GOLD).layer(2).visible(false), &CENTER);
+        frame.shape(&tile(Color::GOLD).layer(2).hidden(), &CENTER);
     });
     assert_eq!([40, 47, 52].map(|x| at(&picture, x, 50)), [Color::BLUE, Color::LIME, Color::RED]);
 }

@@ -17,7 +17,7 @@ fn items() -> Result<Items> {
     let sprites = vec![
         Sprite::new(made.clone()).size(3.0, 4.0).anchor(0.0, 1.0).tint(Color::RED).layer(-2),
         Sprite::new(loaded.clone()).cell(5, 3, 6).sampling(Sampling::Nearest).opacity(0.3),
-        Sprite::new(made).visible(false),
+        Sprite::new(made).hidden(),
         Sprite::new(loaded),
         Sprite::default(),
     ];
