@@ -5,6 +5,7 @@ mod crowd;
 mod cubes;
 #[cfg(feature = "gpu")]
 mod gpu_cubes;
+mod hud;
 
 use crate::harness::Case;
 
@@ -12,4 +13,5 @@ pub const CASES: &[Case] = &[
     #[cfg(feature = "gpu")]
     ("gpu_cubes", gpu_cubes::run),
     ("crowd", crowd::run),
+    ("hud", hud::run),
 ];
