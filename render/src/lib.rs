@@ -1,4 +1,4 @@
-//! A 3D and 2D renderer that draws the same picture with or without a GPU.
+#![doc = include_str!("../README.md")]
 
 mod asset;
 pub mod backend;

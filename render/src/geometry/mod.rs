@@ -33,6 +33,7 @@ pub enum Geometry {
         /// Distance from the centre to the surface.
         radius: f32,
         /// Divisions around it and from pole to pole, from 3 to [`Geometry::MAX_SEGMENTS`].
+        #[serde(default = "default_segments")]
         segments: u32,
     },
     /// A capped cylinder along Y. It is a cone when one radius is zero.
@@ -44,6 +45,7 @@ pub enum Geometry {
         /// Size along Y.
         height: f32,
         /// Number of sides, from 3 to [`Geometry::MAX_SEGMENTS`].
+        #[serde(default = "default_segments")]
         segments: u32,
     },
     /// A capsule along Y, `height + 2 * radius` long in all.
@@ -62,6 +64,10 @@ pub enum Geometry {
     },
     /// A game's own vertices, drawn as given.
     Custom(SharedMesh),
+}
+
+fn default_segments() -> u32 {
+    Geometry::DEFAULT_SEGMENTS
 }
 
 impl Default for Geometry {

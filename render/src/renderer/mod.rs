@@ -246,3 +246,7 @@ impl Renderer {
         &self.missed
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rendering.md")]
+struct Manual;

@@ -5,3 +5,4 @@ mod gpu;
 mod models;
 
 mod screen;
+mod world;
