@@ -3,7 +3,7 @@
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionSpec, DestructionTags};
+use crate::{ActionSpec, DestructionTags, ObjectHandle};
 
 /// The game's side of the simulation. It is passed to the `*_with` calls and never stored, so it
 /// can borrow whatever it likes. `()` is a host that allows everything.
@@ -31,6 +31,8 @@ impl Host for () {}
 pub struct UseRequest<'a> {
     /// The object's id.
     pub object: &'a str,
+    /// The object's handle.
+    pub handle: ObjectHandle,
     /// The interaction's id in that object, such as `part.door`.
     pub interaction: &'a str,
     /// What it would do.

@@ -145,6 +145,7 @@ impl Pack {
     }
 
     /// The pack as indented JSON, without the fields that are at their defaults.
+    #[inline]
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("every key of a pack is text")
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::fit::{self, as_bad_save};
@@ -19,9 +20,11 @@ use crate::*;
 struct Whole<'a> {
     version: Version,
     settings: Cow<'a, Settings>,
-    catalog: Cow<'a, Catalog>,
+    /// This and the specs are JSON text in any format, so that a game's build need not generate
+    /// the code to read every spec type from its own.
+    catalog: String,
     /// Each spec once, in the order of first use.
-    specs: Vec<Cow<'a, ObjectSpec>>,
+    specs: Vec<Cow<'a, str>>,
     /// One for each object of `state`.
     identities: Vec<Identity>,
     next_serial: u64,
@@ -40,28 +43,33 @@ struct Identity {
 
 impl Serialize for Interactables {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.whole().serialize(serializer)
+    }
+}
+
+impl Interactables {
+    fn whole(&self) -> Whole<'_> {
         // Equal specs always share a blueprint, so its address stands for its content.
         let (mut specs, mut places, mut identities) = (Vec::new(), BTreeMap::new(), Vec::new());
         for object in self.objects() {
             let spec = *places.entry(Arc::as_ptr(&object.blueprint)).or_insert_with(|| {
-                specs.push(Cow::Borrowed(object.spec()));
+                specs.push(Cow::Borrowed(&*object.blueprint.text));
                 specs.len() - 1
             });
             let PlacedObject { handle, revision, .. } = *object;
             identities.push(Identity { handle, revision, spec, origin: object.origin.clone() });
         }
-        let whole = Whole {
+        Whole {
             version: Version,
             settings: Cow::Borrowed(&self.settings),
-            catalog: Cow::Borrowed(&self.catalog),
+            catalog: serde_json::to_string(&self.catalog).expect("every key of a pack is text"),
             specs,
             identities,
             next_serial: self.objects.next_serial,
             state: self.save(),
             events: Cow::Borrowed(&self.events),
             changed: Cow::Borrowed(&self.changed),
-        };
-        whole.serialize(serializer)
+        }
     }
 }
 
@@ -75,12 +83,14 @@ impl Whole<'_> {
     fn restore(self) -> Result<Interactables> {
         let damaged = || InteractError::BadSave("it is damaged: its lists do not agree".to_owned());
         let mut new = Interactables::new();
-        (new.settings, new.catalog) = (self.settings.into_owned(), self.catalog.into_owned());
+        (new.settings, new.catalog) =
+            (self.settings.into_owned(), from_text::<Catalog>(&self.catalog)?);
         for pack in new.catalog.packs.values().chain([&new.catalog.own]) {
             check_built(pack, |_, _| {}).map_err(|problems| as_bad_save(problems.into()))?;
         }
-        let blueprints = self.specs.iter().map(|spec| new.blueprints.get(spec));
-        let blueprints = blueprints.collect::<Result<Vec<_>>>().map_err(as_bad_save)?;
+        let blueprint = |json| new.blueprints.get(&from_text(json)?).map_err(as_bad_save);
+        let blueprints = self.specs.iter().map(|json| blueprint(json));
+        let blueprints = blueprints.collect::<Result<Vec<_>>>()?;
         let count = self.identities.len();
         if count != self.state.objects.len() || !(count as u64..1 << 62).contains(&self.next_serial)
         {
@@ -111,4 +121,9 @@ impl Whole<'_> {
         new.events = self.events.into_owned();
         Ok(new)
     }
+}
+
+fn from_text<T: DeserializeOwned>(json: &str) -> Result<T> {
+    let value = serde_json::from_str::<serde_json::Value>(json).and_then(|v| T::deserialize(&v));
+    value.map_err(|error| InteractError::BadSave(format!("it is damaged: {error}")))
 }

@@ -147,8 +147,13 @@ impl Interactables {
             }
             _ => None,
         };
-        let request =
-            UseRequest { object: &object.id, interaction: &spec.id, action: &spec.action, actor };
+        let request = UseRequest {
+            object: &object.id,
+            handle: object.handle,
+            interaction: &spec.id,
+            action: &spec.action,
+            actor,
+        };
         of_state.or_else(|| (!host.can_interact(&request)).then_some(Refusal::Locked))
     }
 

@@ -71,7 +71,7 @@ impl Interactables {
 
     /// The solid boxes of one object.
     pub fn colliders_of(&self, object: impl ObjectKey) -> Result<Vec<ColliderBox>> {
-        Ok(boxes(self.object(object.address())?).collect())
+        Ok(boxes(self.object(object)?).collect())
     }
 
     /// [`colliders`](Self::colliders), through [`merge_colliders`].

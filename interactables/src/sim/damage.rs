@@ -15,7 +15,7 @@ impl Interactables {
 
     /// The hit points that a target has left. `None` under [`DamageMode::Host`].
     pub fn hp(&self, object: impl ObjectKey, target: &str) -> Result<Option<f32>> {
-        let handle = self.object(object.address())?.handle;
+        let handle = self.object(object)?.handle;
         if self.settings.damage_mode == DamageMode::Host {
             return Ok(None);
         }
@@ -43,7 +43,7 @@ impl Interactables {
         material: Option<DamageMaterial>,
         host: &mut (impl Host + ?Sized),
     ) -> Result {
-        let object = self.object(object.address())?;
+        let object = self.object(object)?;
         let what =
             || format!("the damage to \"{}:{}\"", object.id.escape_debug(), target.escape_debug());
         within(amount.into(), 0.0, 1e30, what)?;
@@ -70,7 +70,7 @@ impl Interactables {
 
     /// Gives a target back all its hit points, which stops its leak.
     pub fn repair(&mut self, object: impl ObjectKey, target: &str) -> Result {
-        let key = self.key::<DamageSpec>((self.object(object.address())?.handle, target))?;
+        let key = self.key::<DamageSpec>((self.object(object)?.handle, target))?;
         self.set_hp(key, self.spec::<DamageSpec>(key).hp);
         Ok(())
     }

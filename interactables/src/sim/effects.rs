@@ -74,7 +74,7 @@ impl Interactables {
     /// How hard a burner, fixture, device or fuel source of an object is working, from 0 to 1:
     /// what drives a glow or a light with that `source`.
     pub fn activity(&self, object: impl ObjectKey, source: &str) -> Result<f32> {
-        let object = self.object(object.address())?;
+        let object = self.object(object)?;
         self.intensity(object, source, None).ok_or_else(|| {
             let spec = object.spec();
             let ids = (spec.burners.iter().map(|burner| &burner.id))

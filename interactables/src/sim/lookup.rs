@@ -23,6 +23,11 @@ impl Interactables {
         self.lookup(object.address())
     }
 
+    /// [`get`](Self::get), with an error that suggests the right id.
+    pub fn object(&self, object: impl ObjectKey) -> Result<&PlacedObject> {
+        self.object_at(object.address())
+    }
+
     /// Every object, in the order of adding.
     pub fn objects(&self) -> impl Iterator<Item = &PlacedObject> {
         self.objects.iter()
@@ -56,7 +61,7 @@ impl Interactables {
         }
     }
 
-    pub(super) fn object(&self, address: ObjectAddress<'_>) -> Result<&PlacedObject> {
+    fn object_at(&self, address: ObjectAddress<'_>) -> Result<&PlacedObject> {
         self.lookup(address).ok_or_else(|| {
             let (id, advice) = match address {
                 ObjectAddress::Id(id) => (id.to_owned(), suggestion(id, self.objects.ids())),
@@ -85,14 +90,14 @@ impl Interactables {
                 }
             },
             MemberAddress::Id(object, id) => {
-                let object = self.object(object)?;
+                let object = self.object_at(object)?;
                 object.find::<M>(id).ok_or_else(|| {
                     let advice = suggestion(id, object.members::<M>().iter().map(M::id));
                     missing(format!("{}:{id}", object.id), advice)
                 })
             }
             MemberAddress::Index(object, index, revision) => {
-                let object = self.object(object)?;
+                let object = self.object_at(object)?;
                 let count = object.members::<M>().len();
                 let advice = if revision.is_some_and(|revision| revision != object.revision) {
                     "the object's spec has been replaced; find it again".to_owned()

@@ -268,6 +268,17 @@ impl Interactables {
         std::mem::take(&mut self.events)
     }
 
+    /// Counts an object as changed, for a host that has more of it to draw.
+    pub fn mark_changed(&mut self, object: impl crate::ObjectKey) -> Result {
+        self.changed.insert(self.object(object)?.handle);
+        Ok(())
+    }
+
+    /// The objects that [`drain_changed`](Self::drain_changed) would take.
+    pub fn changed(&self) -> impl Iterator<Item = ObjectHandle> {
+        self.changed.iter().copied()
+    }
+
     /// Takes the objects that were added, moved or changed in any way since the last call, so
     /// that a host need redraw only those.
     pub fn drain_changed(&mut self) -> Vec<ObjectHandle> {

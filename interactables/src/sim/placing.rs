@@ -42,7 +42,7 @@ impl Interactables {
     /// Removes an object. Its actors stand up, and whatever drew on it finds another source or
     /// stops.
     pub fn remove(&mut self, object: impl ObjectKey) -> Result {
-        let removed = self.discard(self.object(object.address())?.key(0));
+        let removed = self.discard(self.object(object)?.key(0));
         self.replug();
         if is_plumbed(&removed) {
             self.settle_burners();
@@ -57,7 +57,7 @@ impl Interactables {
         object: impl ObjectKey,
         placement: impl Into<Placement>,
     ) -> Result {
-        let (object, placement) = (self.object(object.address())?, placement.into());
+        let (object, placement) = (self.object(object)?, placement.into());
         check_placement(&object.id, &placement)?;
         if object.placement != placement {
             let key = object.key(0);

@@ -1,13 +1,14 @@
 //! Interactions as the player is told of them.
 
 use playhouse_math::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Interactables, Key};
 use crate::error::Result;
 use crate::*;
 
 /// An interaction as it stands now, worded in the present locale.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Interaction {
     /// What to pass to [`Interactables::act`].

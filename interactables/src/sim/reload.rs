@@ -117,7 +117,7 @@ impl Interactables {
     /// # Errors
     /// The spec has problems.
     pub fn replace_spec(&mut self, object: impl ObjectKey, spec: &ObjectSpec) -> Result {
-        let key = self.object(object.address())?.key(0);
+        let key = self.object(object)?.key(0);
         if self.refit(key, self.blueprints.get(spec)?) {
             self.replug();
             self.settle_burners();

@@ -1,7 +1,5 @@
 //! What changes in an object, member by member.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::handle::Listed;
@@ -74,7 +72,7 @@ macro_rules! member_states {
         /// The same by id, as it is saved.
         #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
         #[serde(default, deny_unknown_fields)]
-        pub(crate) struct NamedState { $(pub $list: BTreeMap<String, $state>,)* }
+        pub(crate) struct NamedState { $(pub $list: Vec<(String, $state)>,)* }
 
         impl Serialize for NamedState {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -125,15 +123,17 @@ fn ids<M: Listed>(spec: &ObjectSpec) -> impl Iterator<Item = String> {
 
 fn ordered<M: Listed, S: Clone>(
     spec: &ObjectSpec,
-    states: &BTreeMap<String, S>,
+    states: &[(String, S)],
 ) -> Result<Vec<S>, String> {
     let members = M::of(spec);
-    if let Some(extra) = states.keys().find(|id| members.iter().all(|member| member.id() != *id)) {
+    if let Some((extra, _)) =
+        states.iter().find(|(id, _)| members.iter().all(|member| member.id() != id))
+    {
         return Err(format!("its spec has no {} {extra:?}", M::KIND));
     }
     let state = |member: &M| {
         let missing = || format!("the save has no {} {:?}", M::KIND, member.id());
-        states.get(member.id()).cloned().ok_or_else(missing)
+        states.iter().find(|(id, _)| id == member.id()).map(|(_, s)| s.clone()).ok_or_else(missing)
     };
     members.iter().map(state).collect()
 }

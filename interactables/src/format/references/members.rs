@@ -165,7 +165,7 @@ impl Checker<'_> {
                     );
                 }
                 Some(gate) => {
-                    drop(self.local::<PartSpec>(&path, "requires.part", Some(&gate.part)))
+                    self.local::<PartSpec>(&path, "requires.part", Some(&gate.part));
                 }
                 None => {}
             }
@@ -176,13 +176,19 @@ impl Checker<'_> {
     fn action(&mut self, path: &str, action: &ActionSpec) {
         use ActionSpec::*;
         match action {
-            TogglePart { part } => drop(self.local::<PartSpec>(path, "part", Some(part))),
-            ToggleBreaker { part, .. } => self.rides(path, part),
-            ToggleSwitch { switch } => drop(self.local::<SwitchSpec>(path, "switch", Some(switch))),
-            ToggleFixture { fixture } => {
-                drop(self.local::<FixtureSpec>(path, "fixture", Some(fixture)))
+            TogglePart { part } => {
+                self.local::<PartSpec>(path, "part", Some(part));
             }
-            Sit { seat } => drop(self.local::<SeatSpec>(path, "seat", Some(seat))),
+            ToggleBreaker { part, .. } => self.rides(path, part),
+            ToggleSwitch { switch } => {
+                self.local::<SwitchSpec>(path, "switch", Some(switch));
+            }
+            ToggleFixture { fixture } => {
+                self.local::<FixtureSpec>(path, "fixture", Some(fixture));
+            }
+            Sit { seat } => {
+                self.local::<SeatSpec>(path, "seat", Some(seat));
+            }
             ToggleDevice { device } | CycleDevice { device } => {
                 self.local::<DeviceSpec>(path, "device", Some(device));
             }
