@@ -10,6 +10,7 @@ const FOV: f32 = 40.0;
 /// Loads a model and poses it.
 pub fn load(file: &Path, clip: Option<&str>, time: Option<f32>) -> Result<ModelInstance> {
     let mut instance = ModelInstance::new(&Model::load(file)?);
+    instance.model.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let first = time.and_then(|_| instance.model.clip_names().into_iter().next());
     if let Some(clip) = clip.or(first.as_deref()) {
         instance.play(clip)?.seek(time.unwrap_or(0.0));

@@ -1,8 +1,25 @@
-//! A logger of last resort.
+//! Warnings and errors reach standard error even in a game that has no logger.
 
-use std::io::Write;
+use std::fmt::Arguments;
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
+
+/// Logs at a level, or prints if there is no logger to hear it.
+macro_rules! report {
+    ($level:ident, $($message:tt)+) => {
+        if log::max_level() == log::LevelFilter::Off {
+            $crate::logging::print(log::Level::$level, format_args!($($message)+));
+        } else {
+            log::log!(log::Level::$level, $($message)+);
+        }
+    };
+}
+
+pub(crate) use report;
+
+pub(crate) fn print(level: Level, message: Arguments<'_>) {
+    eprintln!("{}: {message}", if level == Level::Error { "error" } else { "warning" });
+}
 
 struct Stderr;
 
@@ -13,16 +30,16 @@ impl Log for Stderr {
 
     fn log(&self, record: &Record<'_>) {
         if self.enabled(record.metadata()) {
-            let kind = if record.level() == Level::Error { "error" } else { "warning" };
-            // With standard error closed there is nowhere left to complain.
-            let _ = writeln!(std::io::stderr(), "{kind}: {}", record.args());
+            print(record.level(), *record.args());
         }
     }
 
     fn flush(&self) {}
 }
 
-/// Prints the engine's warnings and errors, unless the game has installed a logger.
+/// Prints the other crates' warnings too, unless the game has installed a logger.
+///
+/// A headless engine does not do this: a process has one logger, and a later test may want it.
 pub(crate) fn install() {
     if log::set_logger(&Stderr).is_ok() {
         log::set_max_level(LevelFilter::Warn);

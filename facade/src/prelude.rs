@@ -13,10 +13,10 @@ pub use playhouse_math::{
     Transform, UP, Vec2, Vec3, VectorExt, axis_angle, float, look_rotation, pos, slerp, vec2, vec3,
 };
 pub use playhouse_render::{
-    AlphaMode, Antialiasing, BackendChoice, Camera, Canvas, Color, Environment, Fog, Font,
-    Geometry, Gradient, Image, Light, Material, Mesh, MeshData, Mirror, Model, ModelInstance, Node,
-    Path2d, RenderMode, Sampling, Shape, Side, Sprite, Stroke, Text, TextAlign, TextBaseline,
-    Texture, TextureCamera, ToneMapping,
+    AlphaMode, AnimationClip, Antialiasing, BackendChoice, Camera, Canvas, Color, Environment, Fog,
+    Font, Geometry, Gradient, Image, Interpolation, Light, Material, Mesh, MeshData, Mirror, Model,
+    ModelInstance, Node, Path2d, RenderMode, Sampling, Shape, Side, Sprite, Stroke, Text,
+    TextAlign, TextBaseline, Texture, TextureCamera, ToneMapping,
 };
 pub use serde::{Deserialize, Serialize};
 

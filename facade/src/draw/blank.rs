@@ -3,6 +3,7 @@
 use playhouse_components::World;
 use playhouse_render::{MaterialKind, Mesh, ModelInstance, Node, RenderMode, RenderStats};
 
+use crate::logging::report;
 use crate::{GameExt, View};
 
 /// Looks at the first picture of each level that has something to draw.
@@ -22,7 +23,8 @@ impl BlankCheck {
         let lit = |mesh: &Mesh| mesh.material.kind != MaterialKind::Basic;
         if stats.instances == 0 {
             let (at, way) = (view.transform.position, view.transform.forward());
-            log::warn!(
+            report!(
+                Warn,
                 "level {level:?} has nothing in view of the camera, which is at ({:.1}, {:.1}, {:.1}) \
                  facing ({:.1}, {:.1}, {:.1}); spawn `(Camera::default(), pos(..).looking_at(..))`",
                 at.x,
@@ -36,7 +38,10 @@ impl BlankCheck {
             && world.environment().mode == RenderMode::Shaded
             && (models > 0 || world.query_ref::<&Mesh>().into_iter().any(lit))
         {
-            log::warn!("level {level:?} has no light, so lit materials are black; spawn a `Light`");
+            report!(
+                Warn,
+                "level {level:?} has no light, so lit materials are black; spawn a `Light`"
+            );
         }
     }
 }

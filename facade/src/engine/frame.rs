@@ -8,6 +8,7 @@ use super::{Engine, Pace};
 use crate::assets::Landing;
 use crate::error::Failures;
 use crate::level::LevelState;
+use crate::logging::report;
 use crate::save::replay::RecordedFrame;
 use crate::time::{now, timers};
 use crate::{AssetEvent, GameExt, View, controls, draw};
@@ -118,7 +119,7 @@ impl Engine {
         let mut failures = Failures::default();
         for event in events {
             if let AssetEvent::Failed { cause, .. } = &event {
-                log::error!("{cause}");
+                report!(Error, "{cause}");
             }
             failures.note(self.world.emit(event));
         }

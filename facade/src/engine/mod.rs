@@ -18,6 +18,7 @@ pub(crate) use notices::Notices;
 use crate::draw::Painter;
 use crate::inspector::Inspector;
 use crate::level::{self, Levels};
+use crate::logging::report;
 use crate::save::replay::Tape;
 use crate::{Button, Clock, InputEvent};
 
@@ -176,7 +177,7 @@ impl Drop for Engine {
             && !std::thread::panicking()
             && let Err(error) = level::close(&mut self.world, EndReason::WorldClosed)
         {
-            log::error!("{error}");
+            report!(Error, "{error}");
         }
     }
 }

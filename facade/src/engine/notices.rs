@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use playhouse_components::Error;
 
+use crate::logging::report;
 use crate::time::now;
 
 const SHOWN_FOR: Duration = Duration::from_secs(4);
@@ -24,7 +25,7 @@ impl Notices {
                 notice.1 = now;
                 continue;
             }
-            log::error!("{message}");
+            report!(Error, "{message}");
             if self.0.len() == MOST {
                 self.0.remove(0);
             }

@@ -50,7 +50,9 @@ impl Engine {
             .try_for_each(|(name, hook)| levels.set_restored(&name, hook))?;
         let start = levels.start(options.start_level)?;
 
-        crate::logging::install();
+        if pace == Pace::RealTime {
+            crate::logging::install();
+        }
         let mut world = World::new();
         let painter = Painter::new(options.draw, options.size, pace, &mut world)?;
         world.insert_resource(Time::new(options.fixed_rate));

@@ -7,6 +7,7 @@ use playhouse_components::{Result, World};
 use serde::{Deserialize, Serialize};
 
 use super::file::{Format, write_atomically};
+use crate::logging::report;
 use crate::{Bindings, Clock, Engine, EngineError, GameExt, InputEvent};
 
 const REPLAY: Format = Format { noun: "replay", magic: *b"PLAYTAPE", version: 1 };
@@ -123,7 +124,7 @@ impl Tape {
     /// Ends both, because the game was changed from outside. What was recorded is kept.
     pub fn interrupt(&mut self, world: &mut World, why: &str) {
         if std::mem::take(&mut self.rolling) {
-            log::warn!("the recording ends here, because {why}");
+            report!(Warn, "the recording ends here, because {why}");
         }
         self.end_playback(world);
     }

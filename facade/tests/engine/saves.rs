@@ -30,8 +30,11 @@ impl Hooks for Wanderer {
 impl On<Timer> for Wanderer {
     fn on(&mut self, me: &mut Actor, _: &Timer) -> Result {
         let place = me.world_transform()?;
-        let mut mark =
-            me.world_mut().spawn((Mesh::cube(0.5).unlit().color(Color::RED), place, Fading))?;
+        let mut mark = me.world_mut().spawn((
+            Mesh::cuboid(0.2, 3.0, 0.2).unlit().color(Color::RED),
+            place,
+            Fading,
+        ))?;
         mark.after(0.4, "gone")?;
         self.last_mark.set(mark.id());
         *me.world_mut().resource_mut::<u64>()? += 1;
@@ -144,7 +147,7 @@ fn a_damaged_foreign_or_newer_file_is_refused_and_changes_nothing() -> Result {
     assert_refused(engine.load_from_bytes(&newer), &["version 2", "update"]);
     assert_refused(engine.load_from_bytes(b"{}"), &["not a Playhouse saved game"]);
     assert_refused(engine.load("no/such.save"), &["such.save"]);
-    assert_refused(empty().headless()?.load_from_bytes(&good), &["marks"]);
+    assert_refused(empty().headless()?.load_from_bytes(&good), &["test.Fading", "register"]);
     let mut rng = Rng::new(1);
     for _ in 0..200 {
         let (mut flipped, at) = (good.clone(), rng.range(0..good.len()));

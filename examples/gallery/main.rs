@@ -1,0 +1,75 @@
+//! Every render component and mode, on one stage.
+//!
+//! Drag to orbit and scroll to zoom. M changes the render mode, C the camera's projection, F the fog
+//! and T the tone mapping.
+
+mod exhibits;
+mod screen;
+
+use std::path::PathBuf;
+
+use playhouse::prelude::*;
+
+const MODES: [RenderMode; 4] =
+    [RenderMode::Shaded, RenderMode::Wireframe, RenderMode::Unlit, RenderMode::Normals];
+const TONES: [ToneMapping; 4] =
+    [ToneMapping::None, ToneMapping::Reinhard, ToneMapping::Aces, ToneMapping::Neutral];
+
+/// Shows every render component and mode
+#[derive(clap::Parser)]
+struct Options {
+    /// Write a picture here, and open no window
+    #[arg(long, value_name = "OUT")]
+    png: Option<PathBuf>,
+    /// Press these keys before the picture, such as MMC
+    #[arg(long, value_name = "KEYS", default_value = "", requires = "png")]
+    keys: String,
+}
+
+fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
+    all[all.iter().position(|&item| item == present).map_or(0, |index| (index + 1) % all.len())]
+}
+
+fn keys(world: &mut World, _: f32) -> Result {
+    for key in world.input().text().to_lowercase().chars() {
+        let environment = world.environment_mut();
+        match key {
+            'm' => environment.mode = after(environment.mode, &MODES),
+            't' => environment.tone_mapping = after(environment.tone_mapping, &TONES),
+            'f' => {
+                environment.fog =
+                    environment.fog.xor(Some(Fog::linear(environment.background, 10.0, 24.0)))
+            }
+            'c' => {
+                let (_, camera) = world.single_mut::<Camera>()?;
+                *camera = after(*camera, &exhibits::cameras());
+            }
+            _ => {}
+        }
+    }
+    if world.input().pressed(Key::Escape) {
+        world.quit();
+    }
+    Ok(())
+}
+
+fn main() -> Result {
+    let options: Options = clap::Parser::parse();
+    let gallery = Engine::builder()
+        .title("Gallery")
+        .size(1280, 720)
+        .background(Color::hex(0x1b1f2a))
+        .shadows(true)
+        .drawn::<screen::Caption>()
+        .overlay(screen::overlay)
+        .level("gallery", |world| {
+            world.on_tick(keys);
+            exhibits::spawn(world)?;
+            screen::spawn(world)
+        });
+    let Some(png) = options.png else { return gallery.run_or_screenshot("gallery.png") };
+    let mut engine = gallery.headless()?;
+    engine.send(InputEvent::Text(options.keys));
+    engine.advance(30)?;
+    Ok(engine.screenshot()?.save_png(png)?)
+}
