@@ -129,6 +129,8 @@ impl Options {
 mod manual {
     #[doc = include_str!("../../docs/engine.md")]
     mod engine {}
+    #[doc = include_str!("../../docs/physics.md")]
+    mod physics {}
     #[doc = include_str!("../../docs/saves.md")]
     mod saves {}
     #[doc = include_str!("../../docs/testing.md")]

@@ -127,6 +127,7 @@ impl Levels {
 /// Ends everything that belongs to the open level.
 pub(crate) fn close(world: &mut World, reason: EndReason) -> Result {
     let mut failures = Failures::default();
+    failures.note(crate::physics::close(world));
     failures.note(world.clear(reason));
     time::timers::clear(world);
     world.remove_resource::<Readings>();

@@ -13,6 +13,7 @@ mod input;
 mod inspector;
 mod level;
 mod logging;
+mod physics;
 pub mod prelude;
 mod save;
 mod time;
@@ -36,6 +37,10 @@ pub use game::GameExt;
 pub use input::{Bindings, Button, Control, Input, InputEvent, Key, PointerButton};
 pub use inspector::FrameTimes;
 pub use level::LevelEvent;
+pub use physics::{
+    Clicked, Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate,
+    TagCollisionExt, on_collide, on_collide_end, on_collide_update,
+};
 pub use playhouse_components::facade::{Component, Field, RefField};
 pub use playhouse_components::{Error, Result};
 pub use save::{Replay, SaveEvent};

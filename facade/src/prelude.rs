@@ -2,6 +2,12 @@
 //!
 //! Rarer types stay in their crates, such as [`render`](crate::render) and [`math`](crate::math).
 
+#[cfg(feature = "dynamics")]
+pub use playhouse_collision::{Body, BodyKind};
+pub use playhouse_collision::{
+    CastHit, Character, Collider, ColliderRef, ColliderShape, CollisionEvent, CollisionFilter,
+    CollisionResponse, MeshFit,
+};
 pub use playhouse_components::{
     Active, Actor, Added, BoundedString, Bundle, Changed, Commands, Context, Destroyed, Dt,
     Enabled, EndReason, Entity, Hooks, InGroup, IntoSystem, Mut, Objects, On, Or, Query, Ref, Refs,
@@ -20,6 +26,10 @@ pub use playhouse_render::{
 };
 pub use serde::{Deserialize, Serialize};
 
+pub use crate::physics::{
+    Clicked, Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate,
+    TagCollisionExt, on_collide, on_collide_end, on_collide_update,
+};
 pub use crate::{
     AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
     Error, Field, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton, RefField,

@@ -5,7 +5,7 @@ use playhouse_math::{Aabb, Ray, Transform, Vec2, Vec3, pos, vec2};
 use playhouse_render::{Camera, CameraView, LogicalPoint};
 use serde::{Deserialize, Serialize};
 
-use crate::GameExt;
+use crate::{CollisionExt, GameExt};
 
 /// Which [`Camera`] component the [`View`] copies at the end of each frame.
 ///
@@ -88,7 +88,7 @@ impl View {
             ViewTarget::Free => None,
         };
         if let Some((entity, camera)) = chosen
-            && let Ok(pose) = world.world_transform(entity)
+            && let Ok(pose) = world.drawn_transform(entity)
             && pose.is_finite()
         {
             view.transform = Transform::at(pose.position).with_rotation(pose.rotation);

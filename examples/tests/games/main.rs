@@ -2,5 +2,6 @@
 
 mod collect;
 mod desktop;
+mod playground;
 mod process;
 mod viewer;

@@ -2,7 +2,7 @@
 
 use playhouse_components::{Entity, Hooks, World};
 use playhouse_math::float::exp;
-use playhouse_math::{Aabb, Euler, MatrixExt, ORIGIN, Quat, Transform, Vec3, float, vec2, vec3};
+use playhouse_math::{Aabb, Euler, ORIGIN, Quat, Transform, Vec3, float, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{Component, GameExt, PointerButton};
@@ -110,9 +110,9 @@ impl Orbit {
     }
 
     fn pose(&self, world: &World) -> Option<Transform> {
-        let anchor = self
-            .subject
-            .map_or(Some(ORIGIN), |it| Some(world.world_matrix(it).ok()?.position()))?;
+        let anchor = self.subject.map_or(Some(ORIGIN), |it| {
+            Some(crate::CollisionExt::drawn_transform(world, it).ok()?.position)
+        })?;
         let rotation = self.rotation();
         let eye = anchor + self.center + rotation * vec3(0.0, 0.0, self.distance);
         Some(Transform::at(eye).with_rotation(rotation)).filter(Transform::is_finite)

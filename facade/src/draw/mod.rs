@@ -104,6 +104,9 @@ impl Engine {
         scene.environment.mode = inspector.mode.unwrap_or(scene.environment.mode);
         failures.note(sync.update(world, scene));
         scene.clear_lines();
+        if inspector.colliders {
+            crate::physics::draw_overlay(world, scene);
+        }
 
         let mut frame = screen.begin(viewport, scene.environment.mode);
         failures.note(content.draw_all(world, &mut frame));

@@ -5,6 +5,8 @@ use playhouse_render::{
     Light, Mesh, Mirror, ModelInstance, Node, Scene, SceneHandle, SceneItem, TextureCamera,
 };
 
+use crate::physics::Smoothing;
+
 /// The scene's copies of one type of component.
 struct Copies<T: Component> {
     watcher: Watcher<T>,
@@ -14,6 +16,9 @@ struct Copies<T: Component> {
 
 trait Follow {
     fn follow(&mut self, world: &World, matrices: &WorldMatrices, scene: &mut Scene) -> Result;
+
+    /// The scene's copy of the entity's component, if it has one.
+    fn handle(&self, entity: Entity) -> Option<SceneHandle>;
 }
 
 impl<T: Component> Follow for Copies<T>
@@ -61,6 +66,10 @@ where
         }
         Ok(outcome?)
     }
+
+    fn handle(&self, entity: Entity) -> Option<SceneHandle> {
+        *self.handles.get(entity.index() as usize)?
+    }
 }
 
 fn copies<T: Component>() -> Box<dyn Follow>
@@ -73,6 +82,7 @@ where
 /// Follows every kind of component that the world pass draws.
 pub(super) struct SceneSync {
     matrices: WorldMatrices,
+    smoothing: Smoothing,
     kinds: [Box<dyn Follow>; 6],
 }
 
@@ -86,11 +96,19 @@ impl SceneSync {
             copies::<Mirror>(),
             copies::<TextureCamera>(),
         ];
-        Self { matrices: WorldMatrices::new(), kinds }
+        Self { matrices: WorldMatrices::new(), smoothing: Smoothing::default(), kinds }
     }
 
     pub fn update(&mut self, world: &World, scene: &mut Scene) -> Result {
         self.matrices.update(world);
-        self.kinds.iter_mut().try_for_each(|kind| kind.follow(world, &self.matrices, scene))
+        self.kinds.iter_mut().try_for_each(|kind| kind.follow(world, &self.matrices, scene))?;
+        for &(entity, lag) in self.smoothing.update(world) {
+            let matrix = self.matrices.get(entity);
+            let matrix = lag.map_or(*matrix, |lag| lag * matrix);
+            for handle in self.kinds.iter().filter_map(|kind| kind.handle(entity)) {
+                scene.set_matrix(handle, &matrix)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -70,6 +70,8 @@ impl Engine {
             world.input_mut().open_fixed_step();
             failures.note(world.fixed_tick(time.fixed_dt()));
             failures.note(world.run_stage(Stage::FIXED, time.fixed_dt()));
+            #[cfg(feature = "dynamics")]
+            failures.note(crate::physics::step(world, time.fixed_dt()));
             world.input_mut().close_fixed_step();
         }
         if paused || time.scale() == 0.0 {
@@ -84,6 +86,7 @@ impl Engine {
             failures.note(timers::update(world));
         }
         draw::animate(world, dt);
+        failures.note(crate::physics::update(world, dt));
         failures.note(world.end_frame());
 
         let level = world.resource_or_default::<LevelState>();
@@ -92,6 +95,7 @@ impl Engine {
             failures.note(self.levels.change(world, from, next));
         }
         self.place_camera();
+        failures.note(crate::physics::settle(&mut self.world));
         self.world.input_mut().close_frame();
     }
 

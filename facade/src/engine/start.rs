@@ -21,6 +21,7 @@ fn install(world: &mut World) -> Result {
     world.save_resource::<View>("playhouse.View")?;
     world.save_resource::<Environment>("playhouse.Environment")?;
     crate::draw::install(world)?;
+    crate::physics::install(world)?;
     crate::controls::install(world)?;
     Ok(())
 }
@@ -73,6 +74,7 @@ impl Engine {
         // What a setup did to the environment is what every level starts from.
         levels.environment = *world.environment();
         levels.change(&mut world, None, start)?;
+        crate::physics::settle(&mut world)?;
 
         let clock = options.clock.unwrap_or_else(|| match pace {
             Pace::RealTime => Clock::wall(),

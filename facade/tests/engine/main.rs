@@ -1,11 +1,13 @@
 //! The engine through its public API.
 
 mod assets;
+mod collisions;
 mod drawing;
 mod frames;
 mod input;
 mod inspector;
 mod levels;
+mod motion;
 mod probe;
 mod replays;
 mod saves;

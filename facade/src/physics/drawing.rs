@@ -1,0 +1,88 @@
+//! The collider overlay, and drawing bodies between their steps.
+
+use playhouse_collision::CollisionResponse;
+use playhouse_components::{Entity, Result, World};
+use playhouse_math::{Mat4, Transform};
+use playhouse_render::{Color, Scene};
+
+use super::current;
+use super::mirror::above;
+
+pub(crate) fn draw_overlay(world: &World, scene: &mut Scene) {
+    let Some(collision) = current(world) else { return };
+    let [block, overlap, ignore] = [0xff4040, 0x40ff40, 0x808080].map(Color::hex);
+    collision.outlines(|from, to, response| {
+        let color = match response {
+            CollisionResponse::Block => block,
+            CollisionResponse::Overlap => overlap,
+            CollisionResponse::Ignore => ignore,
+        };
+        scene.add_line(from, to, color);
+    });
+}
+
+/// Each moving body, or just `only`, with the matrix that takes it from where it is to where it is
+/// drawn.
+#[cfg(feature = "dynamics")]
+fn lags(world: &World, only: Option<Entity>) -> Vec<(Entity, Mat4)> {
+    use playhouse_collision::Body;
+
+    let any = only.map_or(world.count::<Body>() > 0, |entity| world.has::<Body>(entity));
+    let Some(collision) = any.then(|| current(world)).flatten() else { return Vec::new() };
+    let fraction = crate::GameExt::time(world).fixed_fraction();
+    let lag = |entity| {
+        let rigid = |place: Transform| Transform::at(place.position).with_rotation(place.rotation);
+        let (now, drawn) =
+            (collision.transform(entity)?, collision.interpolated(entity, fraction)?);
+        (now != drawn).then(|| (entity, rigid(drawn).matrix() * rigid(now).inverse().matrix()))
+    };
+    match only {
+        Some(entity) => lag(entity).into_iter().collect(),
+        None => collision.bodies().filter_map(|(entity, _)| lag(entity)).collect(),
+    }
+}
+
+#[cfg(not(feature = "dynamics"))]
+fn lags(_: &World, _: Option<Entity>) -> Vec<(Entity, Mat4)> {
+    Vec::new()
+}
+
+/// The nearest moving body at or above `entity`, and its lag.
+fn lag_of(world: &World, entity: Entity) -> Option<(Entity, Mat4)> {
+    let mut lineage = std::iter::successors(Some(entity), |&part| above(world, part));
+    lineage.find_map(|it| lags(world, Some(it)).pop())
+}
+
+pub(super) fn drawn_transform(world: &World, entity: Entity) -> Result<Transform> {
+    match lag_of(world, entity) {
+        Some((_, lag)) => Ok(Transform::from_matrix(&(lag * world.world_matrix(entity)?))),
+        None => world.world_transform(entity),
+    }
+}
+
+/// The matrices that differ from the world's, for the renderer.
+#[derive(Default)]
+pub(crate) struct Smoothing {
+    /// In order of entity, with `None` for one that lagged in the last picture and has stopped.
+    lags: Vec<(Entity, Option<Mat4>)>,
+}
+
+impl Smoothing {
+    /// Each entity to place anew, with what to multiply its world matrix by, if anything.
+    pub fn update(&mut self, world: &World) -> &[(Entity, Option<Mat4>)] {
+        self.lags.retain_mut(|(entity, lag)| lag.take().is_some() && world.is_alive(*entity));
+        let bodies = lags(world, None);
+        for &(body, lag) in &bodies {
+            let follows = |&part: &Entity| {
+                let mut lineage = std::iter::successors(Some(part), |&it| above(world, it));
+                lineage.find(|it| bodies.binary_search_by_key(it, |other| other.0).is_ok())
+                    == Some(body)
+            };
+            let parts = std::iter::once(body).chain(world.descendants(body).filter(follows));
+            self.lags.extend(parts.map(|part| (part, Some(lag))));
+        }
+        self.lags.sort_unstable_by_key(|(entity, lag)| (*entity, lag.is_none()));
+        self.lags.dedup_by_key(|(entity, _)| *entity);
+        &self.lags
+    }
+}

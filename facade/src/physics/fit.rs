@@ -1,0 +1,123 @@
+//! The shapes of fitted colliders.
+
+use playhouse_collision::{Collider, ColliderShape, MeshFit};
+use playhouse_components::{Entity, Error, Result, World};
+use playhouse_math::{Aabb, Vec3};
+use playhouse_render::{Geometry, Mesh, MeshData, Model, ModelInstance, Node, Topology};
+
+/// How many shapes are kept for the next object that draws the same thing.
+const KEPT: usize = 512;
+
+/// A shape and its offset; `None` for something that has no triangles, such as a model still loading.
+type Fitted = Option<(ColliderShape, Vec3)>;
+
+#[derive(Default)]
+pub(super) struct Fitter {
+    meshes: Vec<(Geometry, MeshFit, Fitted)>,
+    models: Vec<(Model, u64, MeshFit, Fitted)>,
+}
+
+impl Fitter {
+    /// `collider` with the shape of what `entity` draws.
+    pub fn fit(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        collider: &Collider,
+        fit: MeshFit,
+    ) -> Result<Option<Collider>> {
+        let fitted = if let Some(mesh) = world.try_get::<Mesh>(entity) {
+            self.fit_mesh(&mesh.geometry, fit)?
+        } else if let Some(instance) = world.try_get::<ModelInstance>(entity) {
+            self.fit_model(&instance.model, fit)?
+        } else if let Some(tree) = world.try_get::<Node>(entity) {
+            fit_triangles(&tree.triangles(), fit)?
+        } else {
+            return Err(Error::msg(
+                "its collider is fitted, but it has no Mesh, ModelInstance or Node; add one, or give the collider a shape",
+            ));
+        };
+        Ok(fitted
+            .map(|(shape, offset)| collider.with_shape(shape).offset(collider.offset + offset)))
+    }
+
+    /// Drops the shapes of models whose files have been loaded again, and says if there were any.
+    pub fn forget_reloaded(&mut self) -> bool {
+        let before = self.models.len();
+        self.models.retain(|(model, version, ..)| model.version() == *version);
+        self.models.len() != before
+    }
+
+    fn fit_mesh(&mut self, geometry: &Geometry, fit: MeshFit) -> Result<Fitted> {
+        if fit == MeshFit::Bounds {
+            return Ok(fit_box(geometry.bounds()));
+        }
+        let primitive = match *geometry {
+            Geometry::Cuboid { width, height, depth } => {
+                ColliderShape::cuboid(width, height, depth)
+            }
+            Geometry::Sphere { radius, .. } => ColliderShape::sphere(radius),
+            Geometry::Capsule { radius, height } => ColliderShape::capsule(radius, height),
+            Geometry::Cylinder { radius_top, radius_bottom, height, .. }
+                if radius_top == radius_bottom =>
+            {
+                ColliderShape::cylinder(radius_top, height)
+            }
+            Geometry::Cylinder { .. } => {
+                return self.fit_tessellated(geometry, MeshFit::ConvexHull);
+            }
+            Geometry::Plane { .. } => return self.fit_tessellated(geometry, MeshFit::Exact),
+            _ => return self.fit_tessellated(geometry, fit),
+        };
+        Ok(Some((primitive, Vec3::zeros())))
+    }
+
+    fn fit_tessellated(&mut self, geometry: &Geometry, fit: MeshFit) -> Result<Fitted> {
+        if let Some((.., fitted)) =
+            self.meshes.iter().rev().find(|it| it.1 == fit && it.0 == *geometry)
+        {
+            return Ok(fitted.clone());
+        }
+        let fitted = fit_triangles(&geometry.to_mesh_data(), fit)?;
+        if self.meshes.len() == KEPT {
+            self.meshes.remove(0);
+        }
+        self.meshes.push((geometry.clone(), fit, fitted.clone()));
+        Ok(fitted)
+    }
+
+    /// A model is fitted at rest, whatever its instance is playing.
+    fn fit_model(&mut self, model: &Model, fit: MeshFit) -> Result<Fitted> {
+        if let Some((.., fitted)) =
+            self.models.iter().find(|it| it.2 == fit && it.0.id() == model.id())
+        {
+            return Ok(fitted.clone());
+        }
+        let fitted = fit_triangles(&ModelInstance::new(model).triangles(), fit)?;
+        self.models.push((model.clone(), model.version(), fit, fitted.clone()));
+        Ok(fitted)
+    }
+}
+
+fn fit_box(bounds: Aabb) -> Fitted {
+    let size = bounds.size().sup(&Vec3::repeat(1e-3));
+    (!bounds.is_empty()).then(|| (ColliderShape::Cuboid { size }, bounds.center()))
+}
+
+fn fit_triangles(data: &MeshData, fit: MeshFit) -> Result<Fitted> {
+    if data.positions.is_empty() {
+        return Ok(None);
+    }
+    let points = data.positions.iter().map(|&position| Vec3::from(position));
+    let shape = match fit {
+        MeshFit::Bounds => return Ok(fit_box(Aabb::from_points(points))),
+        MeshFit::Exact if data.topology == Topology::Triangles => {
+            let corner = |nth: usize| data.indices.get(nth).copied().unwrap_or(nth as u32);
+            let triangles =
+                (0..data.triangle_count()).map(|nth| [0, 1, 2].map(|it| corner(3 * nth + it)));
+            ColliderShape::triangle_mesh(points, triangles)?
+        }
+        _ => ColliderShape::convex_hull(points)?,
+    };
+    Ok(Some((shape, Vec3::zeros())))
+}

@@ -1,0 +1,124 @@
+//! Colliders, characters and bodies as components.
+//!
+//! The components are the truth. A collision world mirrors them, and is brought up to date before
+//! anything reads it, so a query never sees an old position.
+
+mod collision;
+mod dispatch;
+mod drawing;
+mod fit;
+mod mirror;
+mod motion;
+mod queries;
+
+use std::ops::Deref;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+#[cfg(feature = "dynamics")]
+use playhouse_collision::Body;
+use playhouse_collision::{Character, Collider, CollisionWorld};
+use playhouse_components::{Entity, Result, World};
+use serde::{Deserialize, Serialize};
+
+pub use self::collision::{
+    Collision, CollisionBegin, CollisionEnd, CollisionUpdate, TagCollisionExt, on_collide,
+    on_collide_end, on_collide_update,
+};
+pub use self::dispatch::Clicked;
+pub(crate) use self::drawing::{Smoothing, draw_overlay};
+#[cfg(feature = "dynamics")]
+pub(crate) use self::motion::step;
+pub use self::queries::CollisionExt;
+use self::{dispatch::Ledger, mirror::Mirror};
+use crate::GameExt;
+use crate::error::Failures;
+
+/// The resource. Queries have only `&World`, so the mirror catches up behind a lock.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Physics {
+    mirror: RwLock<Mirror>,
+    ledger: Ledger,
+}
+
+impl Physics {
+    fn mirror_mut(&mut self) -> &mut Mirror {
+        self.mirror.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The collision world as the components are now.
+struct Current<'w>(RwLockReadGuard<'w, Mirror>);
+
+impl Deref for Current<'_> {
+    type Target = CollisionWorld<Entity>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0.collision
+    }
+}
+
+/// `None` in a world that no engine made.
+fn current(world: &World) -> Option<Current<'_>> {
+    let lock = &world.try_resource::<Physics>()?.mirror;
+    // Whoever else holds the lock has borrowed this same world, and so has caught up or is doing
+    // so. Never waiting to write is what lets a query's filter run a query of its own.
+    if let Ok(mut mirror) = lock.try_write() {
+        mirror.catch_up(world);
+    }
+    Some(Current(lock.read().unwrap_or_else(PoisonError::into_inner)))
+}
+
+/// Runs `work` on the world and an up-to-date mirror. It must run none of the game's code.
+fn with_mirror<T>(
+    world: &mut World,
+    work: impl FnOnce(&mut World, &mut Mirror) -> Result<T>,
+) -> Result<T> {
+    world.with_resource(|world, physics: &mut Physics| {
+        let mirror = physics.mirror_mut();
+        mirror.catch_up(world);
+        work(world, mirror)
+    })
+}
+
+pub(crate) fn install(world: &mut World) -> Result {
+    world.insert_resource(Physics::default());
+    world.save_resource::<Physics>("playhouse.Physics")?;
+    world
+        .register::<Collider>()?
+        .track_changes()
+        .inspect(Collider::to_string)
+        .end(dispatch::remember_tags);
+    world
+        .register::<Character>()?
+        .track_changes()
+        .inspect(Character::to_string)
+        .end(dispatch::remember_tags);
+    #[cfg(feature = "dynamics")]
+    world.register::<Body>()?.track_changes().inspect(Body::to_string).conflicts::<Character>();
+    Ok(())
+}
+
+/// Moves the characters, finds the contacts and tells the objects. In a pause, contacts wait.
+pub(crate) fn update(world: &mut World, dt: f32) -> Result {
+    let mut failures = Failures::default();
+    failures.note(with_mirror(world, |world, mirror| motion::move_characters(world, mirror, dt)));
+    if !world.is_game_paused() {
+        failures.note(dispatch::update(world));
+    }
+    if world.input().pressed(crate::PointerButton::Primary) {
+        failures.note(dispatch::click(world));
+    }
+    failures.finish()
+}
+
+/// Catches up, so that no later query changes what is saved, and reports the components that
+/// could not be mirrored.
+pub(crate) fn settle(world: &mut World) -> Result {
+    with_mirror(world, |_, mirror| std::mem::take(&mut mirror.failures).finish())
+}
+
+/// Ends every contact while the level's objects can still hear of it.
+pub(crate) fn close(world: &mut World) -> Result {
+    dispatch::end_all(world)
+}

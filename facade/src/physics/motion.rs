@@ -1,0 +1,74 @@
+//! Moving the objects that are characters and bodies.
+
+use playhouse_collision::Character;
+use playhouse_components::{Active, Context, Enabled, Entity, Result, World};
+use playhouse_math::{MatrixExt, Transform};
+
+use super::mirror::{Mirror, above};
+use crate::error::Failures;
+
+/// Gives `entity` the position and rotation of `place`, which is in world space.
+pub(super) fn put(world: &mut World, entity: Entity, place: &Transform) -> Result {
+    let (mut position, mut rotation) = (place.position, place.rotation);
+    if let Some(parent) = above(world, entity) {
+        let Some(inverse) = world.world_matrix(parent)?.try_inverse() else { return Ok(()) };
+        position = inverse.apply_to_point(position);
+        rotation = world.world_transform(parent)?.rotation.inverse() * rotation;
+    }
+    let old = world.transform(entity)?;
+    if (old.position, old.rotation) != (position, rotation) {
+        *world.transform_mut(entity)? = Transform { position, rotation, ..old };
+    }
+    Ok(())
+}
+
+pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -> Result {
+    let walkers =
+        world.query_ref::<(Entity, &Character)>().filter::<(Active, Enabled<Character>)>();
+    let walkers: Vec<_> =
+        walkers.into_iter().map(|(entity, character)| (entity, *character)).collect();
+    let mut failures = Failures::default();
+    for (entity, before) in walkers {
+        // One with no twin has been shrunk to nothing, or was reported when it was refused.
+        let Some(from) = mirror.collision.transform(entity) else { continue };
+        let mut character = before;
+        match mirror.collision.move_character(entity, &mut character, dt) {
+            Ok(to) if to != from => put(world, entity, &to)?,
+            moved => failures.note(moved.map(drop).with_context(|| world.describe(entity))),
+        }
+        if character != before {
+            *world.get_mut(entity)? = character;
+        }
+    }
+    failures.finish()
+}
+
+/// Advances the bodies by one fixed step.
+#[cfg(feature = "dynamics")]
+pub(crate) fn step(world: &mut World, dt: f32) -> Result {
+    use playhouse_collision::{Body, CollisionWorld};
+
+    super::with_mirror(world, |world, mirror| {
+        mirror.collision.step(dt)?;
+        let collision: &CollisionWorld<Entity> = &mirror.collision;
+        let mut moved = Vec::new();
+        for (entity, body) in collision.bodies() {
+            if world.is_paused(entity) {
+                continue;
+            }
+            if world.get::<Body>(entity)? != body {
+                *world.get_mut(entity)? = *body;
+            }
+            let place = collision.transform(entity);
+            // Writing to a child at rest would only add rounding.
+            if let Some(place) = place.filter(|_| place != collision.interpolated(entity, 0.0)) {
+                let depth =
+                    std::iter::successors(above(world, entity), |&it| above(world, it)).count();
+                moved.push((depth, entity, place));
+            }
+        }
+        // A child's place is relative to its parent's, so parents go first.
+        moved.sort_by_key(|&(depth, ..)| depth);
+        moved.iter().try_for_each(|(_, entity, place)| put(world, *entity, place))
+    })
+}
