@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source, Style};
+use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::raw::{FileRef, TableProvider};
 use cosmic_text::skrifa::{self, MetadataProvider, Tag};
 
@@ -125,12 +126,26 @@ fn check(font: &skrifa::FontRef<'_>, length: usize) -> Result<(), String> {
         ("maxp", font.maxp().is_ok()),
         ("hhea", font.hhea().is_ok()),
         ("hmtx", font.hmtx().is_ok()),
-        ("cmap", font.charmap().has_map()),
+        ("cmap", font.charmap().has_map() && maps_to_possible_glyphs(font)),
     ];
     match sound.iter().find(|(_, sound)| !sound) {
         Some((table, _)) => Err(format!("its {table} table is missing or damaged")),
         None => Ok(()),
     }
+}
+
+/// A character map has room for 32-bit glyph ids, but the shaper panics on one that is over 16.
+fn maps_to_possible_glyphs(font: &skrifa::FontRef<'_>) -> bool {
+    let Ok(cmap) = font.cmap() else { return false };
+    let possible = |id: u32| id <= u16::MAX.into();
+    cmap.encoding_records().iter().all(|record| match record.subtable(cmap.offset_data()) {
+        Ok(CmapSubtable::Format12(map)) => map.groups().iter().all(|group| {
+            let more = group.end_char_code().saturating_sub(group.start_char_code());
+            possible(group.start_glyph_id().saturating_add(more))
+        }),
+        Ok(CmapSubtable::Format13(map)) => map.groups().iter().all(|g| possible(g.glyph_id())),
+        _ => true,
+    })
 }
 
 fn face(bytes: &Bytes, info: &FaceInfo, family: Option<&str>) -> Option<Face> {

@@ -154,7 +154,8 @@ fn a_nine_slice_keeps_its_border_at_any_size() -> Result {
 #[test]
 fn a_call_with_a_number_that_is_not_finite_draws_nothing() -> Result {
     let image = Image::filled(6, 6, WHITE)?;
-    let calls: [&dyn Fn(&mut Canvas, [f32; 6]); 9] = [
+    type Call<'a> = &'a dyn Fn(&mut Canvas, [f32; 6]);
+    let calls: [Call; 9] = [
         &|c, [x, y, w, h, r, _]| c.fill_rounded_rect([x, y, w, h], r, WHITE),
         &|c, [x, y, w, h, r, s]| c.stroke_rounded_rect([x, y, w, h], r, s, WHITE),
         &|c, [x, y, w, h, s, _]| c.stroke_rect([x, y, w, h], s, WHITE),

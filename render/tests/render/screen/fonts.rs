@@ -124,8 +124,12 @@ fn colour_glyphs_keep_their_colours_and_are_preferred_for_emoji() -> Result {
 #[test]
 fn a_bad_font_file_is_refused_by_name_and_changes_nothing() {
     let (fonts, whole) = (Fonts::new(), fixture("blocks.ttf"));
+    let mut mismapped = whole.clone();
+    let smile = [0, 1, 0xf6, 0, 0, 1, 0xf6, 0];
+    mismapped[whole.windows(8).position(|group| group == smile).unwrap() + 9] = 1;
     for (bytes, cause) in [
-        (&b""[..], "not a font"),
+        (&mismapped[..], "cmap table"),
+        (b"", "not a font"),
         (b"<html>hello there</html>", "not a font"),
         (b"wOF2....", "WOFF"),
         (&whole[..whole.len() - 10], "cut short"),
