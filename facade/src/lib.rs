@@ -29,7 +29,7 @@ pub use playhouse_render as render;
 pub use playhouse_stats as stats;
 
 pub use assets::{Asset, AssetEvent, AssetFiles, Assets, LoadProgress};
-pub use controls::Orbit;
+pub use controls::{FirstPerson, Orbit};
 pub use draw::Draw;
 pub use engine::{Engine, EngineBuilder};
 pub use error::EngineError;

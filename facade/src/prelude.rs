@@ -32,6 +32,6 @@ pub use crate::physics::{
 };
 pub use crate::{
     AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
-    Error, Field, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton, RefField,
-    Replay, Result, SaveEvent, Time, Timer, TimerExt, TimerId, View, ViewTarget,
+    Error, Field, FirstPerson, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton,
+    RefField, Replay, Result, SaveEvent, Time, Timer, TimerExt, TimerId, View, ViewTarget,
 };

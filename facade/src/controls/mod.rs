@@ -1,12 +1,15 @@
 //! Ready-made ways to move a camera.
 
+mod first_person;
 mod orbit;
 
 use playhouse_components::{Result, World};
 
+pub use first_person::FirstPerson;
 pub use orbit::Orbit;
 
 pub(crate) fn install(world: &mut World) -> Result {
+    world.register::<FirstPerson>()?;
     world.register::<Orbit>()?;
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod collisions;
 mod drawing;
+mod first_person;
 mod frames;
 mod input;
 mod inspector;
