@@ -32,7 +32,7 @@ pub fn expand(input: &DeriveInput, root: &TokenStream) -> Result<TokenStream> {
     }
     let (generics, arguments, bounds) = generics.split_for_impl();
 
-    let name = options.name.iter();
+    let (name, check) = (options.name.iter(), options.check.iter());
     let ref_items = refs::component_items(&variants, root);
     let (field_list, behaviour) = (field_list(input, &variants, root), behaviour(&options));
     let storage = storage(&options, root).into_iter();
@@ -61,6 +61,11 @@ pub fn expand(input: &DeriveInput, root: &TokenStream) -> Result<TokenStream> {
                 registration #behaviour #(.storage(#storage)?)*;
                 ::core::result::Result::Ok(())
             }
+
+            #(fn check(&self) -> #root::Result {
+                let checked: ::core::result::Result<(), _> = (#check)(self);
+                checked.map_err(::core::convert::Into::into)
+            })*
 
             #ref_items
         }
@@ -196,9 +201,7 @@ fn default(
     }
     let values = fields().map(|Field { member, syntax, options, .. }| match &options.default {
         // A string literal suits a `String`, and any other type that can be parsed from one.
-        Some(syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }))
-            if !matches!(syntax.ty, Type::Reference(_)) =>
-        {
+        Some(text) if syn::parse2::<syn::LitStr>(text.clone()).is_ok() && !matches!(syntax.ty, Type::Reference(_)) => {
             quote!(#member: #text.parse().expect("the default of a field fits its type"))
         }
         Some(value) => quote!(#member: #value),

@@ -1,11 +1,12 @@
 //! Reading `#[component(..)]`.
 
+use proc_macro2::{TokenStream, TokenTree};
 use syn::meta::ParseNestedMeta;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Ident, LitStr, Result, Token, Type};
+use syn::{Attribute, Ident, LitStr, Result, Token, Type};
 
 const TYPE_OPTIONS: &str = "hooks, restored, on(..), save, transient, name, requires(..), \
-    requires_any(..), conflicts(..), group, validate, storage, capacity, initial_capacity, \
+    requires_any(..), conflicts(..), group, check, validate, storage, capacity, initial_capacity, \
     singleton, keep_deleted, implements(..) or default";
 
 /// Options that cannot be given together, and why.
@@ -27,15 +28,16 @@ pub struct TypeOptions {
     pub conflicts: Vec<Type>,
     pub traits: Vec<Type>,
     pub group: Option<Type>,
-    pub validators: Vec<Expr>,
+    pub validators: Vec<TokenStream>,
+    pub check: Option<TokenStream>,
     pub storage: Option<Ident>,
-    pub capacity: Option<Expr>,
-    pub initial_capacity: Option<Expr>,
+    pub capacity: Option<TokenStream>,
+    pub initial_capacity: Option<TokenStream>,
 }
 
 #[derive(Default)]
 pub struct FieldOptions {
-    pub default: Option<Expr>,
+    pub default: Option<TokenStream>,
     pub cascade: bool,
     pub skip: bool,
 }
@@ -57,6 +59,16 @@ fn types(meta: &ParseNestedMeta) -> Result<Punctuated<Type, Token![,]>> {
     Punctuated::parse_terminated(&list)
 }
 
+/// The tokens after `=`, up to the next comma. The compiler judges whether they are an expression.
+fn expression(meta: &ParseNestedMeta) -> Result<TokenStream> {
+    let input = meta.value()?;
+    let mut tokens = vec![input.parse::<TokenTree>()?];
+    while !input.is_empty() && !input.peek(Token![,]) {
+        tokens.push(input.parse()?);
+    }
+    Ok(tokens.into_iter().collect())
+}
+
 impl TypeOptions {
     pub fn parse(attributes: &[Attribute]) -> Result<Self> {
         let mut options = Self::default();
@@ -75,7 +87,7 @@ impl TypeOptions {
             "requires_any" => self.requires_any.extend(types(meta)?),
             "conflicts" => self.conflicts.extend(types(meta)?),
             "implements" => self.traits.extend(types(meta)?),
-            "validate" => self.validators.push(meta.value()?.parse()?),
+            "validate" => self.validators.push(expression(meta)?),
             "group" if self.has(option) => {
                 return Err(meta.error("a component is in one group at most"));
             }
@@ -84,9 +96,10 @@ impl TypeOptions {
             | "default" => {}
             "name" => self.name = Some(meta.value()?.parse()?),
             "group" => self.group = Some(meta.value()?.parse()?),
+            "check" => self.check = Some(expression(meta)?),
             "storage" => self.storage = Some(meta.value()?.parse()?),
-            "capacity" => self.capacity = Some(meta.value()?.parse()?),
-            "initial_capacity" => self.initial_capacity = Some(meta.value()?.parse()?),
+            "capacity" => self.capacity = Some(expression(meta)?),
+            "initial_capacity" => self.initial_capacity = Some(expression(meta)?),
             _ => {
                 return Err(
                     meta.error(format!("unknown option `{option}`; expected {TYPE_OPTIONS}"))
@@ -121,7 +134,7 @@ impl FieldOptions {
         let mut options = Self::default();
         each_option(attributes, |option, meta| {
             match option {
-                "default" => options.default = Some(meta.value()?.parse()?),
+                "default" => options.default = Some(expression(meta)?),
                 "cascade" => options.cascade = true,
                 "skip" => options.skip = true,
                 _ => {

@@ -63,14 +63,14 @@ pub fn component_items(variants: &[Variant], root: &TokenStream) -> TokenStream 
     let each_ref = for_each_field(variants, root, |field| {
         let (probe, Field { binding, name, .. }, cascade) =
             (field.probe(root), field, field.options.cascade);
-        quote!(#probe::each_ref(#binding, &mut |link| visit(#name, #cascade, link)))
+        quote!(#probe::each_ref(#binding, &mut |link| visit(&(#name, #cascade), link)))
     });
     let (holds_refs, expire_refs) = (holds_refs(variants, root), expire_refs(variants, root));
     quote! {
         const HOLDS_REFS: bool = #holds_refs;
 
         #[inline]
-        fn each_ref(&self, visit: &mut dyn ::core::ops::FnMut(&'static str, bool, &#root::Ref)) { #each_ref }
+        fn each_ref(&self, visit: &mut dyn ::core::ops::FnMut(&'static (&'static str, bool), &#root::Ref)) { #each_ref }
 
         #expire_refs
     }

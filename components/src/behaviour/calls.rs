@@ -226,7 +226,7 @@ impl World {
     }
 
     /// Puts a checked-out component back, or ends it if it was removed meanwhile.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_in<T: Component>(
         &mut self,
         entity: Entity,
@@ -242,7 +242,7 @@ impl World {
         if store.history.is_some() && changed() {
             store.touch(entity.index(), now);
         }
-        if T::HOLDS_REFS && self.index_refs(entity, id) {
+        if self.index_refs_of::<T>(entity, id) {
             self.kill(entity, EndReason::Destroyed);
         }
     }

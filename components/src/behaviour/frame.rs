@@ -177,7 +177,7 @@ impl World {
         self.calls.tickers = tickers;
     }
 
-    #[inline]
+    #[inline(always)]
     fn takes_turn(&mut self, Turn { entity, id }: Turn) -> bool {
         if !self.is_alive(entity) {
             self.state.tick_order.wasted += 1;

@@ -163,9 +163,14 @@ impl World {
 
     /// Makes the world's and tags' handlers so far permanent: [`clear`](Self::clear) and
     /// [`restore`](Self::restore) leave them, and they do not fail a snapshot. Call it after start-up.
+    ///
+    /// It marks systems too. Those added later belong to the level: they are dropped with it, and
+    /// fail a snapshot unless added in [`restorable`](Self::restorable). In a world that never calls
+    /// this, all systems are permanent.
     pub fn keep_handlers(&mut self) {
         let shared = self.handlers.lists.range_mut(..=Owner::Tags).flat_map(|(_, list)| list);
         shared.for_each(|handler| handler.origin = Origin::Permanent);
+        self.schedule.mark();
     }
 
     /// Vouches for the closures that `install` adds, so that they do not fail a snapshot: you will

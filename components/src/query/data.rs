@@ -1,7 +1,7 @@
 //! What a query can fetch.
 
 use std::fmt;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use super::{Term, Ticks, Use, Way};
 use crate::schema::assert_plain;
@@ -21,7 +21,7 @@ pub trait QueryData: Term {
     /// The same with nothing mutable.
     type ReadOnly: ReadOnlyQueryData;
 
-    /// Where the values of a whole word lie, when they are side by side.
+    /// Where the values of whole words lie, when they are side by side.
     #[doc(hidden)]
     type Run: Copy;
 
@@ -30,12 +30,17 @@ pub trait QueryData: Term {
     #[doc(hidden)]
     unsafe fn item<'w>(state: &Self::State<'w>, index: u32) -> Self::Item<'w>;
 
-    /// Called for a word whose 64 entities all match and are about to be visited.
+    /// There is a run if every index in the words matches and the values lie side by side.
     #[doc(hidden)]
-    fn run(state: &Self::State<'_>, word: usize) -> Option<Self::Run>;
+    fn run(state: &Self::State<'_>, words: Range<usize>) -> Option<Self::Run>;
+
+    /// Called when all of a run is about to be visited.
+    #[doc(hidden)]
+    #[inline]
+    fn enter_run(_: &Self::State<'_>, _: Self::Run, _words: Range<usize>) {}
 
     /// # Safety
-    /// As for `item`, with `index` lying `offset` into the word that gave `run`.
+    /// As for `item`, with `index` lying `offset` into the words that gave `run`.
     #[doc(hidden)]
     unsafe fn run_item<'w>(
         state: &Self::State<'w>,
@@ -92,8 +97,8 @@ impl<'w, T: Component> Column<'w, T> {
     }
 
     #[inline]
-    fn run(&self, word: usize) -> Option<*mut T> {
-        Some(self.values.wrapping_add(self.store?.run(word)?))
+    fn run(&self, words: Range<usize>) -> Option<*mut T> {
+        Some(self.values.wrapping_add(self.store?.run(words)?))
     }
 }
 
@@ -144,8 +149,8 @@ impl<T: Component> QueryData for &T {
     }
 
     #[inline]
-    fn run(column: &Column<'_, T>, word: usize) -> Option<*mut T> {
-        column.run(word)
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
     }
 
     #[inline]
@@ -155,7 +160,7 @@ impl<T: Component> QueryData for &T {
         offset: usize,
         _: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: as in `item`, and a run is 64 rows long.
+        // SAFETY: as in `item`, and the offset is inside the run.
         unsafe { &*run.add(offset) }
     }
 }
@@ -175,11 +180,15 @@ impl<'a, T: Component> QueryData for &'a mut T {
     }
 
     #[inline]
-    fn run(column: &Column<'_, T>, word: usize) -> Option<*mut T> {
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
+    }
+
+    #[inline]
+    fn enter_run(column: &Column<'_, T>, _: *mut T, words: Range<usize>) {
         if let Some(changed) = column.changed {
-            changed.renew_word(word, column.now);
+            words.for_each(|word| changed.renew_word(word, column.now));
         }
-        column.run(word)
     }
 
     #[inline]
@@ -189,7 +198,7 @@ impl<'a, T: Component> QueryData for &'a mut T {
         offset: usize,
         _: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: as in `item`, and a run is 64 rows long.
+        // SAFETY: as in `item`, and the offset is inside the run.
         unsafe { &mut *run.add(offset) }
     }
 }
@@ -239,8 +248,8 @@ impl<'a, T: Component> QueryData for Mut<'a, T> {
     }
 
     #[inline]
-    fn run(column: &Column<'_, T>, word: usize) -> Option<*mut T> {
-        column.run(word)
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
     }
 
     #[inline]
@@ -283,7 +292,7 @@ impl QueryData for Entity {
     }
 
     #[inline]
-    fn run(_: &&[u32], _: usize) -> Option<()> {
+    fn run(_: &&[u32], _: Range<usize>) -> Option<()> {
         Some(())
     }
 
@@ -331,11 +340,15 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline]
-    fn run(state: &Self::State<'_>, word: usize) -> Option<Self::Run> {
-        match D::narrow(state, word, !0) {
-            0 => Some(None),
-            u64::MAX => D::run(state, word).map(Some),
-            _ => None,
+    fn run(state: &Self::State<'_>, words: Range<usize>) -> Option<Self::Run> {
+        let is_absent = words.clone().all(|word| D::narrow(state, word, !0) == 0);
+        if is_absent { Some(None) } else { D::run(state, words).map(Some) }
+    }
+
+    #[inline]
+    fn enter_run(state: &Self::State<'_>, run: Self::Run, words: Range<usize>) {
+        if let Some(run) = run {
+            D::enter_run(state, run, words);
         }
     }
 
@@ -346,7 +359,7 @@ impl<D: QueryData> QueryData for Option<D> {
         offset: usize,
         index: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: there is a run only if `D` passed the whole word.
+        // SAFETY: there is a run only if `D` matches throughout.
         run.map(|run| unsafe { D::run_item(state, run, offset, index) })
     }
 }
@@ -368,8 +381,13 @@ macro_rules! tuple_data {
             }
 
             #[inline]
-            fn run(($($data,)*): &Self::State<'_>, word: usize) -> Option<Self::Run> {
-                Some(($($data::run($data, word)?,)*))
+            fn run(($($data,)*): &Self::State<'_>, words: Range<usize>) -> Option<Self::Run> {
+                Some(($($data::run($data, words.clone())?,)*))
+            }
+
+            #[inline]
+            fn enter_run(($($data,)*): &Self::State<'_>, ($($run,)*): Self::Run, words: Range<usize>) {
+                $($data::enter_run($data, $run, words.clone());)*
             }
 
             #[inline]

@@ -68,6 +68,27 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         F::narrow(&self.filter, word, D::narrow(&self.data, word, among))
     }
 
+    /// Takes the whole block, or else the current word, if all of it matches and lies side by side.
+    /// Returns the run with its length.
+    #[inline]
+    fn take_run(&mut self) -> Option<(D::Run, usize)> {
+        if self.matches != !0 {
+            return None;
+        }
+        let (word, block) = (self.word..self.word + 1, self.word..self.word + 64);
+        let passes = |word| F::narrow(&self.filter, word, self.slots.alive().word(word));
+        let whole = self.words == !1 && block.clone().fold(!0, |all, word| all & passes(word)) == !0;
+        let (run, words) = match whole.then(|| D::run(&self.data, block.clone())).flatten() {
+            Some(run) => {
+                self.words = 0;
+                (run, block)
+            }
+            None => (D::run(&self.data, word.clone())?, word),
+        };
+        D::enter_run(&self.data, run, words.clone());
+        Some((run, words.len() * 64))
+    }
+
     /// Moves to the next word that may have matches.
     #[inline]
     fn advance(&mut self) -> Option<()> {
@@ -100,14 +121,11 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     fn fold<B, G: FnMut(B, Self::Item) -> B>(mut self, mut sum: B, mut add: G) -> B {
         loop {
             let first = self.word as u32 * 64;
-            if self.matches == !0
-                && let Some(run) = D::run(&self.data, self.word)
-            {
-                for offset in 0..64 {
-                    // SAFETY: the whole word matched, and is visited once.
-                    sum = add(sum, unsafe {
-                        D::run_item(&self.data, run, offset, first + offset as u32)
-                    });
+            if let Some((run, length)) = self.take_run() {
+                for offset in 0..length {
+                    let index = first + offset as u32;
+                    // SAFETY: all of the run matched, and it is visited once.
+                    sum = add(sum, unsafe { D::run_item(&self.data, run, offset, index) });
                 }
             } else {
                 for bit in ones(self.matches) {

@@ -5,6 +5,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use super::RefSite;
 use crate::storage::ComponentId;
 use crate::{Component, Entity, World};
 
@@ -104,7 +105,7 @@ impl<'w> Backrefs<'w> {
         self.live().next().is_none() && self.iter().len() == 0
     }
 
-    fn admits(&self, id: ComponentId, field: &str) -> bool {
+    fn admits(&self, id: ComponentId, &(field, _): RefSite) -> bool {
         self.component.is_none_or(|wanted| wanted == self.world.registry[id].rust_type.type_id)
             && self.field.is_none_or(|wanted| wanted == field)
     }
@@ -122,7 +123,7 @@ impl<'w> Backrefs<'w> {
     fn pointed(&self, id: ComponentId, value: &dyn Any) -> bool {
         let mut found = false;
         if let Some(access) = self.world.registry[id].refs {
-            (access.each)(value, &mut |field, _, link| {
+            (access.each)(value, &mut |field, link| {
                 found |=
                     link.get().or(link.previous()) == Some(self.target) && self.admits(id, field);
             });

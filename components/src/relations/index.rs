@@ -1,8 +1,11 @@
 //! Every ref in the world, in linked lists by target and by holder.
 
-use crate::storage::{ComponentId, NONE};
+use crate::storage::{ComponentId, NONE, Store};
 use crate::world::{Flags, State};
-use crate::{Entity, World};
+use crate::{Component, Entity, Ref, World};
+
+/// The name of a field that holds refs, and whether it cascades.
+pub(crate) type RefSite = &'static (&'static str, bool);
 
 /// One ref. Entities are named by index, and both are alive.
 #[derive(Clone, Copy)]
@@ -10,8 +13,7 @@ pub(super) struct Edge {
     pub holder: u32,
     target: u32,
     pub component: ComponentId,
-    pub field: &'static str,
-    cascades: bool,
+    pub field: RefSite,
     previous_in: u32,
     next_in: u32,
     next_out: u32,
@@ -91,32 +93,38 @@ impl World {
     /// Indexes the refs that a component holds now, and empties those to dead entities. Returns
     /// whether one of those cascades, so that the caller must destroy the holder.
     pub(crate) fn index_refs(&mut self, entity: Entity, component: ComponentId) -> bool {
+        let Some(access) = self.registry[component].refs else { return false };
+        let each = |store: &Store, visit: &mut dyn FnMut(RefSite, &Ref)| {
+            store.any(entity.index()).into_iter().for_each(|value| (access.each)(value, visit));
+        };
+        self.index_each_ref(entity, component, each)
+    }
+
+    /// The same where the type is known, which spares the dynamic calls.
+    #[inline(always)]
+    pub(crate) fn index_refs_of<T: Component>(&mut self, entity: Entity, component: ComponentId) -> bool {
+        T::HOLDS_REFS && self.index_each_ref(entity, component, |store, visit| {
+            if let Some(value) = store.typed::<T>().and_then(|store| store.get(entity.index())) {
+                value.each_ref(visit);
+            }
+        })
+    }
+
+    #[inline]
+    fn index_each_ref(&mut self, entity: Entity, component: ComponentId, each: impl FnOnce(&Store, &mut dyn FnMut(RefSite, &Ref))) -> bool {
         let State { slots, stores, refs, .. } = &mut self.state;
         let (holder, is_alive) = (entity.index(), slots.is_alive(entity));
-        let Some(access) = self.registry[component].refs.filter(|_| slots.is_readable(entity))
-        else {
+        if !slots.is_readable(entity) || stores[component].is_lent(holder) {
             return false;
-        };
-        let Some(value) = stores[component].any(holder) else { return false };
+        }
         refs.unlink_holder(holder, Some(component));
         let (mut dangling, mut orphaned) = (false, false);
-        (access.each)(value, &mut |field, cascades, link| match link.get() {
-            Some(target) if !slots.is_alive(target) => {
-                (dangling, orphaned) = (true, orphaned | cascades)
-            }
+        each(&stores[component], &mut |field @ &(_, cascades), link| match link.get() {
+            Some(target) if !slots.is_alive(target) => (dangling, orphaned) = (true, orphaned | cascades),
             Some(target) if is_alive => {
                 let (target, [previous_in, next_in, next_out]) = (target.index(), [NONE; 3]);
                 slots[target].flags.set(Flags::REFERENCED, true);
-                refs.link(Edge {
-                    holder,
-                    target,
-                    component,
-                    field,
-                    cascades,
-                    previous_in,
-                    next_in,
-                    next_out,
-                });
+                refs.link(Edge { holder, target, component, field, previous_in, next_in, next_out });
             }
             _ => {}
         });
@@ -144,7 +152,8 @@ impl World {
         for edge in edges {
             self.expire_refs_of(edge.holder, edge.component);
             self.state.refs.unlink(edge.holder, |held| held.target == target.index());
-            doomed.extend(self.state.slots.living(edge.holder).filter(|_| edge.cascades));
+            let &(_, cascades) = edge.field;
+            doomed.extend(self.state.slots.living(edge.holder).filter(|_| cascades));
         }
         doomed.sort_by_key(|holder| self.state.slots[holder.index()].order);
         doomed

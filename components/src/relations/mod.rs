@@ -5,5 +5,5 @@ mod index;
 mod refs;
 
 pub use backrefs::{Backrefs, BackrefsIter};
-pub(crate) use index::RefIndex;
+pub(crate) use index::{RefIndex, RefSite};
 pub use refs::{Ref, RefField, Refs};

@@ -32,6 +32,7 @@ use crate::{Field, Ref, Registration, Result};
 /// | `requires_any(G, ..)` | its entity must have a member of each of these groups |
 /// | `conflicts(T, ..)` | its entity must not have these |
 /// | `group = G` | it replaces other members of the group, which any type can stand for |
+/// | `check = path` | a `fn(&Self) -> Result<(), E>` that can refuse a value at spawn or insert |
 /// | `validate = path` | a validator: see [`World::add_validator`](crate::World::add_validator) |
 /// | `storage = sparse`, `packed` or `compact` | see [`Storage`](crate::Storage) |
 /// | `capacity = N`, `initial_capacity = N` | a fixed buffer, or the start of an elastic one |
@@ -45,6 +46,24 @@ use crate::{Field, Ref, Registration, Result};
 /// | `default = value` | its value in `Default::default()` |
 /// | `cascade` | the entity is destroyed with the target of this [`Ref`] |
 /// | `skip` | it is left out of the field list |
+///
+/// Hooks that would never run are a compile error:
+///
+/// ```compile_fail,E0080
+/// # use playhouse_components::prelude::*;
+/// #[derive(Component)] // `Spin` implements `Hooks`, so add #[component(hooks)] to it
+/// struct Spin;
+///
+/// impl Hooks for Spin {}
+/// ```
+///
+/// So is a ref that the world cannot reach:
+///
+/// ```compile_fail,E0080
+/// # use playhouse_components::prelude::*;
+/// #[derive(Component)]
+/// struct Shared(std::sync::Mutex<Ref>);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
     note = "add `#[derive(Component)]` to it"
@@ -62,9 +81,15 @@ pub trait Component: Sized + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Refuses a bad value when it is spawned or inserted, before anything changes.
+    #[inline]
+    fn check(&self) -> Result {
+        Ok(())
+    }
+
     /// Shows each ref with its field's name and whether that field cascades.
     #[doc(hidden)]
-    fn each_ref(&self, _visit: &mut dyn FnMut(&'static str, bool, &Ref)) {}
+    fn each_ref(&self, _visit: &mut dyn FnMut(&'static (&'static str, bool), &Ref)) {}
 
     /// Empties the refs whose targets are dead.
     #[doc(hidden)]
@@ -85,6 +110,11 @@ pub(crate) const fn assert_plain<T: Component>() {
 
 impl Component for Transform {
     const NAME: Option<&'static str> = Some("playhouse.Transform");
+
+    #[inline]
+    fn check(&self) -> Result {
+        if self.is_finite() { Ok(()) } else { Err("its numbers must be finite".into()) }
+    }
 
     fn describe(registration: Registration<'_, Self>) -> Result {
         registration

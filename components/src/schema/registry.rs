@@ -7,6 +7,7 @@ use std::ops::{BitOr, Index, IndexMut};
 use super::field::FieldAccess;
 use super::{Registration, Validator};
 use crate::behaviour::TypeHooks;
+use crate::relations::RefSite;
 use crate::snapshot::Codec;
 use crate::storage::{ComponentId, Store};
 use crate::{Component, Entity, Ref, Result, Storage, World, WorldErrorKind};
@@ -85,7 +86,7 @@ pub(crate) enum Persistence {
     Saved(Codec),
 }
 
-type RefVisitor<'a> = &'a mut dyn FnMut(&'static str, bool, &Ref);
+type RefVisitor<'a> = &'a mut dyn FnMut(RefSite, &Ref);
 
 /// Reaches the refs inside a value of one type.
 #[derive(Clone, Copy)]
@@ -214,7 +215,7 @@ impl World {
     }
 
     /// Registers `T` if it is new. A failure is kept as the type's fault.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn component_id<T: Component>(&mut self) -> ComponentId {
         self.state.stores.id::<T>().unwrap_or_else(|| self.meet::<T>())
     }

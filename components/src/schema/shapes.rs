@@ -126,7 +126,7 @@ impl Shapes {
     }
 
     /// The shape with `id` added last, and whether that displaced the same type or one of its group.
-    #[inline]
+    #[inline(always)]
     pub fn with(&mut self, from: ShapeId, id: ComponentId, registry: &Registry) -> (ShapeId, bool) {
         let edge = match self[from].with.get(id.at()) {
             Some(&edge) if edge != NONE => edge,
@@ -146,7 +146,7 @@ impl Shapes {
         remember(&mut self.list[from.at()].with, id, to.0 | displaces)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn without(&mut self, from: ShapeId, id: ComponentId, registry: &Registry) -> ShapeId {
         ShapeId(match self[from].without.get(id.at()) {
             Some(&edge) if edge != NONE => edge,

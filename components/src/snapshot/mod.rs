@@ -142,6 +142,7 @@ impl World {
     /// [`restore`](Self::restore) reads them.
     pub fn snapshot(&self) -> Result<Snapshot> {
         self.at_rest("take a snapshot")?;
+        self.schedule.check_restorable()?;
         let closures = self.handler_keys()?;
         let mut sink = Sink::Bytes(vec![0; HEADER]);
         Error::catch(|| self.write_state(&mut sink))?;
@@ -165,6 +166,8 @@ impl World {
     }
 
     /// Makes snapshots and the state hash cover the resource `R`, under a name that must not change.
+    /// Restoring a snapshot from before this was called leaves the resource as it is.
+    ///
     /// It fails if the type has another name, or the name another type.
     pub fn save_resource<R>(&mut self, name: &str) -> Result
     where

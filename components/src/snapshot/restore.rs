@@ -9,7 +9,7 @@ impl World {
     /// Replaces every entity and the saved resources with a snapshot's, so that the game goes on
     /// exactly as it would have. Call it between frames, with the same systems added.
     ///
-    /// No end or begin hooks run. All closures but the [kept](Self::keep_handlers) ones are dropped,
+    /// No end or begin hooks run. All closures and systems but the [kept](Self::keep_handlers) ones are dropped,
     /// and then [`Restored`](crate::Restored) hooks run. If anything fails, the entities, closures
     /// and saved resources are left as they were.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
@@ -30,6 +30,7 @@ impl World {
         let mut old_state = std::mem::replace(&mut self.state, state);
         self.exchange_resources(resources.iter_mut());
         let old_closures = self.suspend_handlers(closures);
+        let old_systems = self.close_level_systems();
         let result = self.batch(|world| {
             world.index_all_refs();
             world.state.tick_order.invalidate();
@@ -40,6 +41,8 @@ impl World {
             self.calls.frame = None;
             self.resume_watching(pending);
         } else {
+            self.close_level_systems();
+            self.resume_systems(old_systems);
             old_state.stores.catch_up_with(&self.state.stores);
             self.state = old_state;
             self.exchange_resources(resources.iter_mut().rev());

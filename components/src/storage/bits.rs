@@ -18,7 +18,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Bits {
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, word: usize) -> u64 {
         self.words.get(word).copied().unwrap_or(0)
     }
@@ -33,13 +33,13 @@ impl Bits {
         self.summary.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, index: u32) -> bool {
         self.word(index as usize / 64) >> (index % 64) & 1 != 0
     }
 
     /// Returns the word that holds the new bit.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, index: u32) -> u64 {
         let word = index as usize / 64;
         if word >= self.words.len() {
@@ -60,7 +60,7 @@ impl Bits {
         self.words.resize((word / 8 + 1) * 8, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, index: u32) {
         let word = index as usize / 64;
         if let Some(bits) = self.words.get_mut(word) {

@@ -3,6 +3,8 @@
 //! The store's soundness rests on one rule kept here: every member has a row of its own, below the
 //! buffer's capacity, and when that row changes the bytes move with it.
 
+use std::ops::Range;
+
 use super::buffer::Buffer;
 use super::{Bits, NONE, Strategy};
 
@@ -19,8 +21,8 @@ pub(super) struct RowIndex {
     vacant: Vec<u32>,
     used: u32,
     /// Packed: changes since the rows were last in order, and their sum over the passes since.
-    changes: u32,
-    debt: u32,
+    changes: u64,
+    debt: u64,
     /// Compact: the members in order. A member's row is its place here.
     members: Vec<u32>,
 }
@@ -52,13 +54,27 @@ impl RowIndex {
         &self.rows
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, index: u32) -> Option<usize> {
         match self.rows.get(index as usize) {
             Some(&row) => (row != NONE).then_some(row as usize),
-            None if self.strategy == Strategy::Compact => self.members.binary_search(&index).ok(),
+            None if self.strategy == Strategy::Compact => self.search(index),
             None => self.present.contains(index).then_some(index as usize),
         }
+    }
+
+    /// The same for scattered reads. Sorted rows are found from `runs`, which stays in the cache.
+    #[inline(always)]
+    pub fn far_row(&self, index: u32) -> Option<usize> {
+        match self.runs.get(index as usize / 64) {
+            Some(&first) if first != NONE => Some((first + index % 64) as usize),
+            _ => self.row(index),
+        }
+    }
+
+    #[cold]
+    fn search(&self, index: u32) -> Option<usize> {
+        self.members.binary_search(&index).ok()
     }
 
     #[inline]
@@ -86,13 +102,14 @@ impl RowIndex {
         inside.fold(0, |bits, &member| bits | 1 << ((member >> shift) % 64))
     }
 
-    /// The first row of a word whose 64 indices are all members, if their rows are side by side.
+    /// The first row of some words, if all their indices are members whose rows are side by side.
     #[inline]
-    pub fn run(&self, word: usize) -> Option<usize> {
-        match self.runs.get(word) {
-            Some(&row) => (row != NONE).then_some(row as usize),
-            None => self.row(word as u32 * 64),
+    pub fn run(&self, words: Range<usize>) -> Option<usize> {
+        if let Some(runs) = self.runs.get(words.clone()) {
+            return side_by_side(runs, 64).map(|first| first as usize);
         }
+        let is_full = self.strategy != Strategy::Packed && words.clone().all(|at| self.word(at) == !0);
+        self.row(words.start as u32 * 64).filter(|_| is_full)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {
@@ -100,7 +117,7 @@ impl RowIndex {
     }
 
     /// Gives a row to an index that is not a member.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, index: u32, buffer: &mut Buffer) -> usize {
         let row = match self.strategy {
             Strategy::Packed => self.add_packed(index, buffer),
@@ -115,18 +132,18 @@ impl RowIndex {
         row
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_packed(&mut self, index: u32, buffer: &mut Buffer) -> usize {
         if index as usize >= self.rows.len() {
             self.extend_table(index);
         }
-        let row = self.vacant.pop().unwrap_or_else(|| {
-            make_room(buffer, self.used as usize);
+        let row = self.vacant.pop().unwrap_or(self.used);
+        if row == self.used {
+            make_room(buffer, row as usize);
             self.used += 1;
-            self.used - 1
-        });
+        }
         self.rows[index as usize] = row;
-        self.changes = self.changes.saturating_add(1);
+        self.changes += 1;
         if self.present.insert(index) == !0 {
             self.look_for_run(index as usize / 64);
         }
@@ -142,16 +159,13 @@ impl RowIndex {
 
     #[inline(never)]
     fn look_for_run(&mut self, word: usize) {
-        let rows = &self.rows[word * 64..][..64];
-        let first = rows[0];
-        let apart =
-            (0..64).zip(rows).fold(0, |apart, (n, row)| apart | row ^ first.wrapping_add(n));
-        self.runs[word] = if apart == 0 { first } else { NONE };
+        self.runs[word] = side_by_side(&self.rows[word * 64..][..64], 1).unwrap_or(NONE);
     }
 
-    #[inline(never)]
+    #[cold]
     fn add_compact(&mut self, index: u32, buffer: &mut Buffer) -> usize {
         let row = self.members.partition_point(|&member| member < index);
+        assert!(self.members.get(row) != Some(&index), "an entity has one component of a type");
         make_room(buffer, self.members.len());
         buffer.shift(row, row + 1, self.members.len() - row);
         self.members.insert(row, index);
@@ -159,28 +173,29 @@ impl RowIndex {
     }
 
     /// Takes back the row of a member, whose value has been moved out.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, index: u32, row: usize, buffer: &mut Buffer) {
         self.len -= 1;
         self.present.remove(index);
-        match self.strategy {
-            Strategy::Packed => {
-                self.rows[index as usize] = NONE;
-                self.runs[index as usize / 64] = NONE;
-                self.changes = self.changes.saturating_add(1);
-                if self.len == 0 {
-                    self.vacant.clear();
-                    self.used = 0;
-                } else {
-                    self.vacant.push(row as u32);
-                }
+        if let Some(entry) = self.rows.get_mut(index as usize) {
+            *entry = NONE;
+            self.runs[index as usize / 64] = NONE;
+            self.changes += 1;
+            if self.len == 0 {
+                self.vacant.clear();
+                self.used = 0;
+            } else {
+                self.vacant.push(row as u32);
             }
-            Strategy::Sparse => {}
-            Strategy::Compact => {
-                self.members.remove(row);
-                buffer.shift(row + 1, row, self.members.len() - row);
-            }
+        } else if self.strategy == Strategy::Compact {
+            self.remove_compact(row, buffer);
         }
+    }
+
+    #[cold]
+    fn remove_compact(&mut self, row: usize, buffer: &mut Buffer) {
+        self.members.remove(row);
+        buffer.shift(row + 1, row, self.members.len() - row);
     }
 
     /// Notes a pass over the store, and puts the rows in index order once passes over scattered
@@ -188,7 +203,7 @@ impl RowIndex {
     #[inline]
     pub fn tidy(&mut self, buffer: &mut Buffer) {
         self.debt = self.debt.saturating_add(self.changes);
-        if self.debt > self.len / 2 && self.len >= 64 {
+        if self.debt > u64::from(self.len / 2) && self.len >= 64 {
             self.sort(buffer);
         }
     }
@@ -210,7 +225,15 @@ impl RowIndex {
     }
 }
 
+/// The first of some rows, if they are all there and `step` apart.
 #[inline]
+fn side_by_side(rows: &[u32], step: u32) -> Option<u32> {
+    let first = *rows.first().filter(|&&first| first != NONE)?;
+    let apart = (0..).zip(rows).fold(0, |apart, (n, row)| apart | row ^ first.wrapping_add(n * step));
+    (apart == 0).then_some(first)
+}
+
+#[inline(always)]
 fn make_room(buffer: &mut Buffer, row: usize) {
     if row >= buffer.capacity() {
         buffer.grow_to((row + 1).max(buffer.capacity() * 2).max(4));

@@ -3,7 +3,7 @@
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicBool;
 
 use super::buffer::{Buffer, Element};
@@ -79,7 +79,7 @@ impl Store {
     }
 
     /// True on loan too.
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, index: u32) -> bool {
         self.index.row(index).is_some()
     }
@@ -105,22 +105,22 @@ impl Store {
         if self.loans.is_empty() { members } else { members & !self.lent(word) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn lent(&self, word: usize) -> u64 {
         let open = self.loans.iter().filter(|loan| loan.ended.is_none());
         open.filter(|loan| loan.index as usize / 64 == word)
             .fold(0, |bits, loan| bits | 1 << (loan.index % 64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_lent(&self, index: u32) -> bool {
         !self.loans.is_empty() && self.lent(index as usize / 64) >> (index % 64) & 1 != 0
     }
 
     /// The row that holds an entity's value now.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, index: u32) -> Option<usize> {
-        self.index.row(index).filter(|_| !self.is_lent(index))
+        if self.is_lent(index) { None } else { self.index.row(index) }
     }
 
     #[inline]
@@ -128,9 +128,10 @@ impl Store {
         self.index.table()
     }
 
+    /// The first row of some words, if all their values are available and side by side.
     #[inline]
-    pub fn run(&self, word: usize) -> Option<usize> {
-        self.index.run(word)
+    pub fn run(&self, words: Range<usize>) -> Option<usize> {
+        self.index.run(words).filter(|_| self.loans.is_empty())
     }
 
     #[inline]
@@ -167,7 +168,7 @@ impl Store {
         Some(unsafe { &mut *value })
     }
 
-    #[inline]
+    #[inline(always)]
     fn vacate(&mut self, entity: Entity, row: usize, now: u64) {
         self.index.remove(entity.index(), row, &mut self.buffer);
         if let Some(history) = &mut self.history {
@@ -185,7 +186,7 @@ impl Store {
     }
 
     /// Drops a value, unless it is on loan.
-    #[inline]
+    #[inline(always)]
     pub fn discard(&mut self, entity: Entity, now: u64) {
         if self.element.needs_drop {
             // The row is given up first, in case the destructor panics.
@@ -205,13 +206,13 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn typed<T: 'static>(&self) -> Option<&TypedStore<T>> {
         // SAFETY: `TypedStore` is a transparent wrapper, and its type matches.
         (self.value_type() == TypeId::of::<T>()).then(|| unsafe { &*(&raw const *self).cast() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn typed_mut<T: 'static>(&mut self) -> Option<&mut TypedStore<T>> {
         // SAFETY: as in `typed`.
         (self.value_type() == TypeId::of::<T>()).then(|| unsafe { &mut *(&raw mut *self).cast() })
@@ -243,13 +244,14 @@ impl<T> TypedStore<T> {
         self.store.buffer.start().cast()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Option<&T> {
-        // SAFETY: the row holds a value.
-        self.row(index).map(|row| unsafe { &*self.values().add(row) })
+        let row = self.store.index.far_row(index)?;
+        // SAFETY: the row of a member that is not on loan holds a value.
+        if self.is_lent(index) { None } else { Some(unsafe { &*self.values().add(row) }) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, index: u32, now: u64) -> Option<&mut T> {
         let row = self.row(index)?;
         self.touch(index, now);
@@ -257,12 +259,10 @@ impl<T> TypedStore<T> {
         Some(unsafe { &mut *self.values().add(row) })
     }
 
-    /// Adds a value. An index that is a member already keeps the value it has.
-    #[inline]
+    /// Adds a value for an index that is not a member.
+    #[inline(always)]
     pub fn insert(&mut self, index: u32, value: T, now: u64) {
-        if self.contains(index) {
-            return;
-        }
+        debug_assert!(!self.contains(index));
         let row = self.store.index.add(index, &mut self.store.buffer);
         // SAFETY: the row is inside the buffer and belongs to no other member.
         unsafe { self.values().add(row).write(value) };
@@ -272,7 +272,7 @@ impl<T> TypedStore<T> {
     }
 
     /// Moves a value out, unless it is on loan.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, entity: Entity, now: u64) -> Option<T> {
         let row = self.row(entity.index())?;
         // SAFETY: the row holds a value, and is given up next.
@@ -282,7 +282,7 @@ impl<T> TypedStore<T> {
     }
 
     /// Moves a value out while its entity stays a member.
-    #[inline]
+    #[inline(always)]
     pub fn lend(&mut self, index: u32) -> Option<T> {
         let row = self.row(index)?;
         self.store.loans.push(Loan { index, ended: None });
@@ -291,7 +291,7 @@ impl<T> TypedStore<T> {
     }
 
     /// Closes the latest loan. If the component was removed meanwhile, says why and returns it.
-    #[inline]
+    #[inline(always)]
     pub fn give_back(&mut self, value: T) -> Option<(T, EndReason)> {
         match self.store.loans.pop() {
             Some(Loan { index, ended: None }) => {

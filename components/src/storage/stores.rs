@@ -1,6 +1,7 @@
 //! Finding the store of a type.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
@@ -17,15 +18,19 @@ impl ComponentId {
     }
 }
 
-/// The stores, under an open-addressed table. A type's hash is a constant, so a lookup is two loads
-/// and a comparison.
+const TABLE: usize = 2048;
+
+/// The stores, under a table of fixed size. A type's place there is a constant, so a lookup is two
+/// loads and a comparison.
 pub(crate) struct Stores {
     list: Vec<Store>,
-    table: Vec<u32>,
+    table: Box<[u32; TABLE]>,
+    /// The types whose places were taken.
+    overflow: BTreeMap<TypeId, ComponentId>,
 }
 
-#[inline]
-fn hash(type_id: TypeId) -> usize {
+#[inline(always)]
+fn place(type_id: TypeId) -> usize {
     struct Identity(u64);
 
     impl Hasher for Identity {
@@ -47,72 +52,62 @@ fn hash(type_id: TypeId) -> usize {
 
     let mut hasher = Identity(0);
     type_id.hash(&mut hasher);
-    hasher.finish() as usize
+    hasher.finish() as usize % TABLE
 }
 
 impl Default for Stores {
     fn default() -> Self {
-        Self { list: Vec::new(), table: vec![NONE; 256] }
+        Self { list: Vec::new(), table: Box::new([NONE; TABLE]), overflow: BTreeMap::new() }
     }
 }
 
 impl Stores {
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, type_id: TypeId) -> Option<ComponentId> {
-        let id = self.table[hash(type_id) & (self.table.len() - 1)];
-        if self.list.get(id as usize)?.value_type() == type_id {
-            return Some(ComponentId(id));
+        let id = self.table[place(type_id)];
+        match self.list.get(id as usize) {
+            Some(store) if store.value_type() == type_id => Some(ComponentId(id)),
+            _ => self.displaced(type_id),
         }
-        self.probe(type_id)
     }
 
     #[cold]
-    fn probe(&self, type_id: TypeId) -> Option<ComponentId> {
-        let ids = self.places(type_id).map(|place| self.table[place]).take_while(|&id| id != NONE);
-        ids.map(ComponentId).find(|&id| self[id].value_type() == type_id)
+    fn displaced(&self, type_id: TypeId) -> Option<ComponentId> {
+        self.overflow.get(&type_id).copied()
     }
 
-    fn places(&self, type_id: TypeId) -> impl Iterator<Item = usize> + use<> {
-        let (len, start) = (self.table.len(), hash(type_id) % self.table.len());
-        (start..len).chain(0..start)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn id<T: 'static>(&self) -> Option<ComponentId> {
         self.find(TypeId::of::<T>())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of<T: 'static>(&self) -> Option<&TypedStore<T>> {
-        self.list.get(self.id::<T>()?.at())?.typed()
+        match self.list.get(self.table[place(TypeId::of::<T>())] as usize).and_then(Store::typed) {
+            None => self[self.displaced(TypeId::of::<T>())?].typed(),
+            found => found,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_mut<T: 'static>(&mut self) -> Option<&mut TypedStore<T>> {
         let id = self.id::<T>()?;
         self.at_mut(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_mut<T: 'static>(&mut self, id: ComponentId) -> Option<&mut TypedStore<T>> {
         self.list.get_mut(id.at())?.typed_mut()
     }
 
     pub fn push(&mut self, store: Store) -> ComponentId {
-        let id = self.list.len();
+        let id = ComponentId(self.list.len() as u32);
+        match &mut self.table[place(store.value_type())] {
+            free @ &mut NONE => *free = id.0,
+            _ => drop(self.overflow.insert(store.value_type(), id)),
+        }
         self.list.push(store);
-        let mut unplaced = id;
-        if self.list.len() * 16 > self.table.len() {
-            self.table = vec![NONE; self.table.len() * 2];
-            unplaced = 0;
-        }
-        for id in unplaced..=id {
-            let mut places = self.places(self.list[id].value_type());
-            if let Some(place) = places.find(|&place| self.table[place] == NONE) {
-                self.table[place] = id as u32;
-            }
-        }
-        ComponentId(id as u32)
+        id
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ComponentId> + use<> {

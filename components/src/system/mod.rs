@@ -3,7 +3,10 @@
 mod access;
 mod commands;
 mod function;
+mod history;
+mod lifetime;
 mod objects;
+mod order;
 mod param;
 mod schedule;
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::function::Body;
+use super::order::{arrange, sort};
 use super::param::Call;
 use super::{Commands, IntoSystem, System};
 use crate::behaviour::{Origin, check_dt};
-use crate::query::{Ticks, Use, Way};
-use crate::storage::{ComponentId, Stamps};
+use crate::query::{Ticks, Way};
 use crate::{Error, Result, World, WorldErrorKind};
 
 /// A list of systems that [`World::run_stage`] runs together.
@@ -46,18 +46,20 @@ pub enum Threading {
     Parallel,
 }
 
-struct Scheduled {
-    system: System,
+pub(super) struct Scheduled {
+    pub system: System,
     /// Tells it from the other systems across a save.
     key: String,
-    last_run: u64,
+    /// What would add it again after a restore.
+    pub origin: Origin,
+    pub last_run: u64,
     /// The clock of the run in progress, if it takes part.
     now: Option<u64>,
     /// Its place in the order of adding, and in the order of running.
-    added: usize,
-    rank: usize,
+    pub added: usize,
+    pub rank: usize,
     /// How many systems from this one on can run at once, if it is the first of them.
-    batch: usize,
+    pub batch: usize,
     commands: Commands,
     failure: Option<Error>,
 }
@@ -65,16 +67,6 @@ struct Scheduled {
 impl Scheduled {
     fn watches(&self) -> bool {
         self.system.access.uses().any(|used| matches!(used.way, Way::Watch | Way::WatchRemovals))
-    }
-
-    /// Whether `next` would see the same if it started with this system instead of after it.
-    fn overlaps_safely(&self, next: &Self) -> bool {
-        let (own, other) = (&self.system, &next.system);
-        matches!((&own.body, &other.body), (Body::Shared(_), Body::Shared(_)))
-            && own.access.command_buffers == 0
-            && !own.access.disturbs(&other.access)
-            && !other.access.disturbs(&own.access)
-            && !own.precedes(other)
     }
 
     fn run_shared(&mut self, world: &World, dt: f32) {
@@ -89,12 +81,18 @@ impl Scheduled {
 #[derive(Default)]
 pub(crate) struct Schedule {
     /// In running order. `None` while the stage runs.
-    stages: BTreeMap<Stage, Option<Vec<Scheduled>>>,
+    pub(super) stages: BTreeMap<Stage, Option<Vec<Scheduled>>>,
+    /// How many systems have ever been added.
+    pub(super) added: usize,
+    /// Whether start-up is over, so that new systems belong to a level.
+    pub(super) has_mark: bool,
+    /// The systems added before this are permanent or, once their stage is idle, dropped.
+    pub(super) level_start: usize,
     threading: Threading,
 }
 
 impl Schedule {
-    fn systems(&self) -> impl Iterator<Item = &Scheduled> {
+    pub(super) fn systems(&self) -> impl Iterator<Item = &Scheduled> {
         self.stages.values().flatten().flatten()
     }
 
@@ -117,32 +115,12 @@ impl Schedule {
     }
 }
 
-/// The running order as positions in `systems`, or else the names around a cycle.
-fn sort(systems: &[&System]) -> Result<Vec<usize>, String> {
-    let blocker = |left: &[usize], at: usize| {
-        left.iter().copied().find(|&other| other != at && systems[other].precedes(systems[at]))
-    };
-    let (mut left, mut order): (Vec<_>, _) = ((0..systems.len()).collect(), Vec::new());
-    while let Some(next) = left.iter().position(|&at| blocker(&left, at).is_none()) {
-        order.push(left.remove(next));
-    }
-    let mut path = Vec::new();
-    for at in std::iter::successors(left.first().copied(), |&at| blocker(&left, at)) {
-        let repeated = path.iter().position(|&seen| seen == at);
-        path.push(at);
-        if let Some(start) = repeated {
-            let names: Vec<_> = path[start..].iter().rev().map(|&at| &*systems[at].name).collect();
-            return Err(names.join(" before "));
-        }
-    }
-    Ok(order)
-}
-
 impl World {
     /// Adds a system to a stage.
     ///
     /// The next system to run is always the earliest added of those that `before` and `after` allow.
-    /// It is refused if that order would have a cycle, or if its own parameters overlap.
+    /// It is refused if that order would have a cycle, or if its own parameters overlap. After
+    /// [`keep_handlers`](Self::keep_handlers), a new system belongs to the level, as a closure does.
     ///
     /// ```
     /// use playhouse_components::prelude::*;
@@ -182,10 +160,8 @@ impl World {
         let mut present: Vec<_> = self.schedule.idle(stage)?.iter().collect();
         present.sort_by_key(|each| each.added);
         let all: Vec<_> = present.iter().map(|each| &each.system).chain([&system]).collect();
-        let order = sort(&all)
-            .map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;
-        let (added, namesakes) =
-            (present.len(), all.iter().filter(|other| other.name == system.name).count());
+        sort(&all).map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;
+        let namesakes = all.iter().filter(|other| other.name == system.name).count();
         for used in system.access.uses() {
             let id = (used.register)(self);
             self.registry.usable(id)?;
@@ -193,46 +169,14 @@ impl World {
         system.access.uses().for_each(|used| self.keep_history_for(used));
 
         let key = format!("{} {} {namesakes}", stage.0, system.name);
+        let origin = if self.schedule.has_mark { self.calls.origin } else { Origin::Permanent };
+        let added = self.schedule.added;
+        self.schedule.added += 1;
         let systems = self.schedule.idle(stage)?;
         let commands = Commands::new();
-        systems.push(Scheduled {
-            system,
-            key,
-            last_run: 0,
-            now: None,
-            added,
-            rank: 0,
-            batch: 1,
-            commands,
-            failure: None,
-        });
-        systems.sort_by_key(|each| each.added);
-        order.into_iter().zip(0..).for_each(|(added, rank)| systems[added].rank = rank);
-        systems.sort_by_key(|each| each.rank);
-        let mut first = 0;
-        for next in 0..systems.len() {
-            if !systems[first..next].iter().all(|each| each.overlaps_safely(&systems[next])) {
-                first = next;
-            }
-            systems[first].batch = next - first + 1;
-        }
+        systems.push(Scheduled { system, key, origin, last_run: 0, now: None, added, rank: 0, batch: 1, commands, failure: None });
+        arrange(systems);
         Ok(())
-    }
-
-    fn keep_history_for(&mut self, used: &Use) {
-        if !matches!(used.way, Way::Watch | Way::WatchRemovals) {
-            return;
-        }
-        let (id, now) = ((used.register)(self), self.now());
-        let members: Vec<_> = self.state.stores[id].members().collect();
-        let history = self.state.stores[id].track(now);
-        if history.added.is_none() {
-            history.added = Some(Stamps::default());
-            members.into_iter().for_each(|index| history.note_insert(index, now));
-        }
-        if used.way == Way::WatchRemovals {
-            history.removed.get_or_insert_default();
-        }
     }
 
     /// The names of a stage's systems in the order they run.
@@ -265,6 +209,7 @@ impl World {
             }
         });
         self.schedule.stages.insert(stage, Some(systems));
+        self.drop_closed_systems();
         result
     }
 
@@ -296,28 +241,5 @@ impl World {
                     .push(error.context(format_args!("the system {}", each.system.name)));
             }
         }
-    }
-
-    /// Trims each log of removals to what some system has yet to see.
-    pub(crate) fn forget_seen_removals(&mut self) {
-        for id in self.state.stores.ids() {
-            let log =
-                self.state.stores[id].history.as_ref().and_then(|history| history.removed.as_ref());
-            if log.is_some_and(|log| !log.is_empty()) {
-                let seen = self.removals_seen_until(id);
-                let history = self.state.stores[id].history.iter_mut();
-                history
-                    .flat_map(|history| &mut history.removed)
-                    .for_each(|log| log.retain(|&(_, when)| when > seen));
-            }
-        }
-    }
-
-    fn removals_seen_until(&self, id: ComponentId) -> u64 {
-        let asks = |used: &Use| {
-            used.way == Way::WatchRemovals && used.target == self.registry[id].rust_type
-        };
-        let readers = self.schedule.systems().filter(|each| each.system.access.uses().any(asks));
-        readers.map(|each| each.last_run).min().unwrap_or(u64::MAX)
     }
 }

@@ -17,16 +17,24 @@ impl World {
     }
 
     /// The entity's `T`, or an error that says why not.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Component>(&self, entity: Entity) -> Result<&T> {
-        self.try_get(entity).ok_or_else(|| self.unreachable(entity, Named::of::<T>()))
+        match self.try_get(entity) {
+            Some(component) => Ok(component),
+            None => Err(self.unreachable_as::<T>(entity)),
+        }
+    }
+
+    #[cold]
+    fn unreachable_as<T: Component>(&self, entity: Entity) -> Error {
+        self.unreachable(entity, Named::of::<T>())
     }
 
     /// The entity's `T`, unless it has none, it is dead, or that component's hook is running.
-    #[inline]
+    #[inline(always)]
     pub fn try_get<T: Component>(&self, entity: Entity) -> Option<&T> {
         let store = self.state.stores.of::<T>()?;
-        self.state.slots.is_readable(entity).then(|| store.get(entity.index()))?
+        if self.state.slots.is_readable(entity) { store.get(entity.index()) } else { None }
     }
 
     /// The entity's `T`, marked as changed. A type that holds refs needs [`modify`](Self::modify).
@@ -58,7 +66,7 @@ impl World {
             self.state.stores.at_mut(id).and_then(|store| store.get_mut(entity.index(), now));
         let value = value.ok_or_else(|| stale(entity))?;
         let result = Error::catch(|| Ok(change(value)));
-        if T::HOLDS_REFS && self.index_refs(entity, id) {
+        if self.index_refs_of::<T>(entity, id) {
             self.operation(|world| world.kill(entity, EndReason::Destroyed))?;
         }
         result

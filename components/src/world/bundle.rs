@@ -1,7 +1,7 @@
 //! The lists that objects are spawned from.
 
 use super::check_tag;
-use crate::schema::ShapeId;
+use crate::schema::{Named, ShapeId};
 use crate::storage::ComponentId;
 use crate::{Component, Entity, Error, Result, World, WorldErrorKind};
 
@@ -32,7 +32,15 @@ pub struct Plan<'w> {
 }
 
 impl Plan<'_> {
-    #[inline]
+    #[cold]
+    fn refusal(&self, component: Named, error: Error) -> Error {
+        error.context(match self.target {
+            Some(entity) => format!("cannot insert {component} into {}", self.world.describe(entity)),
+            None => format!("cannot spawn {component}"),
+        })
+    }
+
+    #[inline(always)]
     fn add(&mut self, id: ComponentId) -> Result {
         let world = &mut *self.world;
         let store = &world.state.stores[id];
@@ -76,13 +84,14 @@ impl Writer<'_> {
 }
 
 impl<T: Component> Bundle for T {
-    #[inline]
+    #[inline(always)]
     fn plan(&self, plan: &mut Plan<'_>) -> Result {
+        self.check().map_err(|error| plan.refusal(Named::of::<T>(), error))?;
         let id = plan.world.component_id::<T>();
         plan.add(id)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(self, writer: &mut Writer<'_>) {
         let id = writer.world.component_id::<T>();
         if writer.displaces && !writer.make_way(id) {
@@ -114,12 +123,12 @@ tag_bundles!(&str, String, &String);
 macro_rules! sequence_bundles {
     ($([$($generics:tt)*] $type:ty),*) => {$(
         impl<B: Bundle, $($generics)*> Bundle for $type {
-            #[inline]
+            #[inline(always)]
             fn plan(&self, plan: &mut Plan<'_>) -> Result {
                 self.iter().try_for_each(|item| item.plan(plan))
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(self, writer: &mut Writer<'_>) {
                 self.into_iter().for_each(|item| item.write(writer));
             }
@@ -133,14 +142,14 @@ macro_rules! tuple_bundle {
     ($($item:ident)*) => {
         #[allow(non_snake_case, unused_variables)]
         impl<$($item: Bundle),*> Bundle for ($($item,)*) {
-            #[inline]
+            #[inline(always)]
             fn plan(&self, plan: &mut Plan<'_>) -> Result {
                 let ($($item,)*) = self;
                 $($item.plan(plan)?;)*
                 Ok(())
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(self, writer: &mut Writer<'_>) {
                 let ($($item,)*) = self;
                 $($item.write(writer);)*

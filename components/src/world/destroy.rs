@@ -40,8 +40,8 @@ impl World {
         Ok(doomed.len())
     }
 
-    /// Destroys every entity, in spawn order, and drops the world's and tags' handlers except
-    /// those [kept](Self::keep_handlers). Resources, systems and registrations stay.
+    /// Destroys every entity, newest root first, and drops the handlers and systems that were not
+    /// [kept](Self::keep_handlers). Resources and registrations stay.
     ///
     /// Dropping a world runs no hooks, so call this first if they matter.
     pub fn clear(&mut self, reason: EndReason) -> Result {
@@ -49,7 +49,7 @@ impl World {
             for _ in 0..CLEARING_ROUNDS {
                 let mut roots = world.entities();
                 roots.retain(|root| world.state.tree.parent(root.index()).is_none());
-                roots.into_iter().for_each(|root| world.kill(root, reason));
+                roots.into_iter().rev().for_each(|root| world.kill(root, reason));
             }
             if let Some(&survivor) = world.entities().first() {
                 let object = world.describe(survivor);
@@ -58,6 +58,7 @@ impl World {
                 world.calls.failures.push(WorldErrorKind::Runaway.about(survivor, message));
             }
             world.handlers.drop_level_handlers();
+            world.close_level_systems();
         })
     }
 

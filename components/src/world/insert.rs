@@ -113,7 +113,7 @@ impl World {
         leaving
     }
 
-    #[inline]
+    #[inline(always)]
     fn plan(
         &mut self,
         target: Option<Entity>,
@@ -125,7 +125,7 @@ impl World {
         Ok((plan.shape, plan.displaces))
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&self, target: Option<Entity>, shape: ShapeId) -> Result<Traits> {
         let planned = &self.shapes[shape];
         if planned.fault.is_some() || planned.traits.any(Traits::BEGINS) && self.calls.is_too_deep()
@@ -205,7 +205,7 @@ impl World {
     }
 
     /// Takes a type out of an entity's shape. Returns whether only its value is left to remove.
-    #[inline]
+    #[inline(always)]
     fn shed(&mut self, entity: Entity, id: ComponentId) -> Result<bool> {
         let slot = self.state.slots[entity.index()];
         let shape = self.shapes.without(slot.shape, id, &self.registry);

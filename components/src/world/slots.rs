@@ -109,12 +109,12 @@ impl Slots {
         &self.generations
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_alive(&self, entity: Entity) -> bool {
         self.generations.get(entity.index() as usize) == Some(&entity.generation())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_readable(&self, entity: Entity) -> bool {
         self.is_alive(entity) || self.is_dead_and(entity, Flags::ENDING)
     }
@@ -147,39 +147,47 @@ impl Slots {
     }
 
     /// Takes the lowest free index, so the next handle follows from which entities there are.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&mut self, shape: ShapeId) -> Result<Entity> {
-        let slot = Slot { order: self.next_order, shape, flags: Flags(0) };
-        let index = match self.free.first_from(self.first_free_word) {
-            Some(index) => {
-                self.free.remove(index);
-                self.generations[index as usize] = (self.generations[index as usize] & !DEAD) + 1;
-                self.slots[index as usize] = slot;
-                index
-            }
-            None if self.slots.len() >= World::MAX_ENTITIES as usize => return Err(full()),
-            None => {
-                self.generations.push(1);
-                self.slots.push(slot);
-                self.slots.len() as u32 - 1
-            }
+        let index = match self.free.word(self.first_free_word) {
+            0 => self.next_free()?,
+            word => self.first_free_word as u32 * 64 + word.trailing_zeros(),
         };
-        self.first_free_word = index as usize / 64;
+        self.free.remove(index);
+        let generation = &mut self.generations[index as usize];
+        *generation = (*generation & !DEAD) + 1;
+        let entity = Entity::new(index, *generation);
+        self.slots[index as usize] = Slot { order: self.next_order, shape, flags: Flags(0) };
         self.alive.insert(index);
         self.len += 1;
         self.next_order += 1;
-        Ok(self.entity(index))
+        Ok(entity)
+    }
+
+    /// The lowest free index of a later word, or else a new one.
+    #[inline(never)]
+    fn next_free(&mut self) -> Result<u32> {
+        let index = self.free.first_from(self.first_free_word).unwrap_or(self.slots.len() as u32);
+        if index >= World::MAX_ENTITIES {
+            return Err(full());
+        }
+        if index as usize == self.slots.len() {
+            self.generations.push(DEAD);
+            self.slots.push(VACANT);
+        }
+        self.first_free_word = index as usize / 64;
+        Ok(index)
     }
 
     /// Makes the handle stale. The index stays taken until [`release`](Self::release).
-    #[inline]
+    #[inline(always)]
     pub fn kill(&mut self, index: u32) {
         self.generations[index as usize] |= DEAD;
         self.alive.remove(index);
         self.len -= 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, index: u32) {
         self.slots[index as usize] = VACANT;
         // An index that has used up its generations is retired.

@@ -1,0 +1,65 @@
+//! Systems that last for one level.
+
+use super::order::arrange;
+use super::schedule::Scheduled;
+use super::{Schedule, Stage};
+use crate::behaviour::Origin;
+use crate::{Result, World, WorldErrorKind};
+
+/// The systems that a restore has set aside, in case it fails.
+pub(crate) struct SuspendedSystems(Vec<(Stage, Scheduled)>);
+
+impl Schedule {
+    /// Makes the systems so far permanent, and later ones part of a level.
+    pub fn mark(&mut self) {
+        self.has_mark = true;
+        self.stages.values_mut().flatten().flatten().for_each(|each| each.origin = Origin::Permanent);
+    }
+
+    /// Refuses a system that nothing would add again after a restore.
+    pub fn check_restorable(&self) -> Result {
+        let loose = self.systems().find(|each| !matches!(each.origin, Origin::Permanent | Origin::Level));
+        loose.map_or(Ok(()), |each| {
+            Err(WorldErrorKind::NotSaveable.error(format_args!(
+                "cannot save the system {}: nothing would restore it; add it at start-up or in `restorable`",
+                each.system.name
+            )))
+        })
+    }
+}
+
+impl World {
+    /// Drops the level's systems. If a stage is running, they go when it returns.
+    pub(crate) fn close_level_systems(&mut self) -> SuspendedSystems {
+        self.schedule.level_start = self.schedule.added;
+        self.drop_closed_systems()
+    }
+
+    pub(super) fn drop_closed_systems(&mut self) -> SuspendedSystems {
+        let Schedule { stages, level_start, .. } = &mut self.schedule;
+        let is_closed = |each: &mut Scheduled| each.origin != Origin::Permanent && each.added < *level_start;
+        let mut dropped = Vec::new();
+        if stages.values().all(Option::is_some) {
+            for (&stage, systems) in stages.iter_mut().filter_map(|(stage, idle)| Some((stage, idle.as_mut()?))) {
+                let before = dropped.len();
+                dropped.extend(systems.extract_if(.., is_closed).map(|each| (stage, each)));
+                if dropped.len() > before {
+                    arrange(systems);
+                }
+            }
+        }
+        if !dropped.is_empty() {
+            self.drop_unused_history();
+        }
+        SuspendedSystems(dropped)
+    }
+
+    /// Puts back the systems that a failed restore set aside.
+    pub(crate) fn resume_systems(&mut self, suspended: SuspendedSystems) {
+        self.schedule.level_start = 0;
+        for (stage, each) in suspended.0 {
+            self.schedule.stages.entry(stage).or_default().get_or_insert_default().push(each);
+        }
+        self.schedule.stages.values_mut().flatten().for_each(|systems| arrange(systems));
+    }
+}

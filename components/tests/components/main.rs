@@ -1,0 +1,15 @@
+//! The world, through its public API.
+
+mod events;
+mod hooks;
+mod journal;
+mod memory;
+mod model;
+mod objects;
+mod readers;
+mod refs;
+mod rules;
+mod schemas;
+mod snapshots;
+mod systems;
+mod tree;

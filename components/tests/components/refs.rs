@@ -1,0 +1,144 @@
+//! Refs and backrefs.
+
+use playhouse_components::prelude::*;
+
+#[derive(Component)]
+#[component(keep_deleted)]
+struct Packed {
+    holder: Ref,
+}
+
+#[derive(Component)]
+struct Friendship {
+    #[component(cascade)]
+    a: Ref,
+    #[component(cascade)]
+    b: Ref,
+}
+
+#[derive(Component)]
+#[component(keep_deleted)]
+struct Name(&'static str);
+
+#[test]
+fn an_inventory_is_the_backrefs_of_its_holder() -> Result {
+    let mut world = World::new();
+    let [player, potion, sword] = world.spawn_batch([(); 3])?[..] else { unreachable!() };
+    let contents = |world: &World| world.backrefs(player).of::<Packed>().field("holder").to_vec();
+    world.insert(sword, Packed { holder: player.into() })?;
+    world.insert(potion, Packed { holder: player.into() })?;
+    assert_eq!(contents(&world), [potion, sword]);
+    world.remove::<Packed>(sword)?;
+    assert_eq!(contents(&world), [potion]);
+    world.destroy(potion)?;
+    assert_eq!(contents(&world), []);
+
+    world.end_frame()?;
+    assert_eq!(world.backrefs(player).with_deleted().to_vec(), [sword, potion]);
+    world.end_frame()?;
+    assert!(world.backrefs(player).with_deleted().is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_friendship_is_found_by_type_or_field_and_dies_with_either_friend() -> Result {
+    let mut world = World::new();
+    let [p1, p2, p3] = world.spawn_batch([(); 3])?[..] else { unreachable!() };
+    let f1 = world.spawn(Friendship { a: p1.into(), b: p2.into() })?.id();
+    let f2 = world.spawn(Friendship { a: p3.into(), b: p1.into() })?.id();
+    let vain = world.spawn(Friendship { a: p1.into(), b: p1.into() })?.id();
+    let hat = world.spawn(Packed { holder: p1.into() })?.id();
+    assert_eq!(world.backrefs(p1).to_vec(), [f1, f2, vain, hat]);
+    assert_eq!(world.backrefs(p1).of::<Friendship>().to_vec(), [f1, f2, vain]);
+    assert_eq!(world.backrefs(p1).of::<Friendship>().field("b").to_vec(), [f2, vain]);
+    world.destroy(p2)?;
+    assert_eq!(world.backrefs(p1).to_vec(), [f2, vain, hat]);
+    world.modify(f2, |friendship: &mut Friendship| friendship.a.set(p2))?;
+    world.destroy(p1)?;
+    assert_eq!(world.entities(), [p3, hat]);
+    Ok(())
+}
+
+#[test]
+fn a_ref_empties_with_its_target_which_stays_readable_for_a_frame() -> Result {
+    let mut world = World::new();
+    let owner = world.spawn(Name("Ada"))?.id();
+    let hat = world.spawn(Packed { holder: owner.into() })?.id();
+    world.destroy(owner)?;
+    world.spawn(Name("usurper"))?;
+    world.end_frame()?;
+    let holder = world.get::<Packed>(hat)?.holder;
+    assert_eq!((holder.get(), holder.previous()), (None, Some(owner)));
+    assert_eq!(world.recently_deleted::<Name>(owner).map(|name| name.0), Some("Ada"));
+    assert_eq!(world.backrefs(owner).with_deleted().to_vec(), [hat]);
+    world.end_frame()?;
+    assert!(world.recently_deleted::<Name>(owner).is_none() && world.backrefs(owner).is_empty());
+    assert!(world.spawn(Packed { holder: owner.into() })?.get::<Packed>()?.holder.is_empty());
+    Ok(())
+}
+
+#[test]
+fn refs_in_collections_and_nested_types_link_many_to_many() -> Result {
+    type Alias = Ref;
+
+    #[derive(RefField)]
+    struct Grudge {
+        against: Alias,
+    }
+
+    #[derive(Component)]
+    struct Social {
+        friends: Refs,
+        grudges: Vec<Option<Grudge>>,
+    }
+
+    let mut world = World::new();
+    let people = world.spawn_batch([(); 3])?;
+    for &person in &people {
+        let friends = people.iter().copied().filter(|&other| other != person).collect();
+        world.insert(person, Social { friends, grudges: vec![None, Some(Grudge { against: people[0].into() })] })?;
+    }
+    assert_eq!(world.backrefs(people[0]).field("friends").to_vec(), people[1..]);
+    assert_eq!(world.backrefs(people[0]).field("grudges").to_vec(), people);
+    world.destroy(people[0])?;
+    let social = world.get::<Social>(people[1])?;
+    assert_eq!(social.friends.iter().collect::<Vec<_>>(), [people[2]]);
+    assert!(social.grudges.iter().flatten().all(|grudge| grudge.against.is_empty()));
+    Ok(())
+}
+
+#[test]
+fn neither_a_hook_nor_a_panic_leaves_backrefs_stale() -> Result {
+    let mut world = World::new();
+    let [first, second] = world.spawn_batch([(); 2])?[..] else { unreachable!() };
+    let hat = world.spawn(Packed { holder: Ref::EMPTY })?.id();
+    let result = world.modify::<Packed, ()>(hat, |packed| {
+        packed.holder.set(first);
+        panic!("half done")
+    });
+    assert!(result.is_err());
+    assert_eq!(world.backrefs(first).to_vec(), [hat]);
+
+    world.register::<Packed>()?.tick(move |packed, me, _| {
+        if packed.holder.get() == Some(second) {
+            return me.world_mut().destroy(second);
+        }
+        packed.holder.set(second);
+        Ok(())
+    });
+    world.step(0.5)?;
+    assert_eq!((world.backrefs(first).len(), world.backrefs(second).len()), (0, 1));
+    world.step(0.5)?;
+    assert!(world.get::<Packed>(hat)?.holder.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_long_cascade_does_not_overflow_the_stack() -> Result {
+    let mut world = World::new();
+    let first = world.spawn(())?.id();
+    (0..50_000).try_fold(first, |a, _| world.spawn(Friendship { a: a.into(), b: Ref::EMPTY }).map(Entity::from))?;
+    world.destroy(first)?;
+    assert!(world.is_empty());
+    Ok(())
+}

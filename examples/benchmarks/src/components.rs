@@ -1,0 +1,21 @@
+//! Storage, refs, the tree and hooks, beside hecs and Bevy. Everything runs on one thread.
+
+mod links;
+mod storage;
+mod tick;
+
+use crate::harness::Case;
+
+pub const CASES: &[Case] = &[
+    ("iterate", storage::iterate),
+    ("iterate_churned", storage::iterate_churned),
+    ("get", storage::get),
+    ("add_remove", storage::add_remove),
+    ("spawn_destroy", storage::spawn_destroy),
+    ("relink", links::relink),
+    ("tree", links::tree),
+    ("tick", tick::tick),
+];
+
+/// Why a call on a world may be unwrapped here.
+const VALID: &str = "the entity is alive and no rule applies";

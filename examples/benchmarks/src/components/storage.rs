@@ -1,0 +1,196 @@
+//! Iterating, reading, reshaping and spawning. Our world keeps its default storage throughout.
+
+use std::hint::black_box;
+
+use bevy_ecs::prelude as bevy;
+use playhouse_components::{Component, Entity, World};
+use playhouse_math::Rng;
+
+use super::VALID;
+use crate::harness::{Outcome, Result, agree, race, time};
+
+const COUNT: usize = 100_000;
+/// Passes in one timed round of iteration, which would otherwise be too short to time.
+const PASSES: usize = 10;
+
+#[derive(Clone, Copy, Component, bevy::Component)]
+struct Position([f32; 3]);
+
+#[derive(Clone, Copy, Component, bevy::Component)]
+struct Velocity([f32; 3]);
+
+#[derive(Clone, Copy, Component, bevy::Component)]
+struct Extra<const N: usize>(#[allow(dead_code, reason = "it only takes room")] f32);
+
+/// Bevy's faster storage for adding and removing. The two derives share an attribute's name, so it
+/// needs a type of its own.
+#[derive(bevy::Component)]
+#[component(storage = "SparseSet")]
+struct SparseExtra(#[allow(dead_code, reason = "it only takes room")] f32);
+
+/// Whole numbers, so that sums are exact in any order.
+fn body(n: usize) -> (Position, Velocity) {
+    (Position([(n % 1000) as f32, 0.0, 1.0]), Velocity([1.0, (n % 7) as f32, -1.0]))
+}
+
+#[inline]
+fn advance(position: &mut Position, velocity: &Velocity) {
+    position.0 = [0, 1, 2].map(|axis| position.0[axis] + velocity.0[axis]);
+}
+
+fn total<'a>(positions: impl IntoIterator<Item = &'a Position>) -> f64 {
+    positions.into_iter().flat_map(|position| position.0).map(f64::from).sum()
+}
+
+/// The same entities in the three libraries.
+struct Worlds {
+    ours: World,
+    hecs: hecs::World,
+    bevy: bevy::World,
+    entities: Vec<(Entity, hecs::Entity, bevy::Entity)>,
+}
+
+impl Worlds {
+    fn empty() -> Self {
+        Self { ours: World::new(), hecs: hecs::World::new(), bevy: bevy::World::new(), entities: Vec::new() }
+    }
+
+    fn new() -> Self {
+        let mut worlds = Self::empty();
+        (0..COUNT).for_each(|n| worlds.spawn(n));
+        worlds
+    }
+
+    fn spawn(&mut self, n: usize) {
+        let ours = self.ours.spawn(body(n)).expect(VALID).id();
+        self.entities.push((ours, self.hecs.spawn(body(n)), self.bevy.spawn(body(n)).id()));
+    }
+
+    fn add_to_half<const N: usize>(&mut self, rng: &mut Rng) {
+        for &(ours, hecs, bevy) in self.entities.iter().filter(|_| rng.chance(0.5)) {
+            self.ours.insert(ours, Extra::<N>(0.0)).expect(VALID);
+            self.hecs.insert_one(hecs, Extra::<N>(0.0)).expect(VALID);
+            self.bevy.entity_mut(bevy).insert(Extra::<N>(0.0));
+        }
+    }
+
+    fn handles(&self) -> (Vec<Entity>, Vec<hecs::Entity>, Vec<bevy::Entity>) {
+        self.entities.iter().copied().collect()
+    }
+
+    fn check(&mut self) -> Result<()> {
+        let ours = total(self.ours.query::<&Position>());
+        agree("the positions", ours, total(self.hecs.query_mut::<&Position>()))?;
+        agree("the positions", ours, total(self.bevy.query::<&Position>().iter(&self.bevy)))
+    }
+}
+
+fn outcome([ours, hecs, bevy]: [f64; 3]) -> Result {
+    Ok(Outcome::new(ours).peer("hecs", hecs).peer("bevy_ecs", bevy))
+}
+
+pub fn iterate() -> Result {
+    iterate_over(Worlds::new())
+}
+
+pub fn iterate_churned() -> Result {
+    let (mut worlds, mut rng) = (Worlds::new(), Rng::new(3));
+    rng.shuffle(&mut worlds.entities);
+    let kept = COUNT * 7 / 10;
+    for (ours, hecs, bevy) in worlds.entities.split_off(kept) {
+        worlds.ours.destroy(ours).expect(VALID);
+        worlds.hecs.despawn(hecs).expect(VALID);
+        worlds.bevy.despawn(bevy);
+    }
+    (kept..COUNT).for_each(|n| worlds.spawn(n));
+    let extras = [
+        Worlds::add_to_half::<0>, Worlds::add_to_half::<1>, Worlds::add_to_half::<2>, Worlds::add_to_half::<3>,
+        Worlds::add_to_half::<4>, Worlds::add_to_half::<5>, Worlds::add_to_half::<6>, Worlds::add_to_half::<7>,
+    ];
+    extras.iter().for_each(|add| add(&mut worlds, &mut rng));
+    iterate_over(worlds)
+}
+
+fn iterate_over(mut worlds: Worlds) -> Result {
+    let Worlds { ours, hecs, bevy, .. } = &mut worlds;
+    let mut hecs_query = hecs::PreparedQuery::<(&mut Position, &Velocity)>::new();
+    let mut bevy_query = bevy.query::<(&mut Position, &Velocity)>();
+    let passes = |pass: &mut dyn FnMut()| time(|| (0..PASSES).for_each(|_| pass())) / PASSES as f64;
+    let times = race(101, [
+        &mut || passes(&mut || ours.query::<(&mut Position, &Velocity)>().for_each(|(p, v)| advance(p, v))),
+        &mut || passes(&mut || hecs_query.query_mut(hecs).for_each(|(p, v)| advance(p, v))),
+        &mut || passes(&mut || bevy_query.iter_mut(bevy).for_each(|(mut p, v)| advance(&mut p, v))),
+    ]);
+    worlds.check()?;
+    outcome(times)
+}
+
+pub fn get() -> Result {
+    let mut worlds = Worlds::new();
+    Rng::new(4).shuffle(&mut worlds.entities);
+    let (our_ids, hecs_ids, bevy_ids) = worlds.handles();
+    let Worlds { ours, hecs, bevy, .. } = &mut worlds;
+    let (hecs_view, mut bevy_query) = (hecs.view::<&Position>(), bevy.query::<&Position>());
+    let bevy_view = bevy_query.query(bevy);
+    let (mut our_sum, mut hecs_sum, mut bevy_sum) = (0u64, 0u64, 0u64);
+    let bits = |position: &Position| u64::from(position.0[0].to_bits());
+    let (mut hecs_plain_sum, mut bevy_plain_sum) = (0u64, 0u64);
+    let [ours_ms, hecs_ms, bevy_ms, hecs_plain_ms, bevy_plain_ms] = race(101, [
+        &mut || time(|| our_sum = our_ids.iter().map(|&e| bits(ours.get(e).expect(VALID))).sum()),
+        &mut || time(|| hecs_sum = hecs_ids.iter().map(|&e| bits(hecs_view.get(e).expect(VALID))).sum()),
+        &mut || time(|| bevy_sum = bevy_ids.iter().map(|&e| bits(bevy_view.get(e).expect(VALID))).sum()),
+        &mut || time(|| hecs_plain_sum = hecs_ids.iter().map(|&e| bits(&hecs.get::<&Position>(e).expect(VALID))).sum()),
+        &mut || time(|| bevy_plain_sum = bevy_ids.iter().map(|&e| bits(bevy.get(e).expect(VALID))).sum()),
+    ]);
+    agree("the sum", [our_sum; 4], [hecs_sum, bevy_sum, hecs_plain_sum, bevy_plain_sum])?;
+    Ok(Outcome::new(ours_ms)
+        .peer("hecs view", hecs_ms)
+        .peer("bevy_ecs query", bevy_ms)
+        .peer("hecs", hecs_plain_ms)
+        .peer("bevy_ecs", bevy_plain_ms))
+}
+
+pub fn add_remove() -> Result {
+    let mut worlds = Worlds::new();
+    let (our_ids, hecs_ids, bevy_ids) = worlds.handles();
+    let Worlds { ours, hecs, bevy, .. } = &mut worlds;
+    let (mut our_count, mut hecs_count, mut bevy_count) = (0, 0, 0);
+    let mut our_side = || {
+        our_ids.iter().for_each(|&e| ours.insert(e, Extra::<0>(1.0)).expect(VALID));
+        our_count = our_ids.iter().filter(|&&e| ours.remove::<Extra<0>>(e).expect(VALID)).count();
+    };
+    let mut hecs_side = || {
+        hecs_ids.iter().for_each(|&e| hecs.insert_one(e, Extra::<0>(1.0)).expect(VALID));
+        hecs_count = hecs_ids.iter().filter(|&&e| hecs.remove_one::<Extra<0>>(e).is_ok()).count();
+    };
+    let mut bevy_side = || {
+        bevy.insert_batch(bevy_ids.iter().map(|&e| (e, SparseExtra(1.0))));
+        bevy_count = bevy_ids.iter().filter(|&&e| bevy.entity_mut(e).take::<SparseExtra>().is_some()).count();
+    };
+    let times = race(21, [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)]);
+    agree("the number removed", [our_count; 2], [hecs_count, bevy_count])?;
+    worlds.check()?;
+    outcome(times)
+}
+
+pub fn spawn_destroy() -> Result {
+    let Worlds { mut ours, mut hecs, mut bevy, .. } = Worlds::empty();
+    let bodies = || black_box(0..COUNT).map(body);
+    let (mut our_count, mut hecs_count, mut bevy_count) = (0, 0, 0);
+    let mut our_side = || {
+        let entities = ours.spawn_batch(bodies()).expect(VALID);
+        our_count = entities.into_iter().filter(|&e| ours.destroy(e).is_ok()).count();
+    };
+    let mut hecs_side = || {
+        let entities: Vec<_> = hecs.spawn_batch(bodies()).collect();
+        hecs_count = entities.into_iter().filter(|&e| hecs.despawn(e).is_ok()).count();
+    };
+    let mut bevy_side = || {
+        let entities: Vec<_> = bevy.spawn_batch(bodies()).collect();
+        bevy_count = entities.into_iter().filter(|&e| bevy.despawn(e)).count();
+    };
+    let times = race(41, [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)]);
+    agree("the number destroyed", [our_count; 2], [hecs_count, bevy_count])?;
+    agree("the number left", ours.len(), hecs.len() as usize)?;
+    outcome(times)
+}
