@@ -61,8 +61,7 @@ pub(super) struct ViewUniform {
     billboard: [[f32; 4]; 3],
     eye: [f32; 3],
     exposure: f32,
-    parallel: [f32; 3],
-    perspective: f32,
+    to_eye: [[f32; 4]; 3],
     forward: [f32; 3],
     slice_scale: f32,
     ambient: [f32; 3],
@@ -74,7 +73,7 @@ pub(super) struct ViewUniform {
     grid: [u32; 2],
     cells: [f32; 4],
     sun: LightUniform,
-    padding: [[f32; 4]; 10],
+    padding: [[f32; 4]; 8],
 }
 
 const _: () = assert!(size_of::<ViewUniform>() == 512);
@@ -96,8 +95,7 @@ impl ViewUniform {
             billboard: columns(&view.billboard),
             eye: view.position.into(),
             exposure: frame.exposure,
-            parallel: view.parallel.unwrap_or_else(Vec3::zeros).into(),
-            perspective: f32::from(view.parallel.is_none()),
+            to_eye: columns(&to_eye(view, &rotation, viewport)),
             forward: (-rotation.row(2).transpose()).into(),
             slice_scale: view.light_grid.depth_scale,
             ambient: (lighting.ambient + (lighting.sky + lighting.ground) * 0.5).into(),
@@ -158,6 +156,20 @@ impl MaterialUniform {
             mappings,
         }
     }
+}
+
+/// The matrix from a pixel's (x, y, 1) to the direction from there to the viewer. It saves most
+/// triangles from carrying their position to their pixels.
+fn to_eye(view: &View, rotation: &Mat3, viewport: PixelRect) -> Mat3 {
+    if let Some(direction) = view.parallel {
+        return Mat3::from_columns(&[Vec3::zeros(), Vec3::zeros(), direction]);
+    }
+    let (x, y) = (viewport.x as f32, viewport.y as f32);
+    let (across, down) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
+    let to_pixels = Mat3::new(across, 0.0, x + across, 0.0, -down, y + down, 0.0, 0.0, 1.0);
+    // Clip-space X, Y and W of a direction in the camera's space.
+    let lens = Mat3::from_fn(|row, column| view.projection[([0, 1, 3][row], column)]);
+    -rotation.transpose() * (to_pixels * lens).try_inverse().unwrap_or_else(Mat3::identity)
 }
 
 /// A colour as the picture stores it.

@@ -75,7 +75,8 @@ impl Variant {
             }
         }
         let smooth = set(NORMALS, oriented && mesh.normals && !state.flat);
-        set(TANGENTS, smooth && lit && mesh.tangents && material.normal_map.is_some());
+        let bumpy = lit && material.normal_map.is_some();
+        let tangents = set(TANGENTS, smooth && bumpy && mesh.tangents);
         set(COLORS, patterned && mesh.colors);
         set(SKIN, state.posed && mesh.skin);
         set(MORPH, state.posed && mesh.morphs);
@@ -85,8 +86,8 @@ impl Variant {
         set(AMBIENT, lit && (lighting.ambient + lighting.sky + lighting.ground).max() > 0.0);
         set(SUN, lit && !lighting.directional.is_empty());
         set(MORE_SUNS, lit && lighting.directional.len() > 1);
-        set(LOCAL_LIGHTS, lit && !lighting.local.is_empty());
-        set(SHADOWS, lit && state.receive_shadow && !lighting.shadow_maps.is_empty());
+        let local = set(LOCAL_LIGHTS, lit && !lighting.local.is_empty());
+        let shadows = set(SHADOWS, lit && state.receive_shadow);
 
         let exposed = set(EXPOSED, colored && material.tone_mapped);
         set(REINHARD, exposed && frame.tone_mapping == ToneMapping::Reinhard);
@@ -96,7 +97,8 @@ impl Variant {
         set(LINEAR_FOG, matches!(fog, Some(Fog::Linear { .. })));
         set(EXPONENTIAL_FOG, matches!(fog, Some(Fog::Exponential { .. })));
         set(ADDED, fog.is_some() && state.blend == Blend::Add);
-        set(POSITION, oriented || fog.is_some());
+        let differentiated = (oriented && !smooth) || (bumpy && !tangents);
+        set(POSITION, differentiated || local || shadows || fog.is_some());
         variant
     }
 

@@ -53,7 +53,7 @@ fn pattern(in: Fragment) -> vec4f {
 
 #if LIT | SHOW_NORMALS
 fn towards_eye(in: Fragment) -> vec3f {
-    return unit(view.parallel - in.offset * view.perspective);
+    return unit(view.to_eye * vec3(in.pixel.xy, 1.0));
 }
 
 // `side` is -1 on a back face, and otherwise 1.
@@ -92,7 +92,9 @@ fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
 #if LIT
 fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
     var s: Surface;
+#if POSITION
     s.offset = in.offset;
+#endif
     s.to_eye = towards_eye(in);
     s.smooth_normal = surface_normal(in, side);
     s.normal = mapped_normal(in, s.smooth_normal, side);

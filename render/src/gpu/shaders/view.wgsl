@@ -17,9 +17,8 @@ struct View {
     billboard: mat3x3f,
     eye: vec3f,
     exposure: f32,
-    // Towards the viewer in a parallel projection, with `perspective` 0; otherwise zero and 1.
-    parallel: vec3f,
-    perspective: f32,
+    // Turns a pixel's (x, y, 1) into the direction from there to the viewer.
+    to_eye: mat3x3f,
     forward: vec3f,
     slice_scale: f32,
     // Ambient and hemisphere light is `ambient + ambient_slope * normal.y`.

@@ -45,6 +45,8 @@ fn materials_agree_with_and_without_antialiasing() {
     let jagged = assert_agrees(&mut gpu, &mut scene);
     gpu.set_antialiasing(Antialiasing::Msaa4);
     assert_ne!(assert_agrees(&mut gpu, &mut scene), jagged);
+    scene.set_camera(Camera::orthographic(5.0), &pos(2.0, 2.0, 6.0).looking_at(ORIGIN));
+    assert_agrees(&mut gpu, &mut scene);
 }
 
 #[test]
@@ -230,6 +232,7 @@ fn mirrors_and_texture_cameras_agree_inside_a_letterbox() {
     // Turned so that no face is edge-on, where rasterisers choose different mip levels.
     let turned = pos(-1.0, 0.0, 0.5).with_rotation(axis_angle(UP, 0.9));
     scene.add(&Mesh::cube(1.0).map(swatch()), turned);
+    scene.add(&Mesh::sphere(0.5).metalness(0.5).roughness(0.4), pos(-2.5, 0.5, -0.5));
     scene.add(&Mirror::new(3.0, 3.0).tint(Color::SILVER), pos(-1.5, 0.5, -1.5));
     let feed = Image::filled(48, 48, Color::BLACK).unwrap();
     let above = pos(0.0, 1.5, 1.5).looking_at(vec3(-1.0, 0.0, 0.5));

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod backend;
+mod lights;
+mod materials;
+mod meshes;
+mod objects;
+mod picture;
+mod routines;
+mod textures;
+mod window;
+
+pub use backend::Rend3Backend;
+pub use {raw_window_handle, rend3};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rend3.md")]
+struct Manual;
