@@ -162,7 +162,7 @@ impl fmt::Display for RenderError {
             Self::NothingDrawn => f.write_str("there is no picture yet; draw a frame first"),
             Self::UnknownBackend { name } => write!(
                 f,
-                "there is no back end called {name:?}; ask, or set PLAYHOUSE_BACKEND, for gpu, cpu or auto"
+                "there is no back end called {name:?}; an option or PLAYHOUSE_BACKEND must be gpu, cpu or auto"
             ),
             Self::Backend { name, cause } => write!(f, "the {name} back end failed: {cause}"),
             Self::Golden { path, cause } => write!(f, "golden image {}: {cause}", path.display()),

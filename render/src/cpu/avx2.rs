@@ -6,14 +6,11 @@
 //! Everything here is private, and the only way to run any of it is through the pointers that
 //! [`kernel()`] hands out after it has detected AVX2.
 
-#![allow(
-    unsafe_code,
-    reason = "AVX2 shades over twice as fast, and can be chosen only at run time"
-)]
+#![allow(unsafe_code, reason = "only intrinsics can use AVX2 in a build that does not assume it")]
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
 use super::{Kernel, LANES};
 
@@ -43,7 +40,7 @@ fn outlined<R>(work: impl FnOnce() -> R) -> R {
     avx2!(with_avx2(work))
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct F(__m256);
 
 #[derive(Clone, Copy)]

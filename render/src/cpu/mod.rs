@@ -5,7 +5,7 @@
 //! nearest at every sample, shades only those, and lastly blends the transparent ones in order.
 //!
 //! The kernel is compiled once for each instruction set. It uses only exactly rounded operations,
-//! and no pixel depends on how the work was divided, so every machine draws the same bytes.
+//! and no pixel depends on how the work was divided, so the bytes never differ.
 
 /// Implements a binary operator of a lane type.
 macro_rules! lane_operator {

@@ -1,6 +1,6 @@
 //! The kernel on whatever SIMD the build target always has, such as SSE2 or NEON.
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 use wide::{f32x8, i32x8, u32x8};
 
 use super::{Kernel, LANES};
@@ -18,7 +18,7 @@ fn outlined<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// Eight floats.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct F(f32x8);
 
 /// Eight integers. A mask is one in which each is 0 or -1.

@@ -1,34 +1,42 @@
 //! Culls, sorts and batches the instances of one pass.
 
+use std::ops::Range;
+
 use playhouse_math::Vec4;
 
-use super::frustum::{Frustum, Run};
+use super::frustum::{Found, Frustum};
 use super::state::{Bucket, Pass};
 use crate::backend::{Batch, Blend, Cull, DrawList};
 use crate::scene::Instances;
 
 /// An opaque batch with more instances than this is left unsorted: sorting would cost more than
 /// the overdraw that it saves.
-const MOST_SORTED: u32 = 512;
+const MOST_SORTED: usize = 512;
 
-const UNSEEN: u32 = u32::MAX;
-const LEFT_OUT: u32 = u32::MAX - 1;
-
+/// The instances of one key that are in view.
 #[derive(Debug)]
 struct Tally {
-    bucket: Bucket,
-    /// Its run of the draw order.
-    start: u32,
-    end: u32,
+    key: u32,
+    /// `None` if the pass leaves them out.
+    bucket: Option<Bucket>,
+    /// Their run of the draw order.
+    range: Range<u32>,
     nearest: f32,
+}
+
+impl Tally {
+    fn opaque(&self) -> Option<&Bucket> {
+        self.bucket.as_ref().filter(|bucket| bucket.state.blend == Blend::Replace)
+    }
 }
 
 /// Scratch space, kept between passes and frames.
 #[derive(Debug, Default)]
 pub(super) struct Batcher {
-    runs: Vec<Run>,
-    /// For each key, its place in `tallies`.
-    places: Vec<u32>,
+    found: Found,
+    /// For each key, first a count and then where its next instance goes.
+    cursors: Vec<u32>,
+    /// The opaque ones come first.
     tallies: Vec<Tally>,
     /// Layer, depth, slot and place in `tallies`.
     blended: Vec<(i32, f32, u32, u32)>,
@@ -44,98 +52,70 @@ impl Batcher {
         pass: Pass<'_>,
         list: &mut DrawList,
     ) {
-        frustum.cull(&instances.extents, &mut self.runs);
+        frustum.cull(&instances.extents, &mut self.found);
+        self.sort_by_key(instances, pass, &mut list.order);
         let depth_of = |slot: u32| {
             let [x, y, z] = instances.extents[slot as usize].center;
             depth.x * x + depth.y * y + depth.z * z + depth.w
         };
-        self.count(instances, pass, depth_of);
-        self.scatter(list);
-        if matches!(pass, Pass::Color { .. }) {
-            for tally in &mut self.tallies {
-                if (1..=MOST_SORTED).contains(&(tally.end - tally.start)) {
-                    let slots = &mut list.order[tally.start as usize..tally.end as usize];
+        let (mut opaque_tallies, mut opaque_slots) = (0, 0);
+        self.blended.clear();
+        for (place, tally) in (0..).zip(&mut self.tallies) {
+            let slots = &mut list.order[tally.range.start as usize..tally.range.end as usize];
+            if tally.opaque().is_some() {
+                (opaque_tallies, opaque_slots) = (opaque_tallies + 1, tally.range.end);
+                if slots.len() <= MOST_SORTED && matches!(pass, Pass::Color { .. }) {
                     slots.sort_unstable_by(|&a, &b| {
                         depth_of(a).total_cmp(&depth_of(b)).then(a.cmp(&b))
                     });
                     tally.nearest = depth_of(slots[0]);
                 }
+            } else if let Some(bucket) = &tally.bucket {
+                let layer = bucket.group.style.layer;
+                self.blended.extend(slots.iter().map(|&slot| (layer, depth_of(slot), slot, place)));
             }
         }
-        self.list_opaque(list);
+        list.order.truncate(opaque_slots as usize);
+        list_opaque(&mut self.tallies[..opaque_tallies], list);
         self.list_blended(list);
     }
 
-    /// Counts the opaque instances of each bucket into `end`, and lists the blended ones.
-    fn count(&mut self, instances: &Instances, pass: Pass<'_>, depth_of: impl Fn(u32) -> f32) {
-        let Self { runs, places, tallies, blended } = self;
-        places.clear();
-        places.resize(instances.resources.groups.values.len() * 2, UNSEEN);
+    /// A counting sort of what was found into `order`, with a tally for each key.
+    fn sort_by_key(&mut self, instances: &Instances, pass: Pass<'_>, order: &mut Vec<u32>) {
+        let Self { found, cursors, tallies, .. } = self;
+        cursors.clear();
+        cursors.resize(instances.resources.groups.values.len() * 2, 0);
+        let cursors = cursors.as_mut_slice();
+        found.iter().for_each(|&[key, _]| cursors[key as usize] += 1);
         tallies.clear();
-        blended.clear();
-        runs.retain(|run| {
-            let place = &mut places[run.key as usize];
-            if *place == UNSEEN {
-                *place = Bucket::new(instances, run.key, pass).map_or(LEFT_OUT, |bucket| {
-                    tallies.push(Tally { bucket, start: 0, end: 0, nearest: 0.0 });
-                    tallies.len() as u32 - 1
-                });
-            }
-            let Some(tally) = tallies.get_mut(*place as usize) else { return false };
-            let opaque = tally.bucket.state.blend == Blend::Replace;
-            if opaque {
-                tally.end += run.end - run.start;
-            } else {
-                let layer = tally.bucket.group.style.layer;
-                blended
-                    .extend((run.start..run.end).map(|slot| (layer, depth_of(slot), slot, *place)));
-            }
-            opaque
-        });
-    }
-
-    fn scatter(&mut self, list: &mut DrawList) {
+        for (key, &count) in (0..).zip(&*cursors).filter(|&(_, &count)| count > 0) {
+            let bucket = Bucket::new(instances, key, pass);
+            tallies.push(Tally { key, bucket, range: 0..count, nearest: 0.0 });
+        }
+        tallies.sort_unstable_by_key(|tally| (tally.opaque().is_none(), tally.key));
         let mut total = 0;
-        for tally in &mut self.tallies {
-            let count = tally.end;
-            (tally.start, tally.end) = (total, total);
-            total += count;
+        for tally in tallies {
+            tally.range = total..total + tally.range.end;
+            (cursors[tally.key as usize], total) = (total, tally.range.end);
         }
-        list.order.resize(total as usize, 0);
-        for run in &self.runs {
-            let tally = &mut self.tallies[self.places[run.key as usize] as usize];
-            let slots = &mut list.order[tally.end as usize..][..(run.end - run.start) as usize];
-            slots.iter_mut().zip(run.start..).for_each(|(entry, slot)| *entry = slot);
-            tally.end += run.end - run.start;
-        }
-    }
-
-    /// By layer, then near to far, with alpha-tested batches after the solid ones that hide them.
-    fn list_opaque(&mut self, list: &mut DrawList) {
-        // The places are no longer needed by key, so their buffer holds the sorted ones.
-        let Self { places: sorted, tallies, .. } = self;
-        sorted.clear();
-        sorted.extend((0..).zip(&*tallies).filter(|(_, t)| t.end > t.start).map(|(at, _)| at));
-        sorted.sort_unstable_by(|&a, &b| {
-            let (x, y) = (&tallies[a as usize], &tallies[b as usize]);
-            let rank = |t: &Tally| (t.bucket.group.style.layer, t.bucket.state.alpha_test);
-            rank(x).cmp(&rank(y)).then(x.nearest.total_cmp(&y.nearest)).then(a.cmp(&b))
+        order.resize(total as usize, 0);
+        let order = order.as_mut_slice();
+        found.iter().for_each(|&[key, slot]| {
+            order[cursors[key as usize] as usize] = slot;
+            cursors[key as usize] += 1;
         });
-        list.batches.clear();
-        list.batches.extend(sorted.iter().map(|&at| {
-            let Tally { bucket: Bucket { group, state, .. }, start, end, .. } =
-                tallies[at as usize];
-            Batch { mesh: group.mesh, material: group.material, state, range: start..end }
-        }));
     }
 
     /// By layer, then far to near. Neighbours of one bucket share a batch.
     fn list_blended(&mut self, list: &mut DrawList) {
         self.blended
             .sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
-        let mut open = UNSEEN;
+        let mut open = u32::MAX;
         for &(_, _, slot, place) in &self.blended {
-            let Bucket { group, state, two_passes } = self.tallies[place as usize].bucket;
+            let Some(Bucket { group, state, two_passes }) = self.tallies[place as usize].bucket
+            else {
+                continue;
+            };
             let at = list.order.len() as u32;
             list.order.push(slot);
             let mut batch =
@@ -153,4 +133,22 @@ impl Batcher {
             open = place;
         }
     }
+}
+
+/// By layer, then near to far, with alpha-tested batches after the solid ones that hide them.
+fn list_opaque(tallies: &mut [Tally], list: &mut DrawList) {
+    let rank = |tally: &Tally| tally.bucket.map(|b| (b.group.style.layer, b.state.alpha_test));
+    tallies.sort_unstable_by(|a, b| {
+        rank(a).cmp(&rank(b)).then(a.nearest.total_cmp(&b.nearest)).then(a.key.cmp(&b.key))
+    });
+    list.batches.clear();
+    list.batches.extend(tallies.iter().filter_map(|tally| {
+        let Bucket { group, state, .. } = tally.bucket?;
+        Some(Batch {
+            mesh: group.mesh,
+            material: group.material,
+            state,
+            range: tally.range.clone(),
+        })
+    }));
 }

@@ -19,7 +19,7 @@ pub enum BackendChoice {
     Auto,
     /// wgpu, on Vulkan, Metal or Direct3D 12.
     Gpu,
-    /// The built-in rasteriser, which needs no driver and gives the same bytes everywhere.
+    /// The built-in rasteriser, which needs no driver and gives the same bytes on every run.
     Cpu,
 }
 

@@ -28,8 +28,8 @@ impl Frustum {
 
     #[inline]
     pub fn touches(&self, center: [f32; 3], half: [f32; 3]) -> bool {
-        let [x, y, z] = center.map(f32x4::splat);
-        let [hx, hy, hz] = half.map(f32x4::splat);
+        let (x, y, z) = (center[0], center[1], center[2]);
+        let (hx, hy, hz) = (half[0], half[1], half[2]);
         let reach = |[a, b, c, d]: &[f32x4; 4]| {
             (*a * x + *b * y + *c * z + *d) + (a.abs() * hx + b.abs() * hy + c.abs() * hz)
         };
@@ -40,41 +40,39 @@ impl Frustum {
         !radius.is_finite() || self.touches(center.into(), [radius; 3])
     }
 
-    /// Finds the instances in view, in the order of their slots.
-    pub fn cull(&self, extents: &[Extent], found: &mut Vec<Run>) {
-        let cull_chunk = |first: usize, extents: &[Extent], found: &mut Vec<Run>| {
-            let mut run = Run { key: Extent::HIDDEN, start: 0, end: 0 };
-            for (slot, extent) in (first as u32..).zip(extents) {
-                if extent.key == Extent::HIDDEN || !self.touches(extent.center, extent.half) {
-                    continue;
-                }
-                if extent.key != run.key || slot != run.end {
-                    found.extend((run.key != Extent::HIDDEN).then_some(run));
-                    run = Run { key: extent.key, start: slot, end: slot };
-                }
-                run.end += 1;
+    /// Finds the instances in view.
+    pub fn cull(&self, extents: &[Extent], found: &mut Found) {
+        let cull_chunk = |chunk: usize, entries: &mut [[u32; 2]], count: &mut usize| {
+            let (first, mut kept) = (chunk * CHUNK, 0);
+            for (slot, extent) in (first as u32..).zip(&extents[first..][..entries.len()]) {
+                // Written whether or not it is kept, since no branch could predict which.
+                entries[kept] = [extent.key, slot];
+                kept += usize::from(
+                    (extent.key != Extent::HIDDEN) & self.touches(extent.center, extent.half),
+                );
             }
-            found.extend((run.key != Extent::HIDDEN).then_some(run));
+            *count = kept;
         };
-        found.clear();
-        if extents.len() <= 2 * CHUNK {
-            return cull_chunk(0, extents, found);
-        }
-        let chunks: Vec<_> = (extents.par_chunks(CHUNK).enumerate())
-            .map(|(chunk, extents)| {
-                let mut found = Vec::new();
-                cull_chunk(chunk * CHUNK, extents, &mut found);
-                found
-            })
-            .collect();
-        found.extend(chunks.iter().flatten());
+        let Found { entries, counts } = found;
+        entries.resize(extents.len(), [0; 2]);
+        counts.resize(extents.len().div_ceil(CHUNK), 0);
+        // Up to three chunks stay on this thread.
+        let chunks = entries.par_chunks_mut(CHUNK).zip(counts).enumerate().with_min_len(2);
+        chunks.for_each(|(chunk, (entries, count))| cull_chunk(chunk, entries, count));
     }
 }
 
-/// Neighbouring slots that are all in view and have one [`Extent::key`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
-    pub key: u32,
-    pub start: u32,
-    pub end: u32,
+/// The instances that culling kept.
+#[derive(Debug, Default)]
+pub(super) struct Found {
+    /// Each chunk starts with as many kept instances as its count says.
+    entries: Vec<[u32; 2]>,
+    counts: Vec<usize>,
+}
+
+impl Found {
+    /// The [`Extent::key`] and the slot of each, in the order of their slots.
+    pub fn iter(&self) -> impl Iterator<Item = &[u32; 2]> {
+        self.entries.chunks(CHUNK).zip(&self.counts).flat_map(|(chunk, &count)| &chunk[..count])
+    }
 }

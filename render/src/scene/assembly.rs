@@ -3,7 +3,7 @@
 use playhouse_math::Mat4;
 
 use super::SceneItem;
-use super::instances::{Instances, Overrides, rows_of};
+use super::instances::{Instances, Overrides};
 use super::resources::within;
 use crate::model::Pose;
 use crate::{
@@ -16,7 +16,7 @@ pub(crate) struct Assembly {
     pub matrix: Mat4,
     pub leaves: Vec<Leaf>,
     /// Whether `matrix` changed since the leaves were placed.
-    pub(super) moved: bool,
+    moved: bool,
 }
 
 #[derive(Debug)]
@@ -79,7 +79,12 @@ impl Inherited {
 
 impl Assembly {
     pub(super) fn new(matrix: Mat4) -> Self {
-        Self { matrix, leaves: Vec::new(), moved: true }
+        Self { matrix: affine(matrix), leaves: Vec::new(), moved: true }
+    }
+
+    pub(super) fn set_matrix(&mut self, matrix: &Mat4) {
+        let matrix = affine(*matrix);
+        self.moved |= std::mem::replace(&mut self.matrix, matrix) != matrix;
     }
 
     /// Makes the leaves those of `item`, keeping what has not changed.
@@ -137,7 +142,7 @@ impl Assembly {
             let stale = std::mem::take(&mut leaf.stale) || moved;
             match &mut leaf.content {
                 Content::Mesh(slot) | Content::Mirror { slot, .. } if stale => {
-                    instances.place(*slot, &rows_of(&(self.matrix * leaf.matrix)), None);
+                    instances.place(*slot, &(self.matrix * leaf.matrix), None);
                 }
                 Content::Model(model) if stale || model.fresh => {
                     posed |= model.place(&(self.matrix * leaf.matrix), instances);
@@ -164,7 +169,8 @@ impl Assembly {
                 poses
                     .extend(entries.map(|entry| [0, 1, 2, 3].map(|lane| weight(entry * 4 + lane))));
                 for joint in 0..mesh.joint_count() {
-                    poses.extend(rows_of(part.joints.get(joint).unwrap_or(&Mat4::identity())));
+                    let matrix = part.joints.get(joint).map_or(Mat4::identity(), Mat4::transpose);
+                    poses.extend(&matrix.data.0[..3]);
                 }
             }
         }
@@ -275,11 +281,16 @@ impl PlacedModel {
                 _ = instances.describe(slot, part.mesh, self.inherited.over(own));
             }
             let bounds = posed.then(|| part.bounds.transformed(matrix));
-            instances.place(slot, &rows_of(&(matrix * part.matrix)), bounds.as_ref());
+            instances.place(slot, &(matrix * part.matrix), bounds.as_ref());
             any_posed |= posed;
             count += 1;
         }
         self.slots.drain(count..).for_each(|slot| instances.release(slot));
         fresh && any_posed
     }
+}
+
+fn affine(mut matrix: Mat4) -> Mat4 {
+    matrix.set_row(3, &Mat4::identity().row(3));
+    matrix
 }

@@ -1,7 +1,10 @@
 //! Every placed mesh of a scene, in flat arrays.
 
 use playhouse_math::{Aabb, Mat4, Vec3};
+use rayon::prelude::*;
+use wide::f32x4;
 
+use super::placing::Shape;
 use super::resources::{Resources, Style, within};
 use crate::backend::InstanceData;
 use crate::{AlphaMode, Mesh};
@@ -32,18 +35,6 @@ impl Extent {
     }
 }
 
-/// What moving an instance reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Shape {
-    /// Brings the shared mesh to size.
-    scale: [f32; 3],
-    /// The shared mesh's box.
-    center: [f32; 3],
-    half: [f32; 3],
-    group: u32,
-    shown: bool,
-}
-
 /// What only an update of an instance's description reads.
 #[derive(Clone, Copy, Debug, Default)]
 struct Source {
@@ -70,6 +61,9 @@ impl Overrides {
     }
 }
 
+/// How many instances one thread places at a time.
+const CHUNK: usize = 4096;
+
 /// Above this many changed casters, shadow maps are drawn whole.
 const MOST_DAMAGE: usize = 256;
 
@@ -79,20 +73,38 @@ pub(crate) struct Instances {
     pub extents: Vec<Extent>,
     shapes: Vec<Shape>,
     sources: Vec<Source>,
+    /// For [`move_later`](Self::move_later): each matrix, and whether it is still to be applied.
+    matrices: Vec<Mat4>,
+    waiting: Vec<bool>,
+    any_waiting: bool,
     free: Vec<u32>,
     pub resources: Resources,
     /// The number of the frame that is being put together; the first is 1.
     pub frame: u64,
     /// The last frame in which any instance changed.
     pub last_change: u64,
-    /// Where casters that changed in this frame were and are, up to one more than [`MOST_DAMAGE`].
+    /// Where casters that changed in this frame were and are. It stops soon after [`MOST_DAMAGE`].
     damage: Vec<Extent>,
 }
 
 impl Default for Instances {
     fn default() -> Self {
         let (data, extents, shapes, sources, free, resources, damage) = Default::default();
-        Self { data, extents, shapes, sources, free, resources, frame: 1, last_change: 0, damage }
+        let (matrices, waiting, any_waiting) = Default::default();
+        Self {
+            data,
+            extents,
+            shapes,
+            sources,
+            matrices,
+            waiting,
+            any_waiting,
+            free,
+            resources,
+            frame: 1,
+            last_change: 0,
+            damage,
+        }
     }
 }
 
@@ -109,6 +121,8 @@ impl Instances {
                 stamp,
             });
             self.shapes.push(Shape::default());
+            self.matrices.push(Mat4::identity());
+            self.waiting.push(false);
             self.sources.push(Source::default());
             self.last_change = self.frame;
             self.data.len() as u32 - 1
@@ -123,7 +137,7 @@ impl Instances {
         }
         self.data[at] = InstanceData::default();
         self.extents[at].key = Extent::HIDDEN;
-        self.shapes[at] = Shape::default();
+        (self.shapes[at], self.waiting[at]) = Default::default();
         self.free.push(slot);
     }
 
@@ -170,40 +184,71 @@ impl Instances {
         true
     }
 
-    /// Sets the matrix. `bounds` stands in for the mesh's own box, in the world.
-    #[inline]
-    pub(super) fn place(&mut self, slot: u32, rows: &Rows, bounds: Option<&Aabb>) {
+    /// Sets the matrix at once. `bounds` stands in for the mesh's own box, in the world.
+    pub(super) fn place(&mut self, slot: u32, matrix: &Mat4, bounds: Option<&Aabb>) {
         let at = slot as usize;
         self.touch(at);
-        let (shape, data, extent) = (&self.shapes[at], &mut self.data[at], &mut self.extents[at]);
-        let billboard = data.has(InstanceData::BILLBOARD);
-        let [x, y, z] = shape.scale;
-        let rows = if billboard { unrotated(rows) } else { *rows };
-        let rows = rows.map(|row| [row[0] * x, row[1] * y, row[2] * z, row[3]]);
-        let dot = |a: [f32; 4], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-        let (mut center, mut half) = match bounds {
-            Some(bounds) => (bounds.center().into(), bounds.half_size().into()),
-            None => (
-                rows.map(|row| dot(row, shape.center) + row[3]),
-                rows.map(|row| dot(row.map(f32::abs), shape.half)),
-            ),
+        self.shapes[at].place(matrix, bounds, &mut self.data[at], &mut self.extents[at]);
+        note_damage(&self.data[at], &self.extents[at], &mut self.damage);
+    }
+
+    /// The matrix last given to [`move_later`](Self::move_later).
+    pub(super) fn matrix(&self, slot: u32) -> Mat4 {
+        self.matrices[slot as usize]
+    }
+
+    /// Sets the matrix at the next [`place_waiting`](Self::place_waiting), which shares the work
+    /// among threads.
+    #[inline]
+    pub(super) fn move_later(&mut self, slot: u32, matrix: &Mat4) {
+        let stored = &mut self.matrices[slot as usize];
+        let same = |column: usize| {
+            f32x4::from(stored.data.0[column]).simd_eq(f32x4::from(matrix.data.0[column]))
         };
-        if billboard {
-            let origin = Vec3::from(rows.map(|row| row[3]));
-            let reach = ((Vec3::from(center) - origin).abs() + Vec3::from(half)).norm();
-            (center, half) = (origin.into(), [reach; 3]);
+        if !((same(0) & same(1)) & (same(2) & same(3))).all() {
+            *stored = *matrix;
+            self.place_later(slot);
         }
-        let determinant = determinant(&rows);
-        let reach: f32 = (0..3).map(|axis| center[axis].abs() + half[axis].abs()).sum();
-        let drawn = shape.shown && reach < 1e18 && determinant != 0.0 && determinant.is_finite();
-        let mirrored = determinant < 0.0;
-        data.flags &= !(InstanceData::DRAWN | InstanceData::MIRRORED);
-        data.flags |= (u32::from(drawn) * InstanceData::DRAWN)
-            | (u32::from(mirrored) * InstanceData::MIRRORED);
-        data.rows = if drawn { rows } else { Rows::default() };
-        (extent.center, extent.half) = (center, half);
-        extent.key = if drawn { shape.group * 2 + u32::from(mirrored) } else { Extent::HIDDEN };
-        self.damage(at);
+    }
+
+    /// Has [`place_waiting`](Self::place_waiting) apply the same matrix again.
+    #[inline]
+    pub(super) fn place_later(&mut self, slot: u32) {
+        self.waiting[slot as usize] = true;
+        self.any_waiting = true;
+    }
+
+    pub(super) fn place_waiting(&mut self) {
+        if !std::mem::take(&mut self.any_waiting) {
+            return;
+        }
+        let Self { data, extents, shapes, matrices, waiting, .. } = self;
+        let stamp = self.frame as u32;
+        let chunks = (
+            data.par_chunks_mut(CHUNK),
+            extents.par_chunks_mut(CHUNK),
+            waiting.par_chunks_mut(CHUNK),
+        );
+        let damage = chunks.into_par_iter().enumerate().with_min_len(2).map(
+            |(chunk, (data, extents, waiting))| {
+                let sources = shapes[chunk * CHUNK..].iter().zip(&matrices[chunk * CHUNK..]);
+                let mut damage = Vec::new();
+                for (((data, extent), waiting), (shape, matrix)) in
+                    data.iter_mut().zip(extents).zip(waiting).zip(sources)
+                {
+                    if std::mem::take(waiting) {
+                        note_damage(data, extent, &mut damage);
+                        shape.place(matrix, None, data, extent);
+                        extent.stamp = stamp;
+                        note_damage(data, extent, &mut damage);
+                    }
+                }
+                damage
+            },
+        );
+        let damage: Vec<_> = damage.collect();
+        self.damage.extend(damage.iter().flatten().take(MOST_DAMAGE + 1));
+        self.last_change = self.frame;
     }
 
     /// Points a posed instance at its pose.
@@ -218,7 +263,7 @@ impl Instances {
     #[inline]
     fn touch(&mut self, at: usize) {
         if self.extents[at].stamp != self.frame as u32 {
-            self.damage(at);
+            note_damage(&self.data[at], &self.extents[at], &mut self.damage);
             self.stamp(at);
         }
     }
@@ -227,15 +272,6 @@ impl Instances {
     fn stamp(&mut self, at: usize) {
         self.extents[at].stamp = self.frame as u32;
         self.last_change = self.frame;
-    }
-
-    #[inline]
-    fn damage(&mut self, at: usize) {
-        if self.data[at].has(InstanceData::DRAWN | InstanceData::CAST_SHADOW)
-            && self.damage.len() <= MOST_DAMAGE
-        {
-            self.damage.push(self.extents[at]);
-        }
     }
 
     /// The boxes in which shadows may differ from the last frame's; `None` for everywhere.
@@ -249,30 +285,9 @@ impl Instances {
     }
 }
 
-/// The top three rows of an affine matrix.
-pub(super) type Rows = [[f32; 4]; 3];
-
 #[inline]
-pub(super) fn rows_of(matrix: &Mat4) -> Rows {
-    [0, 1, 2].map(|row| [0, 1, 2, 3].map(|column| matrix[(row, column)]))
-}
-
-#[inline]
-fn determinant([a, b, c]: &Rows) -> f32 {
-    a[0] * (b[1] * c[2] - b[2] * c[1])
-        + a[1] * (b[2] * c[0] - b[0] * c[2])
-        + a[2] * (b[0] * c[1] - b[1] * c[0])
-}
-
-/// The position and scale alone. A mirrored matrix flips Y if it stands on its head, and else X.
-#[cold]
-fn unrotated(rows: &Rows) -> Rows {
-    let flipped =
-        (determinant(rows) < 0.0).then(|| usize::from(rows[1][1] < 0.0 && rows[0][0] > 0.0));
-    [0, 1, 2].map(|axis| {
-        let mut row = [0.0, 0.0, 0.0, rows[axis][3]];
-        let length = Vec3::from(rows.map(|row| row[axis])).norm();
-        row[axis] = if flipped == Some(axis) { -length } else { length };
-        row
-    })
+fn note_damage(data: &InstanceData, extent: &Extent, damage: &mut Vec<Extent>) {
+    if data.has(InstanceData::DRAWN | InstanceData::CAST_SHADOW) && damage.len() <= MOST_DAMAGE {
+        damage.push(*extent);
+    }
 }

@@ -5,6 +5,7 @@ mod environment;
 mod instances;
 mod item;
 mod keys;
+mod placing;
 mod pool;
 mod resources;
 mod retained;

@@ -7,7 +7,7 @@ use playhouse_math::{Mat4, Transform, Vec3, pos};
 use rayon::prelude::*;
 
 use super::assembly::{Assembly, Content};
-use super::instances::{Instances, Overrides, Rows, rows_of};
+use super::instances::{Instances, Overrides};
 use super::{Environment, OverlayLine, Placement, SceneItem};
 use crate::{Camera, Color, RenderError};
 
@@ -32,7 +32,6 @@ enum Body {
 struct Object {
     generation: u32,
     body: Body,
-    rows: Rows,
 }
 
 /// Meshes, lights, models and a camera, for a [`Renderer`](crate::Renderer) to draw.
@@ -116,11 +115,12 @@ impl Scene {
         place: impl Placement,
     ) -> SceneHandle {
         let index = self.free_objects.pop().unwrap_or_else(|| {
-            self.objects.push(Object { generation: 0, body: Body::Free, rows: Rows::default() });
+            self.objects.push(Object { generation: 0, body: Body::Free });
             self.objects.len() as u32 - 1
         });
-        self.objects[index as usize].rows = rows_of(&place.to_matrix());
-        self.describe(index as usize, item.into());
+        let item = item.into();
+        self.new_body(index as usize, item, &place.to_matrix());
+        self.describe(index as usize, item);
         self.len += 1;
         SceneHandle { scene: self.id, index, generation: self.objects[index as usize].generation }
     }
@@ -144,19 +144,14 @@ impl Scene {
     /// When the handle is stale.
     #[inline]
     pub fn set_matrix(&mut self, handle: SceneHandle, matrix: &Mat4) -> Result<(), RenderError> {
-        let index = self.find(handle)?;
-        let (object, rows) = (&mut self.objects[index], rows_of(matrix));
-        if object.rows != rows {
-            object.rows = rows;
-            match object.body {
-                Body::Mesh(slot) => self.instances.place(slot, &rows, None),
-                Body::Assembly(slot) => {
-                    if let Some(assembly) = &mut self.assemblies[slot as usize] {
-                        (assembly.matrix, assembly.moved) = (matrix_of(rows), true);
-                    }
+        match self.objects[self.find(handle)?].body {
+            Body::Mesh(slot) => self.instances.move_later(slot, matrix),
+            Body::Assembly(slot) => {
+                if let Some(assembly) = &mut self.assemblies[slot as usize] {
+                    assembly.set_matrix(matrix);
                 }
-                Body::Free => {}
             }
+            Body::Free => {}
         }
         Ok(())
     }
@@ -227,35 +222,41 @@ impl Scene {
         }
     }
 
+    /// Describes an object, first changing its body if that is of the wrong kind.
     fn describe(&mut self, index: usize, item: SceneItem<'_>) {
-        let Object { body, rows, .. } = self.objects[index];
-        match (item, body) {
+        let matrix = match (item, self.objects[index].body) {
             (SceneItem::Mesh(mesh), Body::Mesh(slot)) => {
                 if self.instances.describe(slot, mesh, Overrides::of(mesh)) {
-                    self.instances.place(slot, &rows, None);
+                    self.instances.place_later(slot);
                 }
+                return;
             }
-            (SceneItem::Mesh(_), _) => {
-                self.release_body(index);
-                self.objects[index].body = Body::Mesh(self.instances.allocate());
-                self.describe(index, item);
-            }
-            (_, Body::Assembly(slot)) => {
-                if let Some(assembly) = &mut self.assemblies[slot as usize] {
-                    assembly.describe(item, &mut self.instances);
-                }
-            }
-            _ => {
-                self.release_body(index);
-                let slot = self.free_assemblies.pop().unwrap_or_else(|| {
-                    self.assemblies.push(None);
-                    self.assemblies.len() as u32 - 1
-                });
-                self.assemblies[slot as usize] = Some(Assembly::new(matrix_of(rows)));
-                self.objects[index].body = Body::Assembly(slot);
-                self.describe(index, item);
-            }
-        }
+            (_, Body::Mesh(slot)) => self.instances.matrix(slot),
+            (_, Body::Assembly(slot)) => match &mut self.assemblies[slot as usize] {
+                Some(assembly) if matches!(item, SceneItem::Mesh(_)) => assembly.matrix,
+                Some(assembly) => return assembly.describe(item, &mut self.instances),
+                None => return,
+            },
+            (_, Body::Free) => return,
+        };
+        self.release_body(index);
+        self.new_body(index, item, &matrix);
+        self.describe(index, item);
+    }
+
+    fn new_body(&mut self, index: usize, item: SceneItem<'_>, matrix: &Mat4) {
+        self.objects[index].body = if matches!(item, SceneItem::Mesh(_)) {
+            let slot = self.instances.allocate();
+            self.instances.move_later(slot, matrix);
+            Body::Mesh(slot)
+        } else {
+            let slot = self.free_assemblies.pop().unwrap_or_else(|| {
+                self.assemblies.push(None);
+                self.assemblies.len() as u32 - 1
+            });
+            self.assemblies[slot as usize] = Some(Assembly::new(*matrix));
+            Body::Assembly(slot)
+        };
     }
 
     fn release_body(&mut self, index: usize) {
@@ -286,6 +287,7 @@ impl Scene {
         let mut unposed: Vec<_> =
             self.assemblies.iter_mut().flatten().flat_map(Assembly::unposed).collect();
         unposed.par_iter_mut().with_min_len(16).for_each(|model| model.update_pose());
+        self.instances.place_waiting();
         let mut posed = false;
         for assembly in self.assemblies.iter_mut().flatten() {
             posed |= assembly.place(&mut self.instances);
@@ -314,8 +316,4 @@ impl Scene {
                 .map(|leaf| (&leaf.content, assembly.matrix * leaf.matrix))
         })
     }
-}
-
-fn matrix_of([x, y, z]: Rows) -> Mat4 {
-    Mat4::from([x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose()
 }

@@ -143,7 +143,7 @@ impl I {
 }
 
 /// Eight vectors, or eight colours.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct V3(pub F, pub F, pub F);
 
 /// Applies the same expression to each component of some [`V3`]s.

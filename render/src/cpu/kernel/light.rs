@@ -2,6 +2,8 @@
 
 use std::f32::consts::FRAC_1_PI;
 
+use bytemuck::Zeroable;
+
 use super::lanes::{V3, each, f, i};
 use super::shadow::lit_share;
 use super::{F, I};
@@ -12,7 +14,7 @@ use crate::cpu::pass::Illumination;
 const DIELECTRIC: f32 = 0.04;
 
 /// Eight points to light.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Points {
     pub position: V3,
     /// Before and after the normal map.
@@ -37,7 +39,7 @@ pub(super) struct Lights<'a> {
 }
 
 /// The terms of the GGX lobe that are the same for every light.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct Lobe {
     to_eye: V3,
     n_v: F,
@@ -47,7 +49,7 @@ struct Lobe {
 }
 
 /// Light that has arrived, weighted for each of the three ways in which it leaves.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct Sums {
     diffuse: V3,
     /// Times the lobe, and times the lobe and the Fresnel term.
@@ -55,43 +57,80 @@ struct Sums {
     grazing: V3,
 }
 
-/// The light that leaves the points towards the camera. They have highlights if `STANDARD`.
-#[inline(always)]
-pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, points: &Points) -> V3 {
-    let (lighting, view, zero) = (lights.lighting, lights.illumination.view, V3::splat([0.0; 3]));
-    let mut lobe = Lobe { to_eye: zero, n_v: f(0.0), alpha2: f(0.0), view_masking: f(0.0) };
-    if STANDARD {
-        lobe.to_eye = match view.parallel {
-            Some(direction) => V3::splat(direction),
-            None => (V3::splat(view.position) - points.position).normalize(),
-        };
-        let alpha = points.roughness * points.roughness;
-        (lobe.n_v, lobe.alpha2) = (points.normal.dot(lobe.to_eye).saturate(), alpha * alpha);
-        lobe.view_masking = lobe.alpha2.mix(f(1.0), lobe.n_v * lobe.n_v).sqrt();
-    }
-    let mut sums = Sums { diffuse: zero, specular: zero, grazing: zero };
-    for light in &lighting.directional {
-        let to_light = V3::splat(-light.direction);
-        let n_l = points.normal.dot(to_light);
-        if f(0.0).lt(n_l).any() {
-            add_light::<STANDARD>(
-                lights,
-                points,
-                &lobe,
-                light,
-                to_light,
-                n_l.saturate(),
-                &mut sums,
-            );
-        }
-    }
-    for &index in lights.local {
-        let light = &lighting.local[index as usize];
-        if let Some((to_light, strength)) = arriving(light, points) {
-            add_light::<STANDARD>(lights, points, &lobe, light, to_light, strength, &mut sums);
-        }
-    }
+/// Eight fragments on their way to a colour.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Packet {
+    pub color: V3,
+    pub alpha: F,
+    pub points: Points,
+    lobe: Lobe,
+    sums: Sums,
+    /// Of the light that is being added: its direction, and how much of it arrives.
+    to_light: V3,
+    strength: F,
+}
 
+/// Adds to each packet's colour the light that its points send to the camera. They have highlights
+/// if `STANDARD`.
+///
+/// Each step is a chain of roots and divisions that wait on each other, so it loops over all the
+/// packets before the next one starts: the processor then works on several at once.
+#[inline(always)]
+pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
+    let (lighting, view) = (lights.lighting, lights.illumination.view);
+    for Packet { points, lobe, sums, .. } in &mut *packets {
+        *sums = Sums::zeroed();
+        if STANDARD {
+            lobe.to_eye = match view.parallel {
+                Some(direction) => V3::splat(direction),
+                None => (V3::splat(view.position) - points.position).normalize(),
+            };
+            let alpha = points.roughness * points.roughness;
+            (lobe.n_v, lobe.alpha2) = (points.normal.dot(lobe.to_eye).saturate(), alpha * alpha);
+            lobe.view_masking = lobe.alpha2.mix(f(1.0), lobe.n_v * lobe.n_v).sqrt();
+        }
+    }
+    let local = lights.local.iter().map(|&index| (&lighting.local[index as usize], true));
+    for (light, is_local) in lighting.directional.iter().map(|light| (light, false)).chain(local) {
+        for Packet { points, to_light, strength, .. } in &mut *packets {
+            if is_local {
+                (*to_light, *strength) = arriving(light, points).unwrap_or((*to_light, f(0.0)));
+            } else {
+                *to_light = V3::splat(-light.direction);
+                *strength = points.normal.dot(*to_light).saturate();
+            }
+        }
+        if lights.shadowed && !light.shadows.is_empty() {
+            for Packet { points, to_light, strength, .. } in &mut *packets {
+                let (geometry, wanted) =
+                    ([&points.position, &points.smooth_normal, to_light], f(0.0).lt(*strength));
+                if wanted.any() {
+                    *strength = *strength
+                        * lit_share(
+                            lighting,
+                            lights.illumination.shadow_maps,
+                            light,
+                            geometry,
+                            wanted,
+                        );
+                }
+            }
+        }
+        for packet in &mut *packets {
+            if f(0.0).lt(packet.strength).any() {
+                add_light::<STANDARD>(V3::splat(light.color), packet);
+            }
+        }
+    }
+    for packet in packets {
+        packet.color = packet.color + leaving::<STANDARD>(lights, packet);
+    }
+}
+
+/// The direct light that has been summed, and the indirect light, as they leave the points.
+#[inline(always)]
+fn leaving<const STANDARD: bool>(lights: &Lights<'_>, packet: &Packet) -> V3 {
+    let (lighting, Packet { points, lobe, sums, .. }) = (lights.lighting, packet);
     let (level, tilt) = (
         lighting.ambient + (lighting.sky + lighting.ground) / 2.0,
         (lighting.sky - lighting.ground) / 2.0,
@@ -114,7 +153,7 @@ pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, points: &Points
     }
     let mut surroundings = V3::splat(level);
     if lighting.sky != lighting.ground {
-        surroundings = surroundings + V3::splat(tilt) * mirrored_sky(points, &lobe);
+        surroundings = surroundings + V3::splat(tilt) * mirrored_sky(points, lobe);
     }
     let specular = specular * regained + surroundings * mirrored * points.occlusion;
     (diffuse * (f(1.0) - points.metalness) + specular) * f(FRAC_1_PI)
@@ -172,30 +211,9 @@ fn arriving(light: &LightData, points: &Points) -> Option<(V3, F)> {
 }
 
 #[inline(always)]
-fn add_light<const STANDARD: bool>(
-    lights: &Lights<'_>,
-    points: &Points,
-    lobe: &Lobe,
-    light: &LightData,
-    to_light: V3,
-    mut strength: F,
-    sums: &mut Sums,
-) {
-    if lights.shadowed && !light.shadows.is_empty() {
-        let geometry = [&points.position, &points.smooth_normal, &to_light];
-        strength = strength
-            * lit_share(
-                lights.lighting,
-                lights.illumination.shadow_maps,
-                light,
-                geometry,
-                f(0.0).lt(strength),
-            );
-        if !f(0.0).lt(strength).any() {
-            return;
-        }
-    }
-    let color = V3::splat(light.color);
+fn add_light<const STANDARD: bool>(color: V3, packet: &mut Packet) {
+    let (to_light, strength) = (packet.to_light, packet.strength);
+    let Packet { points, lobe, sums, .. } = packet;
     if !STANDARD {
         sums.diffuse = sums.diffuse + color * strength;
         return;

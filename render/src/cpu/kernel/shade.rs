@@ -1,18 +1,22 @@
 //! Gives queued fragments their colours.
 
+use bytemuck::Zeroable;
 use playhouse_math::Vec3;
 
 use super::finish::{encode, fog_amount, pack, tone_map};
 use super::lanes::{V3, each, f};
-use super::light::{Lights, Points, reflect};
+use super::light::{Lights, Packet, Points, reflect};
 use super::sample::sample;
 use super::{F, outlined};
-use crate::UvSet;
 use crate::backend::{Blend, Frame, Lighting, Shading, specular_table};
 use crate::cpu::LANES;
 use crate::cpu::pass::{Draw, Illumination, Map};
 use crate::cpu::scratch::{QUEUE_LENGTH, Queue};
 use crate::renderer::reach;
+use crate::{Color, UvSet};
+
+/// How many packets go through each step of shading together.
+const GROUP: usize = 8;
 
 /// The first `count` fragments of a queue, all of one draw. The lanes after them repeat fragments.
 #[derive(Clone, Copy)]
@@ -48,9 +52,15 @@ pub(super) fn shade(
                 shadowed: draw.state.receive_shadow,
                 specular_table,
             };
-            for packet in 0..count.div_ceil(LANES) {
-                let (color, alpha) = color(&fragments, &lights, packet * LANES);
-                pack(color, alpha).store(colors, packet * LANES);
+            let mut packets = [Packet::zeroed(); GROUP];
+            for start in (0..count).step_by(GROUP * LANES) {
+                let packets = &mut packets[..(count - start).div_ceil(LANES).min(GROUP)];
+                color(&fragments, &lights, start, packets);
+                for (at, packet) in (start..).step_by(LANES).zip(&*packets) {
+                    let alpha =
+                        if draw.state.blend == Blend::Replace { f(1.0) } else { packet.alpha };
+                    pack(packet.color, alpha).store(colors, at);
+                }
             }
         },
     );
@@ -100,52 +110,67 @@ fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
     )
 }
 
-/// The encoded colour and the alpha of eight fragments.
+/// Finds the encoded colour and the alpha of the fragments from `start` on.
 #[inline(always)]
-fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, at: usize) -> (V3, F) {
+fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: &mut [Packet]) {
     let &Fragments { frame, illumination, draw, queue, .. } = fragments;
-    match draw.state.shading {
-        Shading::Normals => return (shading_normal(draw, queue, at) * f(0.5) + f(0.5), f(1.0)),
-        Shading::White | Shading::Depth => return (V3::splat([1.0; 3]), f(1.0)),
-        Shading::Standard | Shading::Lambert | Shading::Basic => {}
+    let places = (start..).step_by(LANES);
+    if !draw.is_lit() && draw.state.shading != Shading::Basic {
+        for (at, packet) in places.zip(packets) {
+            packet.color = match draw.state.shading {
+                Shading::Normals => shading_normal(draw, queue, at) * f(0.5) + f(0.5),
+                _ => V3::splat([1.0; 3]),
+            };
+        }
+        return;
     }
-    let (mut color, mut alpha) = (V3::load(&queue.color, at), F::load(&queue.alpha, at));
-    if let Some(map) = &draw.base {
-        let texel = read(map, queue, at);
-        color = color * texel.0;
-        if !draw.state.alpha_test {
-            alpha = alpha * texel.1;
+    for (at, Packet { color, alpha, .. }) in places.clone().zip(&mut *packets) {
+        (*color, *alpha) = (V3::load(&queue.color, at), F::load(&queue.alpha, at));
+        if let Some(map) = &draw.base {
+            let texel = read(map, queue, at);
+            *color = *color * texel.0;
+            if !draw.state.alpha_test {
+                *alpha = *alpha * texel.1;
+            }
         }
     }
     if draw.is_lit() {
-        color = lit(draw, lights, queue, at, color);
+        for (at, packet) in places.clone().zip(&mut *packets) {
+            read_material(draw, queue, at, packet);
+        }
+        match draw.state.shading {
+            Shading::Standard => reflect::<true>(lights, packets),
+            _ => reflect::<false>(lights, packets),
+        }
     }
     if draw.material.tone_mapped {
-        color = tone_map(frame.tone_mapping, color * f(frame.exposure));
+        for packet in &mut *packets {
+            packet.color = tone_map(frame.tone_mapping, packet.color * f(frame.exposure));
+        }
     }
-    color = encode(color);
+    for packet in &mut *packets {
+        packet.color = encode(packet.color);
+    }
     if let Some(fog) = frame.fog.filter(|_| draw.material.fog) {
-        let amount =
-            fog_amount(fog, f(0.0) - V3::load(&queue.position, at).row(&illumination.view.view, 2));
         // Added light fades to nothing, and not to the fog's colour.
-        let haze = if draw.state.blend == Blend::Add {
-            [0.0; 3]
-        } else {
-            [fog.color().r, fog.color().g, fog.color().b]
-        };
-        color = each!(c = color, haze = V3::splat(haze) => c.mix(haze, amount));
+        let haze = if draw.state.blend == Blend::Add { Color::BLACK } else { fog.color() };
+        let haze = V3::splat([haze.r, haze.g, haze.b]);
+        for (at, packet) in places.zip(packets) {
+            let depth = f(0.0) - V3::load(&queue.position, at).row(&illumination.view.view, 2);
+            packet.color = packet.color + (haze - packet.color) * fog_amount(fog, depth);
+        }
     }
-    (color, if draw.state.blend == Blend::Replace { f(1.0) } else { alpha })
 }
 
+/// Makes a packet's colour the albedo of its points, and starts the colour again as what they emit.
 #[inline(always)]
-fn lit(draw: &Draw<'_>, lights: &Lights<'_>, queue: &Queue, at: usize, albedo: V3) -> V3 {
-    let material = draw.material;
-    let mut points = Points {
+fn read_material(draw: &Draw<'_>, queue: &Queue, at: usize, packet: &mut Packet) {
+    let (material, Packet { points, color, .. }) = (draw.material, packet);
+    *points = Points {
         position: V3::load(&queue.position, at),
         smooth_normal: V3::load(&queue.normal, at),
         normal: shading_normal(draw, queue, at),
-        albedo,
+        albedo: *color,
         metalness: f(material.metalness),
         roughness: f(material.roughness),
         occlusion: f(1.0),
@@ -155,19 +180,13 @@ fn lit(draw: &Draw<'_>, lights: &Lights<'_>, queue: &Queue, at: usize, albedo: V
         (points.roughness, points.metalness) =
             (points.roughness * texel.1, points.metalness * texel.2);
     }
+    points.roughness = (points.roughness.max(f(0.045)) + F::load(&queue.curvature, at)).min(f(1.0));
     if let Some(map) = &draw.occlusion {
         points.occlusion = f(1.0).mix(read(map, queue, at).0.0, f(material.occlusion_strength));
     }
-    let mut emissive = V3::splat(material.emissive);
+    *color = V3::splat(material.emissive);
     if let Some(map) = &draw.emissive {
-        emissive = emissive * read(map, queue, at).0;
-    }
-    if draw.state.shading == Shading::Standard {
-        points.roughness =
-            (points.roughness.max(f(0.045)) + F::load(&queue.curvature, at)).min(f(1.0));
-        reflect::<true>(lights, &points) + emissive
-    } else {
-        reflect::<false>(lights, &points) + emissive
+        *color = *color * read(map, queue, at).0;
     }
 }
 
