@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use playhouse::Button;
 use playhouse::prelude::*;
 
 /// The folder of the examples' assets.
@@ -85,8 +86,9 @@ pub fn run_script(engine: &mut Engine, script: Script, last: Option<u64>) -> Res
     Err("the script is stuck: it has not ended after an hour of play".into())
 }
 
-/// Holds a key down, or lets it go.
-pub fn hold(engine: &mut Engine, key: Key, down: bool) {
+/// Holds a key or button down, or lets it go.
+pub fn hold(engine: &mut Engine, key: impl Into<Button>, down: bool) {
+    let key = key.into();
     match (engine.world().input().down(key), down) {
         (false, true) => engine.press(key),
         (true, false) => engine.release(key),
@@ -127,6 +129,10 @@ impl Options {
 /// The Rust blocks of the manual's pages on the facade, as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../docs/combat.md")]
+    mod combat {}
+    #[doc = include_str!("../../docs/motion.md")]
+    mod motion {}
     #[doc = include_str!("../../docs/engine.md")]
     mod engine {}
     #[doc = include_str!("../../docs/physics.md")]

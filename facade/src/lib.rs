@@ -4,6 +4,7 @@
 extern crate self as playhouse;
 
 mod assets;
+mod combat;
 mod controls;
 mod draw;
 mod engine;
@@ -13,6 +14,7 @@ mod input;
 mod inspector;
 mod level;
 mod logging;
+mod motion;
 mod physics;
 pub mod prelude;
 mod save;
@@ -30,6 +32,7 @@ pub use playhouse_stats as stats;
 
 pub use assets::{Asset, AssetEvent, AssetFiles, Assets, LoadProgress};
 pub use controls::{FirstPerson, Orbit};
+pub use combat::{ActorCombatExt, Blast, CombatExt, CombatSystem, CustomHit, Died, Equipped, FiredBy, Healed, Hurt, Launched, Revived, Struck, Team, WeaponEvent};
 pub use draw::Draw;
 pub use engine::{Engine, EngineBuilder};
 pub use error::EngineError;
@@ -37,6 +40,7 @@ pub use game::GameExt;
 pub use input::{Bindings, Button, Control, Input, InputEvent, Key, PointerButton};
 pub use inspector::FrameTimes;
 pub use level::LevelEvent;
+pub use motion::{Arrived, Easing, Follow, Lifespan, MotionExt, MoveTo, Tween, TweenEnded};
 pub use physics::{
     Clicked, Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate,
     TagCollisionExt, on_collide, on_collide_end, on_collide_update,

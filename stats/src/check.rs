@@ -53,16 +53,23 @@ pub(crate) fn direction(vector: Vec3) -> Option<Vec3> {
 }
 
 /// Declares a struct that serialises field by field, and whose `Deserialize` refuses unknown
-/// fields and whatever the struct's `validate` refuses.
+/// fields and whatever the struct's `validate` refuses. With `@component(name)` it is a saved
+/// component too, under the `components` feature, and a world refuses the same values.
 macro_rules! validated {
     (
         $(#[$meta:meta])*
+        $(@component($saved_as:literal))?
         $vis:vis struct $name:ident {
             $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)*
         }
     ) => {
         $(#[$meta])*
         #[derive(serde::Serialize)]
+        $(#[cfg_attr(
+            feature = "components",
+            derive(playhouse_components::Component),
+            component(save, name = $saved_as, check = Self::validate)
+        )])?
         $vis struct $name {
             $($(#[$field_meta])* $field_vis $field: $type,)*
         }

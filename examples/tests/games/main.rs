@@ -1,5 +1,6 @@
 //! The examples, played by scripts, as processes, and in real windows.
 
+mod arena;
 mod collect;
 mod desktop;
 mod playground;

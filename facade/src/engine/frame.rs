@@ -84,9 +84,15 @@ impl Engine {
         failures.note(world.run_stage(Stage::UPDATE, dt));
         if !paused {
             failures.note(timers::update(world));
+            failures.note(crate::motion::update(world, dt));
+            failures.note(crate::combat::update(world, dt));
         }
         draw::animate(world, dt);
         failures.note(crate::physics::update(world, dt));
+        if !paused {
+            failures.note(crate::combat::finish(world, dt));
+            failures.note(crate::motion::finish(world, dt));
+        }
         failures.note(world.end_frame());
 
         let level = world.resource_or_default::<LevelState>();

@@ -22,6 +22,8 @@ fn install(world: &mut World) -> Result {
     world.save_resource::<Environment>("playhouse.Environment")?;
     crate::draw::install(world)?;
     crate::physics::install(world)?;
+    crate::motion::install(world)?;
+    crate::combat::install(world)?;
     crate::controls::install(world)?;
     Ok(())
 }

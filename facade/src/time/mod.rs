@@ -12,7 +12,7 @@ pub use timers::{Timer, TimerExt, TimerId};
 use crate::EngineError;
 
 /// Lengths given as `f32`, and sums of frames, are rounded; this many seconds short counts as there.
-const SLACK: f64 = 1e-5;
+pub(crate) const SLACK: f64 = 1e-5;
 
 /// The game's time, read with [`world.time()`](crate::GameExt::time).
 ///

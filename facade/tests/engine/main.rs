@@ -2,12 +2,14 @@
 
 mod assets;
 mod collisions;
+mod combat;
 mod drawing;
 mod first_person;
 mod frames;
 mod input;
 mod inspector;
 mod levels;
+mod motion;
 mod motion;
 mod probe;
 mod replays;

@@ -10,6 +10,7 @@ validated! {
     /// A pool of fire or a cloud of gas: an [`AreaEffect`] that pulses at once, then at its
     /// interval until its duration is over. Its position is the game's to keep.
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.EffectZone")
     pub struct EffectZone {
         area: AreaEffect,
         remaining: Countdown,

@@ -17,6 +17,7 @@ validated! {
     /// ```
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
+    @component("playhouse.Intent")
     pub struct Intent {
         /// Where to go. A length of 1 or more is full speed, so diagonals are no faster.
         pub movement: Vec3,

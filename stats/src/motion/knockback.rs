@@ -16,6 +16,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Copy, Debug, PartialEq)]
+    @component("playhouse.Knockback")
     pub struct Knockback {
         velocity: Vec3,
         remaining: Countdown,

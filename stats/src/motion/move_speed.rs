@@ -18,6 +18,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.MoveSpeed")
     pub struct MoveSpeed {
         stat: StatValue,
     }

@@ -16,6 +16,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    @component("playhouse.Velocity")
     pub struct Velocity {
         /// Metres per second.
         pub linear: Vec3,

@@ -26,6 +26,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.Health")
     pub struct Health {
         stat: StatValue,
         regeneration: Regeneration,
@@ -219,6 +220,11 @@ impl Health {
             left -= step;
         }
         Ok(total)
+    }
+
+    /// Whether [`take_changes`](Self::take_changes) has anything to give.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
     }
 
     /// All that has happened since the last call, added up, or `None` if nothing has.

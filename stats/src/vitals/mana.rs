@@ -17,6 +17,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.Mana")
     pub struct Mana {
         stat: StatValue,
         regeneration: Regeneration,

@@ -134,6 +134,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.Projectile")
     pub struct Projectile {
         spec: ProjectileSpec,
         aim: Vec3,

@@ -22,6 +22,7 @@ validated! {
     /// # Ok::<(), StatError>(())
     /// ```
     #[derive(Clone, Debug, PartialEq)]
+    @component("playhouse.Weapon")
     pub struct Weapon {
         name: String,
         spec: WeaponSpec,

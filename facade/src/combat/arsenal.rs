@@ -1,0 +1,51 @@
+//! The weapons file as an asset.
+
+use playhouse_components::{Context, Result, World};
+use playhouse_render::AssetRoot;
+use playhouse_stats::{Arsenal, Weapon};
+
+use crate::{Asset, AssetEvent, AssetFiles, EngineBuilder, GameExt};
+
+impl Asset for Arsenal {
+    fn load(files: &AssetFiles, path: &str) -> Result<Self> {
+        Self::from_json(&files.text(path)?).with_context(|| format!("cannot load {path}"))
+    }
+}
+
+impl EngineBuilder {
+    /// Loads a weapons file from the asset folder, as the world's [`Arsenal`] resource.
+    ///
+    /// When the file is reloaded, weapons in play take on their new definitions, except those that
+    /// the game has changed with [`Weapon::set_spec`].
+    #[must_use]
+    pub fn weapons(self, path: &str) -> Self {
+        let path = path.to_owned();
+        self.setup(move |world| {
+            let path = AssetRoot::normalize(&path)?;
+            let arsenal = world.assets().load::<Arsenal>(&path)?;
+            if world.try_resource::<Arsenal>().is_some() {
+                let fix = "read others with `assets().load::<Arsenal>(path)`";
+                return Err(format!("{path} is the game's second weapons file; {fix}").into());
+            }
+            world.insert_resource(arsenal);
+            world.on(move |world, event: &AssetEvent| match event {
+                AssetEvent::Reloaded(edited) if *edited == path => rearm(world, edited),
+                _ => Ok(()),
+            });
+            Ok(())
+        })
+    }
+}
+
+fn rearm(world: &mut World, path: &str) -> Result {
+    let new = world.assets().load::<Arsenal>(path)?;
+    let old = world.insert_resource(new.clone()).unwrap_or_default();
+    for weapon in world.query::<&mut Weapon>() {
+        if let Some(spec) = new.get(weapon.name())
+            && old.get(weapon.name()).is_none_or(|old| old == weapon.spec())
+        {
+            weapon.set_spec(spec.clone())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! Projectiles in flight, and the zones that they leave.
+
+use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter};
+use playhouse_components::{Entity, Ref, Result, World};
+use playhouse_math::{ORIGIN, Ray, UP, Vec3, VectorExt, look_rotation};
+use playhouse_stats::{EffectZone, Impact, Projectile};
+use serde::{Deserialize, Serialize};
+
+use super::LONGEST_STEP;
+use super::battlefield::{Attacker, fight, lineage, victim};
+use crate::error::Failures;
+use crate::motion::{each, travel};
+use crate::{CollisionExt, Component};
+
+/// The collision channel that projectiles are swept on.
+const CHANNEL: &str = "projectile";
+
+/// On a projectile or a zone: where it came from. A projectile never hits its shooter.
+#[derive(Clone, Debug, Default, PartialEq, Component, Serialize, Deserialize)]
+#[component(save, name = "playhouse.FiredBy")]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FiredBy {
+    /// Who is credited with its hits.
+    pub shooter: Ref,
+    /// The name of the weapon. Default: empty.
+    pub weapon: String,
+}
+
+impl FiredBy {
+    /// For a projectile that the game spawns itself.
+    pub fn new(shooter: Entity) -> Self {
+        Self { shooter: Ref::to(shooter), weapon: String::new() }
+    }
+}
+
+/// Emitted at a projectile as its flight ends, before its effects run and it is destroyed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Struck {
+    /// Where: on the surface that it hit, or at the end of its range.
+    pub point: Vec3,
+    /// The unit normal of that surface, or the reverse of its flight.
+    pub normal: Vec3,
+    /// The object that it hit, walls included. `None` at the end of its range.
+    pub object: Option<Entity>,
+}
+
+pub(super) fn update(world: &mut World, dt: f32) -> Result {
+    let mut failures = Failures::default();
+    failures.note(each::<EffectZone>(world, |world, zone| pulse(world, zone, dt)));
+    failures.note(each::<Projectile>(world, |world, projectile| fly(world, projectile, dt)));
+    failures.finish()
+}
+
+/// The first thing that stops a ball, or a ray, of this attacker's on its way.
+pub(super) fn sweep(
+    world: &World,
+    attacker: &Attacker,
+    projectile: Option<Entity>,
+    (from, to): (Vec3, Vec3),
+    radius: f32,
+) -> Option<CastHit<Entity>> {
+    let (direction, length) = ((to - from).normalize_or_zero(), (to - from).norm());
+    let in_the_way = |it: ColliderRef<Entity>| {
+        !lineage(world, it.collider).any(|part| Some(part) == attacker.object || Some(part) == projectile)
+            && !attacker.spares(world, victim(world, it.collider).unwrap_or(it.owner))
+    };
+    let can_be_hit = |it: ColliderRef<Entity>| victim(world, it.collider).is_some() && in_the_way(it);
+    let filter = || CollisionFilter::new().on_channel(CHANNEL);
+    let casts = [filter().matching(can_be_hit), filter().solid_only().matching(in_the_way)];
+    let hits = casts.iter().filter_map(|filter| match radius {
+        0.0 => world.raycast(Ray::new(from, direction), length, filter),
+        _ => world.cast_shape(&ColliderShape::sphere(radius), from, direction, length, filter),
+    });
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
+    let from = travel::position(world, projectile)?;
+    let flying = world.get_mut::<Projectile>(projectile)?;
+    let (flight, heading) = (flying.update(dt, from)?, flying.velocity().normalize_or_zero());
+    let attacker = Attacker::behind(world, projectile);
+    let hit = sweep(world, &attacker, Some(projectile), (from, flight.to), flight.radius);
+    let end = hit.map_or(flight.to, |hit| from + flight.direction() * hit.distance);
+    travel::place(world, projectile, end)?;
+    if heading != ORIGIN && travel::above(world, projectile).is_none() {
+        world.transform_mut(projectile)?.rotation = look_rotation(heading, UP);
+    }
+    let struck = match hit {
+        Some(hit) => Struck { point: hit.point, normal: hit.normal, object: Some(hit.owner) },
+        None if flight.spent => Struck { point: end, normal: -heading, object: None },
+        None => return Ok(()),
+    };
+
+    let effects = world.get::<Projectile>(projectile)?.effects().to_vec();
+    let impact = Impact::new(struck.point, heading, hit.and_then(|hit| victim(world, hit.collider)));
+    let mut failures = Failures::default();
+    failures.note(world.emit_at(projectile, struck));
+    failures.note(fight(world, &attacker, None, |field| impact.apply(&effects, field)));
+    failures.note(world.destroy(projectile));
+    failures.finish()
+}
+
+fn pulse(world: &mut World, object: Entity, dt: f32) -> Result {
+    let (mut zone, center) = (world.get::<EffectZone>(object)?.clone(), travel::position(world, object)?);
+    let attacker = Attacker::behind(world, object);
+    let mut failures = Failures::default();
+    failures.note(fight(world, &attacker, Some(object), |field| {
+        zone.update(dt.min(LONGEST_STEP), center, field).map(drop)
+    }));
+    if !world.is_alive(object) {
+        // A handler of its pulse has ended it.
+    } else if !zone.is_finished() {
+        if let Some(stored) = world.try_get_mut(object) {
+            *stored = zone;
+        }
+    } else if world.has::<FiredBy>(object) {
+        failures.note(world.destroy(object));
+    } else {
+        failures.note(world.remove::<EffectZone>(object).map(drop));
+    }
+    failures.finish()
+}
