@@ -137,6 +137,8 @@ mod manual {
     mod engine {}
     #[doc = include_str!("../../docs/physics.md")]
     mod physics {}
+    #[doc = include_str!("../../docs/interactive-objects.md")]
+    mod interactive_objects {}
     #[doc = include_str!("../../docs/saves.md")]
     mod saves {}
     #[doc = include_str!("../../docs/testing.md")]

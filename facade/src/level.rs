@@ -130,6 +130,7 @@ pub(crate) fn close(world: &mut World, reason: EndReason) -> Result {
     failures.note(crate::physics::close(world));
     failures.note(world.clear(reason));
     time::timers::clear(world);
+    crate::interact::close(world);
     world.remove_resource::<Readings>();
     failures.finish()
 }

@@ -12,6 +12,7 @@ mod error;
 mod game;
 mod input;
 mod inspector;
+mod interact;
 mod level;
 mod logging;
 mod motion;
@@ -39,6 +40,7 @@ pub use error::EngineError;
 pub use game::GameExt;
 pub use input::{Bindings, Button, Control, Input, InputEvent, Key, PointerButton};
 pub use inspector::FrameTimes;
+pub use interact::{Brush, InteractExt, Interactive, Interactor, Inventory, Lock, OnPart};
 pub use level::LevelEvent;
 pub use motion::{Arrived, Easing, Follow, Lifespan, MotionExt, MoveTo, Tween, TweenEnded};
 pub use physics::{

@@ -14,6 +14,9 @@ pub use playhouse_components::{
     Removed, Res, ResMut, Restored, Stage, Storage, Tags, With, Without, World, WorldTransforms,
     on_event, on_tick,
 };
+pub use playhouse_interactables::{
+    InteractEvent, Interactables, Interaction, ItemStack, ObjectSpec, Pack,
+};
 pub use playhouse_math::{
     Aabb, BACK, DOWN, Euler, FORWARD, LEFT, Mat4, MatrixExt, ORIGIN, Quat, RIGHT, Ray, Rect, Rng,
     Transform, UP, Vec2, Vec3, VectorExt, axis_angle, float, look_rotation, pos, slerp, vec2, vec3,
@@ -33,6 +36,7 @@ pub use crate::physics::{
     Clicked, Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate,
     TagCollisionExt, on_collide, on_collide_end, on_collide_update,
 };
+pub use crate::interact::{Brush, InteractExt, Interactive, Interactor, Inventory, Lock, OnPart};
 pub use crate::{
     AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
     Error, Field, FirstPerson, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton,

@@ -36,6 +36,7 @@ pub(crate) struct Painter {
     viewport: Viewport,
     scene: Scene,
     sync: SceneSync,
+    scenery: crate::interact::Scenery,
     content: ScreenContent,
     screen: ScreenPass,
     /// A pass with no pixels, for running the draw hooks of frames that nobody looks at.
@@ -60,6 +61,7 @@ impl Painter {
             viewport: Viewport::new(vec2(width as f32, height as f32), width, height),
             scene: Scene::new(),
             sync: SceneSync::new(),
+            scenery: crate::interact::Scenery::new(),
             content: options.content,
             screen,
             rehearsal,
@@ -95,7 +97,7 @@ impl Engine {
         let start = now();
         let stats = self.render_stats();
         let Self { world, painter, inspector, notices, .. } = self;
-        let Painter { output, viewport, scene, sync, content, screen, blank, .. } = painter;
+        let Painter { output, viewport, scene, sync, scenery, content, screen, blank, .. } = painter;
         let mut failures = Failures::default();
 
         let view = View::followed(world);
@@ -103,12 +105,14 @@ impl Engine {
         scene.environment = *world.environment();
         scene.environment.mode = inspector.mode.unwrap_or(scene.environment.mode);
         failures.note(sync.update(world, scene));
+        failures.note(scenery.update(world, view.transform.position, scene));
         scene.clear_lines();
         if inspector.colliders {
             crate::physics::draw_overlay(world, scene);
         }
 
         let mut frame = screen.begin(viewport, scene.environment.mode);
+        crate::interact::draw_hud(world, &mut frame);
         failures.note(content.draw_all(world, &mut frame));
         inspector.draw(world, &view, stats, scene, &mut frame.device_canvas());
         let broken = world.assets().errors();

@@ -88,6 +88,9 @@ impl Engine {
             failures.note(crate::combat::update(world, dt));
         }
         draw::animate(world, dt);
+        if !paused {
+            failures.note(crate::interact::update(world, dt));
+        }
         failures.note(crate::physics::update(world, dt));
         if !paused {
             failures.note(crate::combat::finish(world, dt));

@@ -20,6 +20,7 @@ fn install(world: &mut World) -> Result {
     world.save_resource::<LevelState>("playhouse.Level")?;
     world.save_resource::<View>("playhouse.View")?;
     world.save_resource::<Environment>("playhouse.Environment")?;
+    crate::interact::install(world)?;
     crate::draw::install(world)?;
     crate::physics::install(world)?;
     crate::motion::install(world)?;

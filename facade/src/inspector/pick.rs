@@ -4,6 +4,8 @@ use playhouse_components::{Component, Entity, World};
 use playhouse_math::{Aabb, Mat4, MatrixExt, Ray};
 use playhouse_render::{Mesh, ModelInstance, Node};
 
+use crate::{Interactive, interact};
+
 /// The nearest thing on a ray, by its own bounding box.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Picked {
@@ -17,7 +19,12 @@ pub(super) fn pick(world: &World, ray: &Ray) -> Option<Picked> {
     let meshes = hits(world, ray, |mesh: &Mesh| mesh.visible.then(|| mesh.geometry.bounds()));
     let models = hits(world, ray, |model: &ModelInstance| model.visible.then(|| model.bounds()));
     let trees = hits(world, ray, |tree: &Node| tree.visible.then(|| tree.bounds()));
-    meshes.chain(models).chain(trees).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    let objects = world.query_ref::<(Entity, &Interactive)>().into_iter();
+    let visuals = objects.filter(|&(entity, _)| world.is_shown(entity)).flat_map(|(entity, it)| {
+        let boxes = interact::bounds(world, it).into_iter();
+        boxes.filter_map(move |(bounds, matrix)| hit(ray, entity, bounds, matrix))
+    });
+    meshes.chain(models).chain(trees).chain(visuals).min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 
 fn hits<T: Component>(
@@ -28,6 +35,11 @@ fn hits<T: Component>(
     world.query_ref::<(Entity, &T)>().into_iter().filter_map(move |(entity, thing)| {
         let shows = world.is_shown(entity) && world.is_component_enabled::<T>(entity);
         let (bounds, matrix) = (bounds(thing).filter(|_| shows)?, world.world_matrix(entity).ok()?);
+        hit(ray, entity, bounds, matrix)
+    })
+}
+
+fn hit(ray: &Ray, entity: Entity, bounds: Aabb, matrix: Mat4) -> Option<Picked> {
         let inverse = matrix.try_inverse()?;
         let local =
             Ray::new(inverse.apply_to_point(ray.origin), inverse.apply_to_vector(ray.direction));
@@ -35,5 +47,4 @@ fn hits<T: Component>(
         let entry = local.hit_aabb(&bounds).filter(|&distance| distance > 0.0)?;
         let distance = matrix.apply_to_point(local.at(entry)).metric_distance(&ray.origin);
         Some(Picked { entity, bounds, matrix, distance })
-    })
 }

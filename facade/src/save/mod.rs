@@ -121,6 +121,7 @@ impl Engine {
             return restored;
         }
         self.tape.interrupt(&mut self.world, "a saved game was loaded");
+        crate::interact::watch_packs(&self.world);
         self.loads_done += 1;
         Ok(())
     }

@@ -8,6 +8,7 @@ mod first_person;
 mod frames;
 mod input;
 mod inspector;
+mod interact;
 mod levels;
 mod motion;
 mod motion;

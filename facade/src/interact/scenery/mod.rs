@@ -1,0 +1,134 @@
+//! Draws the simulation's objects straight into the renderer's scene. It only reads the world.
+
+mod items;
+mod look;
+mod particles;
+mod piece;
+mod shapes;
+mod surface;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playhouse_components::{Change, Context, Entity, Result, Watcher, World};
+use playhouse_interactables::{Interactables, MemberHandle, MirrorSpec, PlacedObject};
+use playhouse_math::{Transform, UP, Vec3};
+use playhouse_render::{Mirror, Scene, SceneHandle};
+
+use super::{Interactive, Links, entity_of};
+use crate::error::Failures;
+use look::Look;
+pub(crate) use look::bounds;
+use particles::Particles;
+use surface::Workshop;
+
+/// What has been put in the scene.
+pub(crate) struct Scenery {
+    watcher: Watcher<Interactive>,
+    looks: BTreeMap<Entity, Look>,
+    /// The looks with a model that plays a clip.
+    animated: BTreeSet<Entity>,
+    edition: u64,
+    workshop: Workshop,
+    particles: Particles,
+    mirrors: BTreeMap<MemberHandle<MirrorSpec>, (SceneHandle, Mirror)>,
+}
+
+impl Scenery {
+    pub fn new() -> Self {
+        Self {
+            watcher: Watcher::new(),
+            looks: BTreeMap::new(),
+            animated: BTreeSet::new(),
+            edition: 0,
+            workshop: Workshop::default(),
+            particles: Particles::default(),
+            mirrors: BTreeMap::new(),
+        }
+    }
+
+    pub fn update(&mut self, world: &World, eye: Vec3, scene: &mut Scene) -> Result {
+        let (mut stale, mut rebuilt) = (self.animated.clone(), BTreeSet::new());
+        self.watcher.poll(world, |change| {
+            match change {
+                Change::Changed(entity, _) => stale.insert(entity),
+                Change::Added(entity, _) | Change::Removed(entity) => rebuilt.insert(entity),
+            };
+        });
+        let edition = world.try_resource::<Links>().map_or(0, |links| links.edition);
+        if std::mem::replace(&mut self.edition, edition) != edition {
+            rebuilt.extend(self.looks.keys());
+            self.workshop = Workshop::default();
+        }
+        for entity in &rebuilt {
+            self.forget(*entity, scene)?;
+        }
+        let Some(sim) = world.try_resource::<Interactables>() else {
+            self.particles.clear(scene)?;
+            return self.mirrors_to(BTreeMap::new(), scene);
+        };
+        stale.extend(rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))));
+
+        let mut failures = Failures::default();
+        for entity in stale {
+            let drawn = self.refresh(world, sim, entity, scene);
+            failures.note(drawn.with_context(|| format!("cannot draw {}", world.describe(entity))));
+        }
+        let shows = |handle| entity_of(world, handle).is_some_and(|entity| self.looks.contains_key(&entity));
+        let emitters: Vec<_> = sim.emitters().into_iter().filter(|e| shows(e.emitter.object())).collect();
+        let mirrors = sim.mirrors(eye).into_iter().filter(|mirror| shows(mirror.mirror.object())).map(|mirror| {
+            let up = if mirror.normal.xz().norm() < 1e-3 { -Vec3::z() } else { UP };
+            let pose = Transform::at(mirror.center).with_rotation(playhouse_math::Quat::face_towards(&mirror.normal, &up));
+            (mirror.mirror, (Mirror::new(mirror.width, mirror.height), pose))
+        });
+        let mirrors = mirrors.collect();
+        failures.note(self.particles.update(&emitters, sim.time(), scene));
+        failures.note(self.mirrors_to(mirrors, scene));
+        failures.finish()
+    }
+
+    fn forget(&mut self, entity: Entity, scene: &mut Scene) -> Result {
+        self.animated.remove(&entity);
+        self.looks.remove(&entity).map_or(Ok(()), |look| look.remove(scene))
+    }
+
+    fn refresh(&mut self, world: &World, sim: &Interactables, entity: Entity, scene: &mut Scene) -> Result {
+        let object = shown_object(world, sim, entity);
+        if self.looks.get(&entity).is_some_and(|look| object.is_none_or(|object| !look.is_of(object))) {
+            self.forget(entity, scene)?;
+        }
+        let Some(object) = object else { return Ok(()) };
+        let mut stage = piece::Stage { world, sim, object, workshop: &mut self.workshop, scene };
+        let mut built = Ok(());
+        let look = self.looks.entry(entity).or_insert_with(|| {
+            let mut look = Look::new(object);
+            built = look.build(&mut stage);
+            look
+        });
+        if look.is_animated() {
+            self.animated.insert(entity);
+        }
+        built.and(look.refresh(&mut stage))
+    }
+
+    fn mirrors_to(
+        &mut self,
+        wanted: BTreeMap<MemberHandle<MirrorSpec>, (Mirror, Transform)>,
+        scene: &mut Scene,
+    ) -> Result {
+        let is_gone = |key: &_, shown: &mut (_, Mirror)| wanted.get(key).is_none_or(|new| new.0 != shown.1);
+        for (_, (handle, _)) in self.mirrors.extract_if(.., is_gone) {
+            scene.remove(handle)?;
+        }
+        for (key, (mirror, pose)) in wanted {
+            let shown = self.mirrors.entry(key).or_insert_with(|| (scene.add(&mirror, pose), mirror));
+            scene.set_matrix(shown.0, &pose.matrix())?;
+        }
+        Ok(())
+    }
+}
+
+fn shown_object<'a>(world: &World, sim: &'a Interactables, entity: Entity) -> Option<&'a PlacedObject> {
+    let it = world.try_get::<Interactive>(entity)?;
+    let shows = world.is_shown(entity) && world.is_component_enabled::<Interactive>(entity);
+    sim.get(it.handle().filter(|_| shows)?)
+}
