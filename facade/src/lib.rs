@@ -32,8 +32,11 @@ pub use playhouse_render as render;
 pub use playhouse_stats as stats;
 
 pub use assets::{Asset, AssetEvent, AssetFiles, Assets, LoadProgress};
+pub use combat::{
+    ActorCombatExt, Blast, CombatExt, CombatSystem, CustomHit, Died, Equipped, FiredBy, Healed,
+    Hurt, Launched, Revived, Struck, Team, WeaponEvent,
+};
 pub use controls::{FirstPerson, Orbit};
-pub use combat::{ActorCombatExt, Blast, CombatExt, CombatSystem, CustomHit, Died, Equipped, FiredBy, Healed, Hurt, Launched, Revived, Struck, Team, WeaponEvent};
 pub use draw::Draw;
 pub use engine::{Engine, EngineBuilder};
 pub use error::EngineError;

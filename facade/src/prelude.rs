@@ -27,16 +27,23 @@ pub use playhouse_render::{
     ModelInstance, Node, Path2d, RenderMode, Sampling, Shape, Side, Sprite, Stroke, Text,
     TextAlign, TextBaseline, Texture, TextureCamera, ToneMapping,
 };
-pub use playhouse_stats::{AreaEffect, Arsenal, DamageOverTime, EffectZone, FireMode, Health, HealthChange, HitEffect, Impact, Intent, Knockback, Mana, Misfire, Modifier, MoveSpeed, Projectile, ProjectileSpec, Stacking, StatValue, Velocity, Weapon, WeaponSpec};
+pub use playhouse_stats::{
+    AreaEffect, Arsenal, DamageOverTime, EffectZone, FireMode, Health, HealthChange, HitEffect,
+    Impact, Intent, Knockback, Mana, Misfire, Modifier, MoveSpeed, Projectile, ProjectileSpec,
+    Stacking, StatValue, Velocity, Weapon, WeaponSpec,
+};
 pub use serde::{Deserialize, Serialize};
 
-pub use crate::combat::{ActorCombatExt, Blast, CombatExt, CombatSystem, CustomHit, Died, Equipped, FiredBy, Healed, Hurt, Launched, Revived, Struck, Team, WeaponEvent};
+pub use crate::combat::{
+    ActorCombatExt, Blast, CombatExt, CombatSystem, CustomHit, Died, Equipped, FiredBy, Healed,
+    Hurt, Launched, Revived, Struck, Team, WeaponEvent,
+};
+pub use crate::interact::{Brush, InteractExt, Interactive, Interactor, Inventory, Lock, OnPart};
 pub use crate::motion::{Arrived, Easing, Follow, Lifespan, MotionExt, MoveTo, Tween, TweenEnded};
 pub use crate::physics::{
     Clicked, Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate,
     TagCollisionExt, on_collide, on_collide_end, on_collide_update,
 };
-pub use crate::interact::{Brush, InteractExt, Interactive, Interactor, Inventory, Lock, OnPart};
 pub use crate::{
     AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
     Error, Field, FirstPerson, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton,

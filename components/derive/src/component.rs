@@ -201,7 +201,10 @@ fn default(
     }
     let values = fields().map(|Field { member, syntax, options, .. }| match &options.default {
         // A string literal suits a `String`, and any other type that can be parsed from one.
-        Some(text) if syn::parse2::<syn::LitStr>(text.clone()).is_ok() && !matches!(syntax.ty, Type::Reference(_)) => {
+        Some(text)
+            if syn::parse2::<syn::LitStr>(text.clone()).is_ok()
+                && !matches!(syntax.ty, Type::Reference(_)) =>
+        {
             quote!(#member: #text.parse().expect("the default of a field fits its type"))
         }
         Some(value) => quote!(#member: #value),

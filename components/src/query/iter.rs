@@ -77,7 +77,8 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         }
         let (word, block) = (self.word..self.word + 1, self.word..self.word + 64);
         let passes = |word| F::narrow(&self.filter, word, self.slots.alive().word(word));
-        let whole = self.words == !1 && block.clone().fold(!0, |all, word| all & passes(word)) == !0;
+        let whole =
+            self.words == !1 && block.clone().fold(!0, |all, word| all & passes(word)) == !0;
         let (run, words) = match whole.then(|| D::run(&self.data, block.clone())).flatten() {
             Some(run) => {
                 self.words = 0;

@@ -102,16 +102,27 @@ impl World {
 
     /// The same where the type is known, which spares the dynamic calls.
     #[inline(always)]
-    pub(crate) fn index_refs_of<T: Component>(&mut self, entity: Entity, component: ComponentId) -> bool {
-        T::HOLDS_REFS && self.index_each_ref(entity, component, |store, visit| {
-            if let Some(value) = store.typed::<T>().and_then(|store| store.get(entity.index())) {
-                value.each_ref(visit);
-            }
-        })
+    pub(crate) fn index_refs_of<T: Component>(
+        &mut self,
+        entity: Entity,
+        component: ComponentId,
+    ) -> bool {
+        T::HOLDS_REFS
+            && self.index_each_ref(entity, component, |store, visit| {
+                if let Some(value) = store.typed::<T>().and_then(|store| store.get(entity.index()))
+                {
+                    value.each_ref(visit);
+                }
+            })
     }
 
     #[inline]
-    fn index_each_ref(&mut self, entity: Entity, component: ComponentId, each: impl FnOnce(&Store, &mut dyn FnMut(RefSite, &Ref))) -> bool {
+    fn index_each_ref(
+        &mut self,
+        entity: Entity,
+        component: ComponentId,
+        each: impl FnOnce(&Store, &mut dyn FnMut(RefSite, &Ref)),
+    ) -> bool {
         let State { slots, stores, refs, .. } = &mut self.state;
         let (holder, is_alive) = (entity.index(), slots.is_alive(entity));
         if !slots.is_readable(entity) || stores[component].is_lent(holder) {
@@ -120,11 +131,21 @@ impl World {
         refs.unlink_holder(holder, Some(component));
         let (mut dangling, mut orphaned) = (false, false);
         each(&stores[component], &mut |field @ &(_, cascades), link| match link.get() {
-            Some(target) if !slots.is_alive(target) => (dangling, orphaned) = (true, orphaned | cascades),
+            Some(target) if !slots.is_alive(target) => {
+                (dangling, orphaned) = (true, orphaned | cascades)
+            }
             Some(target) if is_alive => {
                 let (target, [previous_in, next_in, next_out]) = (target.index(), [NONE; 3]);
                 slots[target].flags.set(Flags::REFERENCED, true);
-                refs.link(Edge { holder, target, component, field, previous_in, next_in, next_out });
+                refs.link(Edge {
+                    holder,
+                    target,
+                    component,
+                    field,
+                    previous_in,
+                    next_in,
+                    next_out,
+                });
             }
             _ => {}
         });

@@ -108,7 +108,8 @@ impl RowIndex {
         if let Some(runs) = self.runs.get(words.clone()) {
             return side_by_side(runs, 64).map(|first| first as usize);
         }
-        let is_full = self.strategy != Strategy::Packed && words.clone().all(|at| self.word(at) == !0);
+        let is_full =
+            self.strategy != Strategy::Packed && words.clone().all(|at| self.word(at) == !0);
         self.row(words.start as u32 * 64).filter(|_| is_full)
     }
 
@@ -229,7 +230,8 @@ impl RowIndex {
 #[inline]
 fn side_by_side(rows: &[u32], step: u32) -> Option<u32> {
     let first = *rows.first().filter(|&&first| first != NONE)?;
-    let apart = (0..).zip(rows).fold(0, |apart, (n, row)| apart | row ^ first.wrapping_add(n * step));
+    let apart =
+        (0..).zip(rows).fold(0, |apart, (n, row)| apart | row ^ first.wrapping_add(n * step));
     (apart == 0).then_some(first)
 }
 

@@ -13,12 +13,17 @@ impl Schedule {
     /// Makes the systems so far permanent, and later ones part of a level.
     pub fn mark(&mut self) {
         self.has_mark = true;
-        self.stages.values_mut().flatten().flatten().for_each(|each| each.origin = Origin::Permanent);
+        self.stages
+            .values_mut()
+            .flatten()
+            .flatten()
+            .for_each(|each| each.origin = Origin::Permanent);
     }
 
     /// Refuses a system that nothing would add again after a restore.
     pub fn check_restorable(&self) -> Result {
-        let loose = self.systems().find(|each| !matches!(each.origin, Origin::Permanent | Origin::Level));
+        let loose =
+            self.systems().find(|each| !matches!(each.origin, Origin::Permanent | Origin::Level));
         loose.map_or(Ok(()), |each| {
             Err(WorldErrorKind::NotSaveable.error(format_args!(
                 "cannot save the system {}: nothing would restore it; add it at start-up or in `restorable`",
@@ -37,10 +42,13 @@ impl World {
 
     pub(super) fn drop_closed_systems(&mut self) -> SuspendedSystems {
         let Schedule { stages, level_start, .. } = &mut self.schedule;
-        let is_closed = |each: &mut Scheduled| each.origin != Origin::Permanent && each.added < *level_start;
+        let is_closed =
+            |each: &mut Scheduled| each.origin != Origin::Permanent && each.added < *level_start;
         let mut dropped = Vec::new();
         if stages.values().all(Option::is_some) {
-            for (&stage, systems) in stages.iter_mut().filter_map(|(stage, idle)| Some((stage, idle.as_mut()?))) {
+            for (&stage, systems) in
+                stages.iter_mut().filter_map(|(stage, idle)| Some((stage, idle.as_mut()?)))
+            {
                 let before = dropped.len();
                 dropped.extend(systems.extract_if(.., is_closed).map(|each| (stage, each)));
                 if dropped.len() > before {

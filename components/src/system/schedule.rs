@@ -160,7 +160,8 @@ impl World {
         let mut present: Vec<_> = self.schedule.idle(stage)?.iter().collect();
         present.sort_by_key(|each| each.added);
         let all: Vec<_> = present.iter().map(|each| &each.system).chain([&system]).collect();
-        sort(&all).map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;
+        sort(&all)
+            .map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;
         let namesakes = all.iter().filter(|other| other.name == system.name).count();
         for used in system.access.uses() {
             let id = (used.register)(self);
@@ -174,7 +175,18 @@ impl World {
         self.schedule.added += 1;
         let systems = self.schedule.idle(stage)?;
         let commands = Commands::new();
-        systems.push(Scheduled { system, key, origin, last_run: 0, now: None, added, rank: 0, batch: 1, commands, failure: None });
+        systems.push(Scheduled {
+            system,
+            key,
+            origin,
+            last_run: 0,
+            now: None,
+            added,
+            rank: 0,
+            batch: 1,
+            commands,
+            failure: None,
+        });
         arrange(systems);
         Ok(())
     }

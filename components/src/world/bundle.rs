@@ -35,7 +35,9 @@ impl Plan<'_> {
     #[cold]
     fn refusal(&self, component: Named, error: Error) -> Error {
         error.context(match self.target {
-            Some(entity) => format!("cannot insert {component} into {}", self.world.describe(entity)),
+            Some(entity) => {
+                format!("cannot insert {component} into {}", self.world.describe(entity))
+            }
             None => format!("cannot spawn {component}"),
         })
     }

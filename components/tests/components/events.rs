@@ -77,7 +77,10 @@ fn closures_die_with_their_object_after_seeing_it_one_last_time() -> Result {
         note(me.world_mut(), line)
     });
     world.destroy_tagged("crew")?;
-    assert_eq!(notes(&mut world), r#"crew Destroyed, at 3 alive false, ["crew"] Destroyed, ["ship"] Destroyed"#);
+    assert_eq!(
+        notes(&mut world),
+        r#"crew Destroyed, at 3 alive false, ["crew"] Destroyed, ["ship"] Destroyed"#
+    );
     assert!(!world.has_listeners::<Hit>());
     Ok(())
 }
@@ -95,7 +98,10 @@ fn clearing_drops_what_the_level_added_and_keeps_the_rest() -> Result {
     assert_eq!(frame(&mut world), "old, kept closure, level closure, kept system, level system");
     world.spawn(Talker("new"))?;
     world.clear(EndReason::LevelClosed)?;
-    assert_eq!(frame(&mut world), "new LevelClosed, old LevelClosed, debris LevelClosed, kept closure, kept system");
+    assert_eq!(
+        frame(&mut world),
+        "new LevelClosed, old LevelClosed, debris LevelClosed, kept closure, kept system"
+    );
     world.spawn(())?;
     assert!(!world.is_alive(old));
     Ok(())

@@ -35,12 +35,17 @@ fn bob_and_spin_move_their_object() -> Result {
 
     let mut world = World::new();
     let spin = on_tick(|me, dt| me.transform_mut().map(|transform| transform.rotate_y(dt)));
-    let cube = world.spawn((Bob { height: 0.5, base: 0.0, time: 0.0 }, pos(0.0, 1.5, 0.0), spin))?.id();
+    let cube =
+        world.spawn((Bob { height: 0.5, base: 0.0, time: 0.0 }, pos(0.0, 1.5, 0.0), spin))?.id();
     world.step(std::f32::consts::FRAC_PI_2)?;
     let transform = world.transform(cube)?;
     assert_eq!(transform.position.y, 2.0);
-    assert!(transform.rotation.angle_to(&Quat::from_scaled_axis(UP * std::f32::consts::FRAC_PI_2)) < 1e-3);
-    let lines: Vec<_> = world.inspect(cube)?.into_iter().map(|part| part.name + " " + &part.line).collect();
+    assert!(
+        transform.rotation.angle_to(&Quat::from_scaled_axis(UP * std::f32::consts::FRAC_PI_2))
+            < 1e-3
+    );
+    let lines: Vec<_> =
+        world.inspect(cube)?.into_iter().map(|part| part.name + " " + &part.line).collect();
     assert_eq!(lines, ["Bob 0.5 m", "playhouse.Transform (0.00, 2.00, 0.00)"]);
     Ok(())
 }
@@ -49,7 +54,8 @@ fn bob_and_spin_move_their_object() -> Result {
 fn components_tick_then_closures_then_attachments_then_children() -> Result {
     let mut world = World::new();
     let closure = on_tick(|me, _| note(me.world_mut(), "closure"));
-    let first = world.spawn((closure, Talker("first"), Script(|me| note(me.world_mut(), "script"))))?.id();
+    let first =
+        world.spawn((closure, Talker("first"), Script(|me| note(me.world_mut(), "script"))))?.id();
     let second = world.spawn(Talker("second"))?.id();
     let child = world.spawn_child(first, Talker("child"))?.id();
     world.attach(first, Talker("attachment"))?;
@@ -101,7 +107,10 @@ fn a_hook_may_destroy_its_own_entity() -> Result {
         assert_eq!(me.world().count::<Talker>(), 4);
         note(me.world_mut(), "returns")
     })?;
-    assert_eq!(frame(&mut world), "parent, elder, returns, script Destroyed, own Destroyed, younger, stranger");
+    assert_eq!(
+        frame(&mut world),
+        "parent, elder, returns, script Destroyed, own Destroyed, younger, stranger"
+    );
     assert_eq!(frame(&mut world), "parent, elder, younger, stranger");
     Ok(())
 }
@@ -113,7 +122,8 @@ fn a_hook_may_destroy_itself_and_then_its_parent() -> Result {
         me.destroy()?;
         me.world_mut().destroy(parent)
     })?;
-    let ends = "script Destroyed, own Destroyed, elder Destroyed, younger Destroyed, parent Destroyed";
+    let ends =
+        "script Destroyed, own Destroyed, elder Destroyed, younger Destroyed, parent Destroyed";
     assert_eq!(frame(&mut world), format!("parent, elder, {ends}, stranger"));
     assert_eq!(world.len(), 1);
     Ok(())
@@ -134,14 +144,22 @@ fn a_running_component_is_checked_out_while_its_store_grows() -> Result {
     for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
         let mut world = World::with_storage(storage);
         let gap = world.spawn(())?.id();
-        let runner = world.spawn(Script(|me| {
-            me.world_mut().spawn_batch((0..300).map(|_| Script(|_| Ok(()))))?;
-            assert!(me.has::<Script>());
-            assert_eq!(me.get::<Script>().err().and_then(|error| error.kind()), Some(Kind::InUse));
-            let world = me.world_mut();
-            assert_eq!(world.query::<&mut Script>().into_iter().fold(1, |n, _| n + 1), world.count::<Script>());
-            note(world, "ran")
-        }))?.id();
+        let runner = world
+            .spawn(Script(|me| {
+                me.world_mut().spawn_batch((0..300).map(|_| Script(|_| Ok(()))))?;
+                assert!(me.has::<Script>());
+                assert_eq!(
+                    me.get::<Script>().err().and_then(|error| error.kind()),
+                    Some(Kind::InUse)
+                );
+                let world = me.world_mut();
+                assert_eq!(
+                    world.query::<&mut Script>().into_iter().fold(1, |n, _| n + 1),
+                    world.count::<Script>()
+                );
+                note(world, "ran")
+            }))?
+            .id();
         world.destroy(gap)?;
         assert_eq!([frame(&mut world), frame(&mut world)], ["ran", "ran"]);
         assert!(world.get::<Script>(runner).is_ok());
@@ -157,8 +175,14 @@ fn a_hook_that_fails_or_panics_robs_nobody_of_a_tick() -> Result {
     world.spawn(Talker("fine"))?;
     for _ in 0..2 {
         let error = world.step(0.5).unwrap_err();
-        assert_eq!(error.to_string(), "Script::tick of object 0v1 (Script, \"car\"): out of fuel (and 1 more)");
-        assert_eq!(error.others()[0].to_string(), "Script::tick of object 1v1 (Script): panicked: boom");
+        assert_eq!(
+            error.to_string(),
+            "Script::tick of object 0v1 (Script, \"car\"): out of fuel (and 1 more)"
+        );
+        assert_eq!(
+            error.others()[0].to_string(),
+            "Script::tick of object 1v1 (Script): panicked: boom"
+        );
         assert_eq!(notes(&mut world), "fine");
     }
     assert!(world.get::<Script>(failing).is_ok());
@@ -213,8 +237,11 @@ fn long_chains_of_hooks_do_not_overflow_the_stack() -> Result {
     struct Rabbit;
 
     let mut world = World::new();
-    world.register::<Domino>()?.end(|domino, me, _| domino.0.map_or(Ok(()), |next| me.world_mut().destroy(next)));
-    let last = (0..20_000).try_fold(None, |next, _| world.spawn(Domino(next)).map(|domino| Some(domino.id())))?;
+    world
+        .register::<Domino>()?
+        .end(|domino, me, _| domino.0.map_or(Ok(()), |next| me.world_mut().destroy(next)));
+    let last = (0..20_000)
+        .try_fold(None, |next, _| world.spawn(Domino(next)).map(|domino| Some(domino.id())))?;
     world.destroy(last.context("a domino")?)?;
     assert!(world.is_empty());
 

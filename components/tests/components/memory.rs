@@ -52,24 +52,33 @@ fn a_flat_entity_takes_at_most_48_bytes() {
     // The first count is the worst: every vector has just doubled.
     for count in [65_537, 100_000] {
         let mut world = World::new();
-        let bytes = bytes_kept(|| (0..count).for_each(|_| assert!(world.spawn(Marker::<0>).is_ok())));
+        let bytes =
+            bytes_kept(|| (0..count).for_each(|_| assert!(world.spawn(Marker::<0>).is_ok())));
         assert!(bytes <= 48 * count, "{bytes} bytes for {count}");
     }
 }
 
 #[test]
 fn the_three_storages_differ_in_memory() {
-    let [sparse, packed, compact] = [Storage::SPARSE, Storage::PACKED, Storage::COMPACT].map(|storage| {
-        let mut world = World::with_storage(storage);
-        let last = world.spawn_batch(vec![(); 50_000]).unwrap()[49_999];
-        bytes_kept(|| world.insert(last, Load([0; 8])).unwrap())
-    });
-    assert!(sparse >= 50_000 * 64 && (200_000..220_000).contains(&packed) && compact < 5_000, "{packed} {compact}");
+    let [sparse, packed, compact] =
+        [Storage::SPARSE, Storage::PACKED, Storage::COMPACT].map(|storage| {
+            let mut world = World::with_storage(storage);
+            let last = world.spawn_batch(vec![(); 50_000]).unwrap()[49_999];
+            bytes_kept(|| world.insert(last, Load([0; 8])).unwrap())
+        });
+    assert!(
+        sparse >= 50_000 * 64 && (200_000..220_000).contains(&packed) && compact < 5_000,
+        "{packed} {compact}"
+    );
 }
 
 #[test]
 fn a_steady_frame_allocates_nothing() -> Result {
-    fn lighten(mut loads: Query<&mut Load, Changed<Transform>>, mut frames: ResMut<u32>, _: &mut Commands) {
+    fn lighten(
+        mut loads: Query<&mut Load, Changed<Transform>>,
+        mut frames: ResMut<u32>,
+        _: &mut Commands,
+    ) {
         loads.for_each(|load| load.0[0] += 1);
         *frames += 1;
     }
@@ -78,7 +87,9 @@ fn a_steady_frame_allocates_nothing() -> Result {
     world.set_threading(Threading::Serial);
     world.insert_resource(0u32);
     world.add_system(Stage::UPDATE, lighten)?;
-    world.add_system(Stage::UPDATE, |world: &mut World| world.query::<&mut Load>().for_each(|load| load.0[1] += 1))?;
+    world.add_system(Stage::UPDATE, |world: &mut World| {
+        world.query::<&mut Load>().for_each(|load| load.0[1] += 1)
+    })?;
     world.on(|_, _: &u8| Ok(()));
     for _ in 0..200 {
         let spin = Script(|me| me.transform_mut().map(|transform| transform.rotate_y(0.1)));
@@ -101,15 +112,22 @@ fn a_steady_frame_allocates_nothing() -> Result {
 fn endless_churn_holds_memory_flat() {
     let (mut world, mut rng) = (World::new(), playhouse_components::math::Rng::new(1));
     let mut markers: [fn(&mut Actor) -> Result; 9] = [
-        |me| me.insert(Marker::<0>), |me| me.insert(Marker::<1>), |me| me.insert(Marker::<2>),
-        |me| me.insert(Marker::<3>), |me| me.insert(Marker::<4>), |me| me.insert(Marker::<5>),
-        |me| me.insert(Marker::<6>), |me| me.insert(Marker::<7>), |me| me.insert(Marker::<8>),
+        |me| me.insert(Marker::<0>),
+        |me| me.insert(Marker::<1>),
+        |me| me.insert(Marker::<2>),
+        |me| me.insert(Marker::<3>),
+        |me| me.insert(Marker::<4>),
+        |me| me.insert(Marker::<5>),
+        |me| me.insert(Marker::<6>),
+        |me| me.insert(Marker::<7>),
+        |me| me.insert(Marker::<8>),
     ];
     let survivor = world.spawn((Marker::<3>, Marker::<1>)).unwrap().id();
     let start = LIVE_BYTES.get();
     let mut peak = |frames: std::ops::Range<u32>| {
         let bytes = frames.map(|frame| {
-            let mut spark = world.spawn((format!("spark {frame}"), on_tick(|me, _| me.destroy()))).unwrap();
+            let mut spark =
+                world.spawn((format!("spark {frame}"), on_tick(|me, _| me.destroy()))).unwrap();
             rng.shuffle(&mut markers);
             markers.iter().for_each(|add| add(&mut spark).unwrap());
             world.step(0.5).unwrap();

@@ -67,7 +67,9 @@ impl Model {
         let dead: BTreeSet<_> = self.subtree(root).into_iter().collect();
         self.objects.retain(|entity, _| !dead.contains(entity));
         self.spawned.retain(|entity| !dead.contains(entity));
-        self.objects.values_mut().for_each(|object| object.link = object.link.filter(|target| !dead.contains(target)));
+        self.objects
+            .values_mut()
+            .for_each(|object| object.link = object.link.filter(|target| !dead.contains(target)));
     }
 
     fn in_spawn_order(&self, wanted: impl Fn(&Object) -> bool) -> Vec<Entity> {
@@ -76,7 +78,11 @@ impl Model {
 
     fn spawn(&mut self, world: &mut World, value: u32) -> Result {
         let entity = world.spawn(Value(value))?.id();
-        assert!(self.objects.insert(entity, Object { value: Some(value), ..Object::default() }).is_none());
+        assert!(
+            self.objects
+                .insert(entity, Object { value: Some(value), ..Object::default() })
+                .is_none()
+        );
         self.spawned.push(entity);
         Ok(())
     }
@@ -97,16 +103,22 @@ impl Model {
             9 => world.set_paused(a, number < 300).map(|()| self.at(a).paused = number < 300)?,
             10 => {
                 let parent = (number < 700).then_some(b);
-                let loops = parent.is_some_and(|parent| self.lineage(parent).any(|above| above == a));
+                let loops =
+                    parent.is_some_and(|parent| self.lineage(parent).any(|above| above == a));
                 assert_eq!(world.set_parent(a, parent).is_err(), loops);
                 if !loops {
                     self.reparent(a, parent);
                 }
             }
-            11 => (world.transform_mut(a)?.position.x, self.at(a).x) = (number as f32, number as f32),
+            11 => {
+                (world.transform_mut(a)?.position.x, self.at(a).x) = (number as f32, number as f32)
+            }
             _ => {
                 world.query::<&mut Value>().for_each(|value| value.0 += 1);
-                self.objects.values_mut().flat_map(|object| &mut object.value).for_each(|value| *value += 1);
+                self.objects
+                    .values_mut()
+                    .flat_map(|object| &mut object.value)
+                    .for_each(|value| *value += 1);
             }
         }
         Ok(())
@@ -120,30 +132,45 @@ impl Model {
         assert_eq!(world.entities(), self.spawned);
         assert_eq!(world.tagged("tag"), self.in_spawn_order(|object| object.tagged));
         let mut values = Vec::new();
-        world.query::<(Entity, &Value)>().for_each(|(entity, value)| values.push((entity, value.0)));
+        world
+            .query::<(Entity, &Value)>()
+            .for_each(|(entity, value)| values.push((entity, value.0)));
         assert_eq!(values, self.values());
         let mut holders = BTreeMap::<_, Vec<_>>::new();
-        self.spawned.iter().for_each(|&holder| holders.entry(self.objects[&holder].link).or_default().push(holder));
+        self.spawned.iter().for_each(|&holder| {
+            holders.entry(self.objects[&holder].link).or_default().push(holder)
+        });
         for (&entity, object) in &self.objects {
             assert_eq!(world.try_get::<Value>(entity).map(|value| value.0), object.value);
             assert_eq!(world.try_get::<Link>(entity).and_then(|link| link.0.get()), object.link);
-            assert_eq!(world.backrefs(entity).to_vec(), holders.remove(&Some(entity)).unwrap_or_default());
+            assert_eq!(
+                world.backrefs(entity).to_vec(),
+                holders.remove(&Some(entity)).unwrap_or_default()
+            );
             assert_eq!(world.children(entity).collect::<Vec<_>>(), object.children);
             assert_eq!(*matrices.get(entity), world.world_matrix(entity)?);
-            assert_eq!(matrices.get(entity).m14, self.lineage(entity).map(|above| self.objects[&above].x).sum::<f32>());
+            assert_eq!(
+                matrices.get(entity).m14,
+                self.lineage(entity).map(|above| self.objects[&above].x).sum::<f32>()
+            );
         }
         world.step(0.5)?;
         let roots = self.in_spawn_order(|object| object.parent.is_none());
         let mut ticking: Vec<_> = roots.into_iter().flat_map(|root| self.subtree(root)).collect();
-        ticking.retain(|&at| self.objects[&at].value.is_some() && self.lineage(at).all(|above| !self.objects[&above].paused));
+        ticking.retain(|&at| {
+            self.objects[&at].value.is_some()
+                && self.lineage(at).all(|above| !self.objects[&above].paused)
+        });
         assert_eq!(world.remove_resource::<Vec<Entity>>().unwrap_or_default(), ticking);
         Ok(())
     }
 }
 
 fn run(storage: Storage, seed: u64) -> Result<u64> {
-    let (mut world, mut model, mut rng) = (World::with_storage(storage), Model::default(), Rng::new(seed));
-    let (mut watcher, mut mirror, mut matrices) = (Watcher::<Value>::new(), BTreeMap::new(), WorldMatrices::new());
+    let (mut world, mut model, mut rng) =
+        (World::with_storage(storage), Model::default(), Rng::new(seed));
+    let (mut watcher, mut mirror, mut matrices) =
+        (Watcher::<Value>::new(), BTreeMap::new(), WorldMatrices::new());
     (0..seed as u32 * 100).try_for_each(|value| model.spawn(&mut world, value))?;
     for _ in 0..120 {
         (0..rng.range(0..20)).try_for_each(|_| model.act(&mut world, &mut rng))?;

@@ -37,7 +37,8 @@ weighty!(Health, Armour);
 #[test]
 fn an_enemy_is_a_list_of_components_and_tags() -> Result {
     let mut world = World::new();
-    let mut enemy = world.spawn((pos(0.0, 1.0, -8.0), Health(3), "enemy", Some("boss"), None::<Armour>))?;
+    let mut enemy =
+        world.spawn((pos(0.0, 1.0, -8.0), Health(3), "enemy", Some("boss"), None::<Armour>))?;
     enemy.get_mut::<Health>()?.0 -= 1;
     assert_eq!(enemy.get::<Health>()?, &Health(2));
     assert!(enemy.is("enemy") && enemy.is(["enemy", "boss"]) && enemy.is("*"));
@@ -80,7 +81,10 @@ fn a_stale_handle_never_reaches_the_next_owner_of_its_index() -> Result {
     let new = world.spawn(Health(2))?.id();
     assert_eq!(old.index(), new.index());
     assert!(!world.is_alive(old) && !world.has::<Health>(old) && !world.has_tag(new, "old"));
-    assert_eq!(world.get::<Health>(old).unwrap_err().to_string(), "object 0v1 no longer exists; check `is_alive` first");
+    assert_eq!(
+        world.get::<Health>(old).unwrap_err().to_string(),
+        "object 0v1 no longer exists; check `is_alive` first"
+    );
     assert_eq!(world.insert(old, Armour(1)).unwrap_err().kind(), Some(Kind::NoSuchEntity));
     world.destroy(old)?;
     assert_eq!(world.get::<Health>(new)?, &Health(2));
@@ -103,7 +107,8 @@ fn attachments_give_an_actor_several_components_of_a_type() -> Result {
     assert!([knight, left, right, later].is_sorted_by_key(|&entity| world.order(entity)));
 
     world.modify_as::<dyn Weighty>(knight, |part| *part.weight() *= 10)?;
-    let weights: Vec<_> = world.components_as::<dyn Weighty>(knight).map(|(_, part)| part.kilos()).collect();
+    let weights: Vec<_> =
+        world.components_as::<dyn Weighty>(knight).map(|(_, part)| part.kilos()).collect();
     assert_eq!(weights, [90, 10, 20, 30]);
 
     world.set_enabled(left, false)?;
@@ -149,7 +154,8 @@ fn two_worlds_share_nothing() -> Result {
 
 #[test]
 fn an_error_is_one_line_and_keeps_its_cause() {
-    let error = Error::from(std::io::Error::other("disk\nfull")).context("saving").and("later".into());
+    let error =
+        Error::from(std::io::Error::other("disk\nfull")).context("saving").and("later".into());
     assert_eq!(format!("{error:?}"), "saving: disk full (and 1 more)");
     assert_eq!(error.others()[0].to_string(), "later");
     assert!(Error::from(error.into_boxed()).is::<std::io::Error>());

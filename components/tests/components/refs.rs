@@ -96,7 +96,10 @@ fn refs_in_collections_and_nested_types_link_many_to_many() -> Result {
     let people = world.spawn_batch([(); 3])?;
     for &person in &people {
         let friends = people.iter().copied().filter(|&other| other != person).collect();
-        world.insert(person, Social { friends, grudges: vec![None, Some(Grudge { against: people[0].into() })] })?;
+        world.insert(
+            person,
+            Social { friends, grudges: vec![None, Some(Grudge { against: people[0].into() })] },
+        )?;
     }
     assert_eq!(world.backrefs(people[0]).field("friends").to_vec(), people[1..]);
     assert_eq!(world.backrefs(people[0]).field("grudges").to_vec(), people);
@@ -137,7 +140,9 @@ fn neither_a_hook_nor_a_panic_leaves_backrefs_stale() -> Result {
 fn a_long_cascade_does_not_overflow_the_stack() -> Result {
     let mut world = World::new();
     let first = world.spawn(())?.id();
-    (0..50_000).try_fold(first, |a, _| world.spawn(Friendship { a: a.into(), b: Ref::EMPTY }).map(Entity::from))?;
+    (0..50_000).try_fold(first, |a, _| {
+        world.spawn(Friendship { a: a.into(), b: Ref::EMPTY }).map(Entity::from)
+    })?;
     world.destroy(first)?;
     assert!(world.is_empty());
     Ok(())

@@ -30,7 +30,10 @@ struct Character;
 fn rules_are_checked_after_the_whole_list_and_a_refusal_changes_nothing() -> Result {
     let mut world = World::new();
     let error = world.spawn((Rolling, Talker("never"), "tag")).unwrap_err();
-    assert_eq!(error.to_string(), "cannot spawn (Rolling, Talker): Rolling requires Ball; add one to the list");
+    assert_eq!(
+        error.to_string(),
+        "cannot spawn (Rolling, Talker): Rolling requires Ball; add one to the list"
+    );
     assert_eq!(world.spawn(Body).unwrap_err().kind(), Some(Kind::Requires));
     assert_eq!(world.spawn((Character, Body, Cube)).unwrap_err().kind(), Some(Kind::Conflict));
     assert!(world.is_empty() && world.tagged("tag").is_empty());
@@ -49,7 +52,8 @@ fn rules_are_checked_after_the_whole_list_and_a_refusal_changes_nothing() -> Res
 #[test]
 fn a_replaced_component_ends_before_its_successor_begins() -> Result {
     let mut world = World::new();
-    world.register::<Ball>()?
+    world
+        .register::<Ball>()?
         .begin(|ball, me| note(me.world_mut(), format!("begin {}", ball.0)))
         .end(|ball, me, reason| note(me.world_mut(), format!("{reason:?} {}", ball.0)));
     let toy = world.spawn((Ball(0), Cube, Ball(1)))?.id();
@@ -66,7 +70,8 @@ fn a_replaced_component_ends_before_its_successor_begins() -> Result {
 #[test]
 fn a_state_may_replace_itself_from_its_own_tick() -> Result {
     let mut world = World::new();
-    world.register::<Ball>()?
+    world
+        .register::<Ball>()?
         .tick(|ball, me, _| if ball.0 == 0 { me.insert(Ball(1)) } else { me.insert(Cube) })
         .end(|ball, me, reason| note(me.world_mut(), format!("{reason:?} {}", ball.0)));
     let toy = world.spawn(Ball(0))?.id();
@@ -103,7 +108,10 @@ fn validators_report_once_the_change_is_complete() -> Result {
     })?;
     world.add_system(Stage::UPDATE, move |commands: &mut Commands| commands.insert(mended, C))?;
     let error = world.step(0.5).unwrap_err();
-    assert_eq!(error.to_string(), "object 0v1 (A, B, C) is invalid: cannot combine both B and C with A");
+    assert_eq!(
+        error.to_string(),
+        "object 0v1 (A, B, C) is invalid: cannot combine both B and C with A"
+    );
     assert!(world.has::<C>(mended));
     assert!(world.spawn((C, B, A)).is_err());
     Ok(())
@@ -141,8 +149,14 @@ fn two_types_cannot_share_a_name() -> Result {
 
     let mut world = World::new();
     world.spawn(Walk)?;
-    for message in [world.spawn(Run).unwrap_err().to_string(), world.register::<Run>().unwrap_err().to_string()] {
-        assert!(message.contains("::Run cannot be named \"speed\"") && message.contains("::Walk has that name"));
+    for message in [
+        world.spawn(Run).unwrap_err().to_string(),
+        world.register::<Run>().unwrap_err().to_string(),
+    ] {
+        assert!(
+            message.contains("::Run cannot be named \"speed\"")
+                && message.contains("::Walk has that name")
+        );
     }
     Ok(())
 }
@@ -160,7 +174,10 @@ fn a_bad_value_is_refused_before_anything_changes() -> Result {
     }
 
     let mut world = World::new();
-    assert_eq!(world.spawn(Mass(0.0)).unwrap_err().to_string(), "cannot spawn Mass: it must be positive");
+    assert_eq!(
+        world.spawn(Mass(0.0)).unwrap_err().to_string(),
+        "cannot spawn Mass: it must be positive"
+    );
     let mut rock = world.spawn(Mass(1.0))?;
     assert!(rock.insert((Mass(2.0), pos(f32::NAN, 0.0, 0.0))).is_err());
     assert_eq!((rock.get::<Mass>()?.0, rock.world().len()), (1.0, 1));

@@ -38,7 +38,12 @@ struct Feeling(Mood);
 fn fields_have_defaults_and_are_read_and_written_by_name() -> Result {
     let mut world = World::new();
     let texture = Arc::new("bricks".to_owned());
-    let hero = world.spawn((Sheet { texture: Arc::downgrade(&texture), ..Sheet::default() }, Feeling(Mood::Calm)))?.id();
+    let hero = world
+        .spawn((
+            Sheet { texture: Arc::downgrade(&texture), ..Sheet::default() },
+            Feeling(Mood::Calm),
+        ))?
+        .id();
     world.set_field(hero, "Sheet", "alive", true)?;
     world.set_field(hero, "Sheet", "debt", -3)?;
     world.set_field(hero, "Sheet", "age", 30)?;
@@ -76,7 +81,10 @@ fn a_value_that_does_not_fit_its_field_is_refused() -> Result {
         assert!(world.set_field(hero, "Sheet", field, value).is_err(), "{field}");
     }
     let error = world.set_field(hero, "Feeling", "0", "Sad").unwrap_err().to_string();
-    assert_eq!(error, "cannot set Feeling.0 of object 0v1 (Sheet, Feeling): \"Sad\" is not one of Calm, Angry");
+    assert_eq!(
+        error,
+        "cannot set Feeling.0 of object 0v1 (Sheet, Feeling): \"Sad\" is not one of Calm, Angry"
+    );
     assert_eq!(world.inspect(hero)?, before);
     Ok(())
 }
@@ -112,11 +120,17 @@ fn every_value_is_dropped_exactly_once() -> Result {
     let token = Arc::new(());
     for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
         let mut world = World::with_storage(storage);
-        let all = world.spawn_batch((0..300).map(|_| (Share(token.clone()), Share(token.clone()))))?;
+        let all =
+            world.spawn_batch((0..300).map(|_| (Share(token.clone()), Share(token.clone()))))?;
         all.iter().step_by(3).try_for_each(|&entity| world.remove::<Share>(entity).map(drop))?;
         all.iter().step_by(2).try_for_each(|&entity| world.insert(entity, Share(token.clone())))?;
         world.destroy(all[1])?;
-        assert!(world.query::<&Share>().iter().all(|share| Arc::ptr_eq(&share.0, &token) && (&raw const *share).is_aligned()));
+        assert!(
+            world
+                .query::<&Share>()
+                .iter()
+                .all(|share| Arc::ptr_eq(&share.0, &token) && (&raw const *share).is_aligned())
+        );
         assert_eq!(Arc::strong_count(&token), 1 + 249);
         drop(world);
         assert_eq!(Arc::strong_count(&token), 1);

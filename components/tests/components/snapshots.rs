@@ -66,7 +66,9 @@ fn hill() -> Result<World> {
     world.insert_resource(Rng::new(1));
     world.insert_resource(0u64);
     for energy in 0..4 {
-        world.spawn((Queen, Ant { energy, follows: Ref::EMPTY }))?.set_component_enabled::<Queen>(false)?;
+        world
+            .spawn((Queen, Ant { energy, follows: Ref::EMPTY }))?
+            .set_component_enabled::<Queen>(false)?;
     }
     (0..10).try_for_each(|frame| play(&mut world, frame).map(drop))?;
     Ok(world)
@@ -84,7 +86,9 @@ fn play(world: &mut World, frame: u32) -> Result<u64> {
 fn a_restored_world_goes_on_bit_for_bit_whatever_reads_it() -> Result {
     let (mut unbroken, mut resumed) = (hill()?, hill()?);
     let (mut watcher, mut matrices) = (Watcher::<Queen>::new(), WorldMatrices::new());
-    for (frame, storage) in (10..40).zip([Storage::SPARSE, Storage::COMPACT, Storage::PACKED].into_iter().cycle()) {
+    for (frame, storage) in
+        (10..40).zip([Storage::SPARSE, Storage::COMPACT, Storage::PACKED].into_iter().cycle())
+    {
         let snapshot = Snapshot::from_bytes(resumed.snapshot()?.into_bytes())?;
         resumed = empty_hill(storage)?;
         resumed.restore(&snapshot)?;
@@ -95,7 +99,12 @@ fn a_restored_world_goes_on_bit_for_bit_whatever_reads_it() -> Result {
     }
     assert!(unbroken.len() > 20);
     assert_eq!(resumed.spawn(())?.id(), unbroken.spawn(())?.id());
-    assert!(unbroken.entities().iter().all(|&ant| resumed.backrefs(ant).to_vec() == unbroken.backrefs(ant).to_vec()));
+    assert!(
+        unbroken
+            .entities()
+            .iter()
+            .all(|&ant| resumed.backrefs(ant).to_vec() == unbroken.backrefs(ant).to_vec())
+    );
     Ok(())
 }
 
@@ -158,12 +167,24 @@ fn what_cannot_be_saved_is_reported() -> Result {
     let mut world = World::new();
     world.keep_handlers();
     let thing = world.spawn((Forgotten, Cache))?.id();
-    assert!(world.snapshot().unwrap_err().to_string().starts_with("cannot save Forgotten of object 0v1"));
+    assert!(
+        world
+            .snapshot()
+            .unwrap_err()
+            .to_string()
+            .starts_with("cannot save Forgotten of object 0v1")
+    );
     assert_eq!(world.state_hash().unwrap_err().kind(), Some(Kind::NotSaveable));
     world.remove::<Forgotten>(thing)?;
     let hash = world.state_hash()?;
     let closure = world.actor(thing)?.on_tick(|_, _| Ok(()));
-    assert!(world.snapshot().unwrap_err().to_string().starts_with("cannot save the Tick closure of object 0v1"));
+    assert!(
+        world
+            .snapshot()
+            .unwrap_err()
+            .to_string()
+            .starts_with("cannot save the Tick closure of object 0v1")
+    );
     assert_eq!(world.state_hash()?, hash);
     world.cancel(closure);
     world.add_system(Stage::UPDATE, (|| {}).named("loose"))?;
@@ -216,11 +237,13 @@ fn closures_come_back_in_their_order_and_a_failed_restore_keeps_the_old_ones() -
 /// The format's checksum, so that damage can get past it and reach the checks behind.
 fn reseal(bytes: &mut [u8]) {
     let mix = |sum: u64, word: u64| {
-        let product = (sum ^ word).wrapping_add(0x6a09_e667_f3bc_c908).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let product =
+            (sum ^ word).wrapping_add(0x6a09_e667_f3bc_c908).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         product ^ product >> 32
     };
     let (words, rest) = bytes[20..].as_chunks();
-    let tail = [rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), bytes.len() as u64 - 20];
+    let tail =
+        [rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), bytes.len() as u64 - 20];
     let sum = words.iter().map(|word| u64::from_le_bytes(*word)).chain(tail).fold(0, mix);
     bytes[12..20].copy_from_slice(&sum.to_le_bytes());
 }

@@ -19,31 +19,43 @@ struct Bonus(u64);
 #[test]
 fn queries_combine_required_optional_and_filtered_parts() -> Result {
     let mut world = World::new();
-    let all = world.spawn_batch((0..400).map(|n| (Count(n), (n < 64 || n % 100 == 0).then_some(Bonus(1000)))))?;
-    world.query::<(&mut Count, Option<&Bonus>)>().for_each(|(count, bonus)| count.0 += bonus.map_or(0, |bonus| bonus.0));
-    assert_eq!(world.query_ref::<&Count>().iter().map(|count| count.0).sum::<u64>(), 399 * 200 + 67_000);
+    let all = world.spawn_batch(
+        (0..400).map(|n| (Count(n), (n < 64 || n % 100 == 0).then_some(Bonus(1000)))),
+    )?;
+    world
+        .query::<(&mut Count, Option<&Bonus>)>()
+        .for_each(|(count, bonus)| count.0 += bonus.map_or(0, |bonus| bonus.0));
+    assert_eq!(
+        world.query_ref::<&Count>().iter().map(|count| count.0).sum::<u64>(),
+        399 * 200 + 67_000
+    );
     assert_eq!(world.query::<&Count>().without::<Bonus>().count(), 333);
     assert_eq!(world.query::<()>().filter::<Or<(With<Bonus>, With<Transform>)>>().count(), 67);
     let mut lucky = world.query::<&mut Count>().with::<Bonus>();
     lucky.get_mut(all[100])?.0 += 1;
     assert_eq!(lucky.get(all[100])?.0, 1101);
-    assert!(!lucky.contains(all[101]) && lucky.get_mut(all[101]).is_err() && lucky.single().is_err());
+    assert!(
+        !lucky.contains(all[101]) && lucky.get_mut(all[101]).is_err() && lucky.single().is_err()
+    );
     Ok(())
 }
 
 #[test]
 fn long_runs_of_rows_visit_and_mark_exactly_the_matches() -> Result {
     for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
-        let (mut world, mut matrices) = (World::with_storage(storage), playhouse_components::WorldMatrices::new());
+        let (mut world, mut matrices) =
+            (World::with_storage(storage), playhouse_components::WorldMatrices::new());
         let all = world.spawn_batch((0..17_000).map(|n| (Transform::IDENTITY, Count(n))))?;
         world.remove::<Count>(all[4_200])?;
         world.insert(all[9_000], Bonus(0))?;
         matrices.update(&world);
         let mut visited = Vec::new();
-        world.query::<(Entity, &mut Transform, &Count)>().without::<Bonus>().for_each(|(entity, _, count)| {
-            assert_eq!(count.0, u64::from(entity.index()));
-            visited.push(entity);
-        });
+        world.query::<(Entity, &mut Transform, &Count)>().without::<Bonus>().for_each(
+            |(entity, _, count)| {
+                assert_eq!(count.0, u64::from(entity.index()));
+                visited.push(entity);
+            },
+        );
         matrices.update(&world);
         assert_eq!(visited, [&all[..4_200], &all[4_201..9_000], &all[9_001..]].concat());
         assert_eq!(matrices.changed(), visited);
@@ -78,7 +90,9 @@ fn a_system_whose_parameters_overlap_is_refused() {
 
 #[test]
 fn systems_run_as_added_unless_told_otherwise_and_a_cycle_is_named() -> Result {
-    let says = |line: &'static str| (move |mut journal: ResMut<Journal>| journal.0.push(line.into())).named(line);
+    let says = |line: &'static str| {
+        (move |mut journal: ResMut<Journal>| journal.0.push(line.into())).named(line)
+    };
     let mut world = World::new();
     world.insert_resource(Journal::default());
     world.add_system(Stage::UPDATE, says("draw").after("move"))?;
@@ -86,9 +100,13 @@ fn systems_run_as_added_unless_told_otherwise_and_a_cycle_is_named() -> Result {
     world.add_system(Stage::UPDATE, says("move"))?;
     world.add_system(Stage::UPDATE, says("input").before("move"))?;
     world.add_system(Stage::FIXED, says("physics"))?;
-    let error = world.add_system(Stage::UPDATE, says("late").after("draw").before("input")).unwrap_err();
+    let error =
+        world.add_system(Stage::UPDATE, says("late").after("draw").before("input")).unwrap_err();
     let cycle = "draw before late before input before move before draw";
-    assert_eq!(error.to_string(), format!("cannot add the system late: the order is a cycle, {cycle}; drop one rule"));
+    assert_eq!(
+        error.to_string(),
+        format!("cannot add the system late: the order is a cycle, {cycle}; drop one rule")
+    );
     assert_eq!(frame(&mut world), "menu, input, move, draw");
     world.set_game_paused(true);
     assert_eq!(frame(&mut world), "menu");
@@ -159,7 +177,11 @@ fn colony(threading: Threading) -> Result<u64> {
     fn earn(mut bonuses: Query<&mut Bonus>) {
         bonuses.for_each(|bonus| bonus.0 += 1);
     }
-    fn breed(mut counts: Query<(Entity, &Count)>, commands: &mut Commands, threading: Res<Threading>) {
+    fn breed(
+        mut counts: Query<(Entity, &Count)>,
+        commands: &mut Commands,
+        threading: Res<Threading>,
+    ) {
         let rule = |(entity, count): (Entity, &Count), commands: &mut Commands| match count.0 % 11 {
             0 => commands.destroy(entity),
             1 => commands.spawn((Count(u64::from(entity.index())), Bonus(0))),
@@ -203,7 +225,11 @@ fn systems_that_do_not_conflict_run_at_the_same_time() -> Result {
     let mut world = World::new();
     world.set_threading(Threading::Parallel);
     world.insert_resource(AtomicU32::new(0));
-    world.add_system(Stage::UPDATE, |_: Query<&mut Count>, arrived: Res<AtomicU32>| meet(&arrived))?;
-    world.add_system(Stage::UPDATE, |_: Query<&mut Bonus>, arrived: Res<AtomicU32>| meet(&arrived))?;
+    world.add_system(Stage::UPDATE, |_: Query<&mut Count>, arrived: Res<AtomicU32>| {
+        meet(&arrived)
+    })?;
+    world.add_system(Stage::UPDATE, |_: Query<&mut Bonus>, arrived: Res<AtomicU32>| {
+        meet(&arrived)
+    })?;
     rayon::ThreadPoolBuilder::new().num_threads(2).build()?.install(|| world.step(0.5))
 }

@@ -33,10 +33,12 @@ fn a_cabin_moves_turns_and_dies_with_its_car() -> Result {
 #[test]
 fn an_attachment_composes_without_the_shear_that_a_child_gets() -> Result {
     let mut world = World::new();
-    let (stretched, mut turned) = (pos(1.0, 0.0, 0.0).with_scale(vec3(3.0, 1.0, 1.0)), pos(1.0, 0.0, 0.0));
+    let (stretched, mut turned) =
+        (pos(1.0, 0.0, 0.0).with_scale(vec3(3.0, 1.0, 1.0)), pos(1.0, 0.0, 0.0));
     turned.rotate_z(0.7);
     let mut actor = world.spawn(stretched)?;
-    let (attachment, child) = (actor.attach(())?.offset(turned).id(), actor.spawn_child(turned)?.id());
+    let (attachment, child) =
+        (actor.attach(())?.offset(turned).id(), actor.spawn_child(turned)?.id());
     assert_eq!(world.world_transform(attachment)?, stretched.compose(&turned));
     assert_eq!(world.world_matrix(attachment)?, stretched.compose(&turned).matrix());
     assert_eq!(world.world_matrix(child)?, stretched.matrix() * turned.matrix());
@@ -50,7 +52,11 @@ fn an_impossible_parent_is_refused() -> Result {
     let middle = world.spawn_child(top, pos(0.0, 0.0, 0.0).scaled(0.0))?.id();
     let bottom = world.spawn_child(middle, ())?.id();
     let lone = world.spawn(())?.id();
-    let refusals = [world.set_parent(top, bottom), world.set_parent(lone, lone), world.set_parent_in_place(lone, middle)];
+    let refusals = [
+        world.set_parent(top, bottom),
+        world.set_parent(lone, lone),
+        world.set_parent_in_place(lone, middle),
+    ];
     assert_eq!(refusals.map(|result| result.unwrap_err().kind()), [Some(Kind::InvalidParent); 3]);
     assert_eq!(world.descendants(top).collect::<Vec<_>>(), [middle, bottom]);
     Ok(())
@@ -60,7 +66,9 @@ fn an_impossible_parent_is_refused() -> Result {
 fn a_tree_may_be_a_hundred_thousand_deep() -> Result {
     let mut world = World::new();
     let root = world.spawn(pos(0.0, 0.0, 0.0))?.id();
-    let tip = (0..100_000).try_fold(root, |parent, _| world.spawn_child(parent, pos(1.0, 0.0, 0.0)).map(Entity::from))?;
+    let tip = (0..100_000).try_fold(root, |parent, _| {
+        world.spawn_child(parent, pos(1.0, 0.0, 0.0)).map(Entity::from)
+    })?;
     world.restore(&world.snapshot()?)?;
     let mut matrices = WorldMatrices::new();
     matrices.update(&world);

@@ -20,10 +20,13 @@ pub fn spawn(world: &mut World) -> Result<Entity> {
         Intent::new(),
         Team::new("heroes"),
     );
-    let body = (Mesh::capsule(0.42, 0.6).color(ARMOUR).cast_shadow(), Character::capsule(0.42, 0.6));
+    let body =
+        (Mesh::capsule(0.42, 0.6).color(ARMOUR).cast_shadow(), Character::capsule(0.42, 0.6));
     let mut hero = world.spawn((Hero, stats, body, pos(0.0, 0.73, 2.0)))?;
-    hero.attach(Mesh::cuboid(0.58, 0.18, 0.3).unlit().color(Color::hex(0x19c8ff)))?.offset(pos(0.0, 0.4, -0.26));
-    hero.attach(Mesh::cuboid(0.55, 0.6, 0.3).color(Color::hex(0x2f7bff)))?.offset(pos(0.0, 0.12, 0.44));
+    hero.attach(Mesh::cuboid(0.58, 0.18, 0.3).unlit().color(Color::hex(0x19c8ff)))?
+        .offset(pos(0.0, 0.4, -0.26));
+    hero.attach(Mesh::cuboid(0.55, 0.6, 0.3).color(Color::hex(0x2f7bff)))?
+        .offset(pos(0.0, 0.12, 0.44));
     arm(&mut hero, "frost fan")?;
     arm(&mut hero, "blaster")?;
     Ok(hero.id())

@@ -23,12 +23,14 @@ pub fn bar(canvas: &mut Canvas, area: Rect, share: f32, color: Color) {
 
 pub fn draw(world: &World, canvas: &mut Canvas) -> Result {
     let ((hero, _), (_, game)) = (world.single::<Hero>()?, world.single::<Match>()?);
-    let (health, mana, size) = (world.get::<Health>(hero)?, world.get::<Mana>(hero)?, canvas.size());
+    let (health, mana, size) =
+        (world.get::<Health>(hero)?, world.get::<Mana>(hero)?, canvas.size());
     let (middle, bottom) = (size.x / 2.0, size.y - 76.0);
 
     canvas.fill_rounded_rect([16.0, bottom, 264.0, 60.0], 10.0, PANEL);
     let life = if health.fraction() < 0.35 { BLOOD } else { LIFE };
-    canvas.text(&words(format!("{:.0}", health.current().ceil()), 24.0, life), [48.0, bottom + 30.0]);
+    canvas
+        .text(&words(format!("{:.0}", health.current().ceil()), 24.0, life), [48.0, bottom + 30.0]);
     bar(canvas, Rect::new(82.0, bottom + 14.0, 184.0, 15.0), health.fraction(), life);
     bar(canvas, Rect::new(82.0, bottom + 38.0, 184.0, 8.0), mana.fraction(), MANA);
 
@@ -46,13 +48,19 @@ pub fn draw(world: &World, canvas: &mut Canvas) -> Result {
     canvas.text(&words(format!("WAVE {}", game.wave), 24.0, Color::WHITE).top_left(), [20.0, 14.0]);
     canvas.text(&words(format!("{left} left"), 14.0, PALE).top_left(), [20.0, 44.0]);
     let best = format!("best {}", world.resource::<Best>()?.0.max(game.score));
-    canvas.text(&words(game.score.to_string(), 24.0, Color::GOLD).top_left().align(TextAlign::Right), [size.x - 20.0, 14.0]);
+    canvas.text(
+        &words(game.score.to_string(), 24.0, Color::GOLD).top_left().align(TextAlign::Right),
+        [size.x - 20.0, 14.0],
+    );
     canvas.text(&words(best, 14.0, PALE).top_left().align(TextAlign::Right), [size.x - 20.0, 44.0]);
 
     let keys = "WASD walk    mouse fire    Space dash    Q swap    R reload    P pause";
     let age = (world.time().elapsed() - game.wave_began) as f32;
     let (title, line) = if game.lost {
-        ("GAME OVER".to_owned(), format!("{} slain by wave {}.    Enter plays again", game.kills, game.wave))
+        (
+            "GAME OVER".to_owned(),
+            format!("{} slain by wave {}.    Enter plays again", game.kills, game.wave),
+        )
     } else if world.is_game_paused() {
         ("PAUSED".to_owned(), format!("{keys}    Enter restart"))
     } else {
@@ -69,7 +77,10 @@ pub fn draw(world: &World, canvas: &mut Canvas) -> Result {
     if game.lost || world.is_game_paused() {
         canvas.fill(PANEL.with_alpha(0.55));
     }
-    canvas.text(&words(title, 54.0, if game.lost { BLOOD } else { Color::WHITE }).letter_spacing(4.0), [middle, 130.0]);
+    canvas.text(
+        &words(title, 54.0, if game.lost { BLOOD } else { Color::WHITE }).letter_spacing(4.0),
+        [middle, 130.0],
+    );
     canvas.text(&words(line, 16.0, PALE), [middle, 178.0]);
     Ok(())
 }
@@ -79,17 +90,28 @@ fn card(canvas: &mut Canvas, weapon: &Weapon, mana: &Mana) {
     let (share, count) = match (weapon.reload_progress(), weapon.ammo().zip(spec.magazine)) {
         (Some(progress), _) => (progress, "...".to_owned()),
         (None, Some((rounds, full))) => (rounds as f32 / full.rounds as f32, rounds.to_string()),
-        (None, None) => (mana.fraction(), format!("{:.0}", (mana.current() / spec.mana_cost).floor())),
+        (None, None) => {
+            (mana.fraction(), format!("{:.0}", (mana.current() / spec.mana_cost).floor()))
+        }
     };
     canvas.fill_rounded_rect([0.0, 0.0, 150.0, 60.0], 10.0, PANEL);
     canvas.text(&words(weapon.name(), 16.0, color).align(TextAlign::Left), [14.0, 21.0]);
     canvas.text(&words(count, 18.0, Color::WHITE).align(TextAlign::Right), [136.0, 21.0]);
-    bar(canvas, Rect::new(14.0, 38.0, 122.0, 8.0), share, if weapon.is_reloading() { PALE } else { color });
+    bar(
+        canvas,
+        Rect::new(14.0, 38.0, 122.0, 8.0),
+        share,
+        if weapon.is_reloading() { PALE } else { color },
+    );
 }
 
 /// A ring at the pointer, which closes as a reload goes on.
 fn crosshair(canvas: &mut Canvas, at: Vec2, weapon: Option<&Weapon>) {
     let share = weapon.and_then(Weapon::reload_progress).unwrap_or(1.0);
-    canvas.stroke_path(&Path2d::new().arc(at, 11.0, -FRAC_PI_2, share * TAU), 2.0, Color::WHITE.with_alpha(0.8));
+    canvas.stroke_path(
+        &Path2d::new().arc(at, 11.0, -FRAC_PI_2, share * TAU),
+        2.0,
+        Color::WHITE.with_alpha(0.8),
+    );
     canvas.fill_circle(at, 2.0, Color::WHITE);
 }

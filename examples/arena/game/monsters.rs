@@ -44,7 +44,8 @@ pub fn wave(number: u32, rng: &mut Rng) -> Vec<Monster> {
         (Monster::Spitter, number.saturating_sub(1)),
         (Monster::Brute, number.saturating_sub(1) / 2),
     ];
-    let mut all: Vec<_> = counts.iter().flat_map(|&(kind, count)| vec![kind; count as usize]).collect();
+    let mut all: Vec<_> =
+        counts.iter().flat_map(|&(kind, count)| vec![kind; count as usize]).collect();
     rng.shuffle(&mut all);
     if number.is_multiple_of(5) {
         all.extend(vec![Monster::Warden; number as usize / 5]);
@@ -56,25 +57,41 @@ pub fn spawn(world: &mut World, monster: Monster, wave: u32) -> Result {
     let Breed { color, radius, health, speed, weapon, .. } = monster.breed();
     let hero = world.transform(world.single::<Hero>()?.0)?.position;
     let turns = world.rng().range(0..4) as f32 / 4.0 + world.rng().range(-0.02..0.02);
-    let gates = [turns, turns + 0.5].map(|at| stage::around(at, stage::RADIUS - 2.0, radius + 0.02));
+    let gates =
+        [turns, turns + 0.5].map(|at| stage::around(at, stage::RADIUS - 2.0, radius + 0.02));
     let gate = gates[usize::from((gates[0].position - hero).norm() < 6.0)];
     effects::ring(world, gate.position, radius * 2.5, Color::HOT_PINK)?;
 
-    let weapon = weapon.map(|name| world.resource::<Arsenal>()?.weapon(name).context("a monster's weapon"));
+    let weapon =
+        weapon.map(|name| world.resource::<Arsenal>()?.weapon(name).context("a monster's weapon"));
     let tougher = 1.0 + 0.04 * (wave - 1) as f32;
-    let stats = (Health::new(health * tougher), MoveSpeed::new(speed), Intent::new(), Team::new("monsters"));
-    let mut me = world.spawn((monster, stats, weapon.transpose()?, Character::capsule(radius, 0.0), gate))?;
+    let stats = (
+        Health::new(health * tougher),
+        MoveSpeed::new(speed),
+        Intent::new(),
+        Team::new("monsters"),
+    );
+    let mut me = world.spawn((
+        monster,
+        stats,
+        weapon.transpose()?,
+        Character::capsule(radius, 0.0),
+        gate,
+    ))?;
 
     let skin = Mesh::sphere(radius).segments(8).flat_shading().color(color).cast_shadow();
     let hop = Tween::position(UP * 0.2, 0.7 / speed).easing(Easing::OutQuad).yoyo().forever();
-    let mut body = me.spawn_child((skin, hop.and(Tween::scale(0.0, 0.5).easing(Easing::OutBack).backwards())))?;
+    let mut body = me
+        .spawn_child((skin, hop.and(Tween::scale(0.0, 0.5).easing(Easing::OutBack).backwards())))?;
     for side in [-radius, radius] {
         let eye = Mesh::sphere(radius * 0.26).segments(8).unlit();
         let pupil = Mesh::sphere(radius * 0.14).segments(6).unlit().color(Color::BLACK);
         let horn = Mesh::cone(radius * 0.2, radius * 0.8).segments(5).color(Color::IVORY);
         body.attach(eye)?.offset(pos(side * 0.36, radius * 0.45, radius * -0.68));
         body.attach(pupil)?.offset(pos(side * 0.36, radius * 0.55, radius * -0.84));
-        body.attach(horn)?.offset(pos(side * 0.62, radius, 0.0).with_rotation(axis_angle(FORWARD, side.signum() * 0.5)));
+        body.attach(horn)?.offset(
+            pos(side * 0.62, radius, 0.0).with_rotation(axis_angle(FORWARD, side.signum() * 0.5)),
+        );
     }
     Ok(())
 }
@@ -88,7 +105,8 @@ impl Hooks for Monster {
         me.transform_mut()?.look_at(here + way);
 
         // Each keeps to one side, so that a crowd spreads out and slides round the pillars.
-        let (ahead, hand) = (way.normalize_or_zero(), if me.id().index() % 2 == 0 { 1.0 } else { -1.0 });
+        let (ahead, hand) =
+            (way.normalize_or_zero(), if me.id().index() % 2 == 0 { 1.0 } else { -1.0 });
         let aside = ahead.cross(&UP) * hand;
         let intent = match (*self, way.norm()) {
             _ if !alive => Intent::new().moving(aside * 0.4),
@@ -98,7 +116,10 @@ impl Hooks for Monster {
         };
         *me.get_mut()? = intent;
 
-        if alive && way.norm() < breed.radius + 0.55 && !me.world().get::<Health>(hero)?.is_invulnerable() {
+        if alive
+            && way.norm() < breed.radius + 0.55
+            && !me.world().get::<Health>(hero)?.is_invulnerable()
+        {
             me.strike(hero, &[HitEffect::damage(breed.bite), HitEffect::knockback(9.0)])?;
         }
         if *self == Self::Warden {
@@ -140,7 +161,9 @@ impl On<Died> for Monster {
 impl Draw for Monster {
     fn draw(&self, me: Entity, world: &World, canvas: &mut Canvas) -> Result {
         let (health, radius) = (world.get::<Health>(me)?, self.breed().radius);
-        let spot = world.view().world_to_logical(world.transform(me)?.position + UP * (radius * 1.9 + 0.4));
+        let spot = world
+            .view()
+            .world_to_logical(world.transform(me)?.position + UP * (radius * 1.9 + 0.4));
         if spot.visible && health.fraction() < 1.0 {
             let slowed = world.get::<MoveSpeed>(me)?.value() < self.breed().speed;
             let color = if slowed { Color::LIGHT_SKY_BLUE } else { hud::BLOOD };

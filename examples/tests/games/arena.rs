@@ -46,7 +46,10 @@ fn a_hero_who_gives_up_is_overrun_and_can_start_again() -> Result {
     engine.advance(2)?;
     let world = engine.world();
     let ((hero, _), (_, game)) = (world.single::<Hero>()?, world.single::<Match>()?);
-    assert_eq!((game.lost, game.wave, game.score, world.resource::<Best>()?.0), (false, 1, 0, score));
+    assert_eq!(
+        (game.lost, game.wave, game.score, world.resource::<Best>()?.0),
+        (false, 1, 0, score)
+    );
     assert_eq!((world.get::<Health>(hero)?.current(), world.count::<Monster>()), (100.0, 0));
     Ok(())
 }
@@ -62,14 +65,20 @@ fn real_keys_and_the_mouse_fight_and_the_play_replays_to_the_same_hash() -> Resu
     let Some(mut desktop) = Desktop::play("arena", "cpu", &flags) else { return Ok(()) };
     // The blaster's card shows its rounds, and then another weapon.
     const CARD: [u32; 4] = [650, 472, 120, 24];
-    let full = desktop.wait_until("the HUD", |picture| picture.pixel(150, 486).is_some_and(|bar| bar.g > 0.9));
+    let full = desktop
+        .wait_until("the HUD", |picture| picture.pixel(150, 486).is_some_and(|bar| bar.g > 0.9));
     desktop.xdotool("mousemove 480 100 keydown d mousedown 1");
     desktop.wait_until("a shot", |picture| differ(picture, &full, CARD));
     desktop.xdotool("mouseup 1 keyup d key q");
-    desktop.wait_until("the frost fan", |picture| picture.pixel(655, 506).is_some_and(|bar| bar.b > 0.9));
+    desktop.wait_until("the frost fan", |picture| {
+        picture.pixel(655, 506).is_some_and(|bar| bar.b > 0.9)
+    });
     desktop.xdotool("key Escape");
     let played = last_line(&desktop.finish());
-    assert_eq!(process::demo("arena", desktop.folder.path(), 1, &["--replay", "play.replay"]), played);
+    assert_eq!(
+        process::demo("arena", desktop.folder.path(), 1, &["--replay", "play.replay"]),
+        played
+    );
 
     let mut last = game::game().headless()?;
     last.load(desktop.folder.path().join("last.save"))?;

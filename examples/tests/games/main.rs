@@ -3,6 +3,8 @@
 mod arena;
 mod collect;
 mod desktop;
+mod gallery;
+mod house;
 mod playground;
 mod process;
 mod viewer;

@@ -85,7 +85,10 @@ impl Attacker {
 
     /// What marks a projectile or a zone as this attacker's.
     pub fn marks(&self) -> (FiredBy, Option<Team>) {
-        (FiredBy { shooter: Ref::from(self.object), weapon: self.weapon.clone() }, self.team.clone())
+        (
+            FiredBy { shooter: Ref::from(self.object), weapon: self.weapon.clone() },
+            self.team.clone(),
+        )
     }
 
     /// Whether its hits pass by the object, as a friend or a corpse.
@@ -132,7 +135,9 @@ pub(super) fn fight(
     let outcome = effects(&mut field);
     let Field { world, reached, earlier: mut news, mut failures, .. } = field;
     failures.note(outcome);
-    news.extend(reached.into_iter().filter_map(|object| News::take(world, object, attacker.object)));
+    news.extend(
+        reached.into_iter().filter_map(|object| News::take(world, object, attacker.object)),
+    );
     news.into_iter().for_each(|news| failures.note(news.emit(world)));
     failures.finish()
 }
@@ -169,7 +174,9 @@ impl Battlefield for Field<'_> {
         let place = |object| travel::position(world, object).ok();
         let living = world.query_ref::<Entity>().with::<Health>().into_iter();
         let mut found: Vec<_> = living
-            .filter(|&it| world.is_enabled(it) && place(it).is_some_and(|at| (at - center).norm() <= radius))
+            .filter(|&it| {
+                world.is_enabled(it) && place(it).is_some_and(|at| (at - center).norm() <= radius)
+            })
             .chain(touched.iter().filter_map(|it| victim(world, it.collider)))
             .filter(|&it| !self.attacker.spares(world, it))
             .collect();
@@ -194,7 +201,8 @@ impl Battlefield for Field<'_> {
     }
 
     fn blast(&mut self, center: Vec3, area: &AreaEffect) -> Result {
-        let blast = Blast { center, radius: area.radius, zone: self.zone, by: self.attacker.object };
+        let blast =
+            Blast { center, radius: area.radius, zone: self.zone, by: self.attacker.object };
         self.failures.note(self.world.emit(blast));
         Ok(())
     }

@@ -106,7 +106,8 @@ pub(super) fn in_hand(world: &World, holder: Entity) -> Option<Entity> {
 }
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
-    let (dt, mut served, mut failures) = (dt.min(LONGEST_STEP), BTreeSet::new(), Failures::default());
+    let (dt, mut served, mut failures) =
+        (dt.min(LONGEST_STEP), BTreeSet::new(), Failures::default());
     failures.note(each::<Intent>(world, |world, holder| serve(world, holder, dt, &mut served)));
     failures.note(each::<Weapon>(world, |world, weapon| {
         if !served.contains(&weapon) {
@@ -127,7 +128,8 @@ fn serve(world: &mut World, holder: Entity, dt: f32, served: &mut BTreeSet<Entit
     if intent.swap && world.has::<Equipped>(holder) && world.modify(holder, Equipped::swap)? {
         world.emit_at(holder, WeaponEvent::Swapped)?;
     }
-    let usable = |&weapon: &Entity| world.is_active(weapon) && world.is_component_enabled::<Weapon>(weapon);
+    let usable =
+        |&weapon: &Entity| world.is_active(weapon) && world.is_component_enabled::<Weapon>(weapon);
     let Some(weapon) = in_hand(world, holder).filter(usable).filter(|&it| served.insert(it)) else {
         return Ok(());
     };
@@ -165,7 +167,13 @@ fn muzzle(world: &World, attacker: &Attacker, holder: Entity, weapon: Entity) ->
     Ok(blocked.map_or(tip, |hit| shoulder.lerp(&hit.point, 0.9)))
 }
 
-fn launch(world: &mut World, holder: Entity, weapon: Entity, intent: &Intent, volley: &Volley) -> Result {
+fn launch(
+    world: &mut World,
+    holder: Entity,
+    weapon: Entity,
+    intent: &Intent,
+    volley: &Volley,
+) -> Result {
     let aim = intent.aim_direction().unwrap_or(world.world_transform(holder)?.forward());
     let mut rng = world.rng().clone();
     let gun = world.get::<Weapon>(weapon)?;

@@ -85,7 +85,8 @@ pub(super) fn announce(world: &mut World, object: Entity) -> Result {
 /// Emits the changes that were made to any health directly.
 pub(super) fn announce_all(world: &mut World) -> Result {
     let all = world.query_ref::<(Entity, &Health)>().into_iter();
-    let changed: Vec<_> = all.filter(|(_, health)| health.has_changes()).map(|(it, _)| it).collect();
+    let changed: Vec<_> =
+        all.filter(|(_, health)| health.has_changes()).map(|(it, _)| it).collect();
     let mut failures = Failures::default();
     changed.into_iter().for_each(|object| failures.note(announce(world, object)));
     failures.finish()

@@ -44,17 +44,17 @@ pub(super) fn install(world: &mut World) -> Result {
     world
         .register::<Velocity>()?
         .inspect(|own| format!("{} m/s, {} rad/s", vector(own.linear), vector(own.angular)));
-    world
-        .register::<Knockback>()?
-        .inspect(|shove| format!("{} m/s for {:.2} s", vector(shove.velocity()), shove.remaining()));
+    world.register::<Knockback>()?.inspect(|shove| {
+        format!("{} m/s for {:.2} s", vector(shove.velocity()), shove.remaining())
+    });
     world.register::<Weapon>()?.inspect(weapon);
     world.register::<Projectile>()?.inspect(|shot| format!("{} m/s", vector(shot.velocity())));
     world
         .register::<EffectZone>()?
         .inspect(|zone| format!("{} m, {:.2} s left", zone.area().radius, zone.remaining()));
-    world
-        .register::<Equipped>()?
-        .inspect(|own| format!("{} in hand, {} holstered", object(own.primary), object(own.secondary)));
+    world.register::<Equipped>()?.inspect(|own| {
+        format!("{} in hand, {} holstered", object(own.primary), object(own.secondary))
+    });
     world.register::<FiredBy>()?.inspect(|by| object(by.shooter));
     world.register::<Team>()?.inspect(|team| team.name().to_owned());
     Ok(())

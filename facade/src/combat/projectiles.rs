@@ -63,10 +63,12 @@ pub(super) fn sweep(
 ) -> Option<CastHit<Entity>> {
     let (direction, length) = ((to - from).normalize_or_zero(), (to - from).norm());
     let in_the_way = |it: ColliderRef<Entity>| {
-        !lineage(world, it.collider).any(|part| Some(part) == attacker.object || Some(part) == projectile)
+        !lineage(world, it.collider)
+            .any(|part| Some(part) == attacker.object || Some(part) == projectile)
             && !attacker.spares(world, victim(world, it.collider).unwrap_or(it.owner))
     };
-    let can_be_hit = |it: ColliderRef<Entity>| victim(world, it.collider).is_some() && in_the_way(it);
+    let can_be_hit =
+        |it: ColliderRef<Entity>| victim(world, it.collider).is_some() && in_the_way(it);
     let filter = || CollisionFilter::new().on_channel(CHANNEL);
     let casts = [filter().matching(can_be_hit), filter().solid_only().matching(in_the_way)];
     let hits = casts.iter().filter_map(|filter| match radius {
@@ -94,7 +96,8 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
     };
 
     let effects = world.get::<Projectile>(projectile)?.effects().to_vec();
-    let impact = Impact::new(struck.point, heading, hit.and_then(|hit| victim(world, hit.collider)));
+    let impact =
+        Impact::new(struck.point, heading, hit.and_then(|hit| victim(world, hit.collider)));
     let mut failures = Failures::default();
     failures.note(world.emit_at(projectile, struck));
     failures.note(fight(world, &attacker, None, |field| impact.apply(&effects, field)));
@@ -103,7 +106,8 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
 }
 
 fn pulse(world: &mut World, object: Entity, dt: f32) -> Result {
-    let (mut zone, center) = (world.get::<EffectZone>(object)?.clone(), travel::position(world, object)?);
+    let (mut zone, center) =
+        (world.get::<EffectZone>(object)?.clone(), travel::position(world, object)?);
     let attacker = Attacker::behind(world, object);
     let mut failures = Failures::default();
     failures.note(fight(world, &attacker, Some(object), |field| {

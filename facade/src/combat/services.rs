@@ -41,7 +41,12 @@ pub trait CombatExt: InWorld {
     ///
     /// # Errors
     /// If the impact or an effect has a bad number, or a handler fails.
-    fn strike(&mut self, impact: Impact<Entity>, effects: &[HitEffect], by: Option<Entity>) -> Result;
+    fn strike(
+        &mut self,
+        impact: Impact<Entity>,
+        effects: &[HitEffect],
+        by: Option<Entity>,
+    ) -> Result;
 
     /// Puts an object with a [`Weapon`] in the holder's hand, as [`Equipped::equip`] does, and
     /// returns the one to drop, if both places were taken.
@@ -75,13 +80,19 @@ impl CombatExt for World {
         change_health(self, object, "heal", |health| health.heal(amount))
     }
 
-    fn strike(&mut self, impact: Impact<Entity>, effects: &[HitEffect], by: Option<Entity>) -> Result {
+    fn strike(
+        &mut self,
+        impact: Impact<Entity>,
+        effects: &[HitEffect],
+        by: Option<Entity>,
+    ) -> Result {
         let attacker = by.map(|by| Attacker::behind(self, by)).unwrap_or_default();
         fight(self, &attacker, None, |field| impact.apply(effects, field))
     }
 
     fn equip(&mut self, holder: Entity, weapon: Entity) -> Result<Option<Entity>> {
-        self.get::<Weapon>(weapon).with_context(|| format!("cannot arm {}", self.describe(holder)))?;
+        self.get::<Weapon>(weapon)
+            .with_context(|| format!("cannot arm {}", self.describe(holder)))?;
         if !self.has::<Equipped>(holder) {
             self.insert(holder, Equipped::default())?;
         }

@@ -15,7 +15,9 @@ pub(super) struct BlankCheck {
 impl BlankCheck {
     pub fn check(&mut self, world: &World, view: &View, stats: &RenderStats) {
         let level = world.level();
-        let models = world.count::<ModelInstance>() + world.count::<Node>() + world.count::<crate::Interactive>();
+        let models = world.count::<ModelInstance>()
+            + world.count::<Node>()
+            + world.count::<crate::Interactive>();
         if self.checked.as_deref() == Some(level) || models + world.count::<Mesh>() == 0 {
             return;
         }

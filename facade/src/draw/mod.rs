@@ -97,7 +97,8 @@ impl Engine {
         let start = now();
         let stats = self.render_stats();
         let Self { world, painter, inspector, notices, .. } = self;
-        let Painter { output, viewport, scene, sync, scenery, content, screen, blank, .. } = painter;
+        let Painter { output, viewport, scene, sync, scenery, content, screen, blank, .. } =
+            painter;
         let mut failures = Failures::default();
 
         let view = View::followed(world);

@@ -24,7 +24,11 @@ pub(super) fn pick(world: &World, ray: &Ray) -> Option<Picked> {
         let boxes = interact::bounds(world, it).into_iter();
         boxes.filter_map(move |(bounds, matrix)| hit(ray, entity, bounds, matrix))
     });
-    meshes.chain(models).chain(trees).chain(visuals).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    meshes
+        .chain(models)
+        .chain(trees)
+        .chain(visuals)
+        .min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 
 fn hits<T: Component>(
@@ -40,11 +44,11 @@ fn hits<T: Component>(
 }
 
 fn hit(ray: &Ray, entity: Entity, bounds: Aabb, matrix: Mat4) -> Option<Picked> {
-        let inverse = matrix.try_inverse()?;
-        let local =
-            Ray::new(inverse.apply_to_point(ray.origin), inverse.apply_to_vector(ray.direction));
-        // A box around the eye, such as the sky's, would hide everything else.
-        let entry = local.hit_aabb(&bounds).filter(|&distance| distance > 0.0)?;
-        let distance = matrix.apply_to_point(local.at(entry)).metric_distance(&ray.origin);
-        Some(Picked { entity, bounds, matrix, distance })
+    let inverse = matrix.try_inverse()?;
+    let local =
+        Ray::new(inverse.apply_to_point(ray.origin), inverse.apply_to_vector(ray.direction));
+    // A box around the eye, such as the sky's, would hide everything else.
+    let entry = local.hit_aabb(&bounds).filter(|&distance| distance > 0.0)?;
+    let distance = matrix.apply_to_point(local.at(entry)).metric_distance(&ray.origin);
+    Some(Picked { entity, bounds, matrix, distance })
 }

@@ -52,12 +52,18 @@ impl Hooks for Brush {
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     let brushes = world.query_ref::<(Entity, &Brush)>().filter::<(Active, Enabled<Brush>)>();
-    for (entity, radius) in brushes.into_iter().map(|(e, brush)| (e, brush.radius)).collect::<Vec<_>>() {
+    for (entity, radius) in
+        brushes.into_iter().map(|(e, brush)| (e, brush.radius)).collect::<Vec<_>>()
+    {
         let position = world.world_matrix(entity)?.position();
         let last = world.get_mut::<Brush>(entity)?.last.replace(position);
         let step = position - last.unwrap_or(position);
         if step.norm() > 1e-4 && step.norm() < TELEPORT * dt {
-            world.interactables_mut().push(position, radius, step * PUSHES_A_SECOND.min(1.0 / dt))?;
+            world.interactables_mut().push(
+                position,
+                radius,
+                step * PUSHES_A_SECOND.min(1.0 / dt),
+            )?;
         }
     }
     Ok(())

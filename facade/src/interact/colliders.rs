@@ -24,7 +24,9 @@ pub(super) struct Solids {
 
 impl Solids {
     pub fn clear(&mut self, world: &mut World) -> Result {
-        std::mem::take(&mut self.attachments).into_values().try_for_each(|(entity, _)| world.destroy(entity))
+        std::mem::take(&mut self.attachments)
+            .into_values()
+            .try_for_each(|(entity, _)| world.destroy(entity))
     }
 
     /// Makes the attachments of a new spec, or moves those that ride on parts.
@@ -46,7 +48,8 @@ impl Solids {
             let collider = || Collider::cuboid(size.x, size.y, size.z).solid();
             let offset = Transform::at(placement.to_local(solid.center))
                 .with_rotation(placement.rotation().inverse() * solid.rotation);
-            let entity = match left.remove(&solid.id).filter(|&(entity, _)| world.is_alive(entity)) {
+            let entity = match left.remove(&solid.id).filter(|&(entity, _)| world.is_alive(entity))
+            {
                 None => world.attach(owner, (collider(), offset))?.id(),
                 Some((entity, old_size)) => {
                     if solid.part.is_some() && world.transform(entity)? != offset {

@@ -28,7 +28,11 @@ impl Lock {
 
 impl Hooks for Lock {
     fn inspect(&self) -> Option<String> {
-        Some(self.key.as_ref().map_or_else(|| "no key".to_owned(), |key| format!("opens with {key}")))
+        Some(
+            self.key
+                .as_ref()
+                .map_or_else(|| "no key".to_owned(), |key| format!("opens with {key}")),
+        )
     }
 }
 
@@ -40,7 +44,9 @@ impl Host for Doorkeeper<'_> {
         let world = self.0;
         let object = entity_of(world, request.handle);
         let locked = object.filter(|&entity| world.is_component_enabled::<Lock>(entity));
-        let Some(lock) = locked.and_then(|entity| world.try_get::<Lock>(entity)) else { return true };
+        let Some(lock) = locked.and_then(|entity| world.try_get::<Lock>(entity)) else {
+            return true;
+        };
         let holds = |key: &str| {
             let mut actors = world.query_ref::<(&Interactor, &Inventory)>().into_iter();
             actors.any(|(who, bag)| who.actor == request.actor && bag.count(key) > 0)

@@ -27,7 +27,11 @@ pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
 
     let (middle, aimed) = (size / 2.0, me.target().is_some());
     canvas.fill_circle(middle, if aimed { 4.5 } else { 3.0 }, Color::BLACK.with_alpha(0.35));
-    canvas.fill_circle(middle, if aimed { 3.2 } else { 1.8 }, if aimed { ACCENT } else { Color::WHITE });
+    canvas.fill_circle(
+        middle,
+        if aimed { 3.2 } else { 1.8 },
+        if aimed { ACCENT } else { Color::WHITE },
+    );
     if let Some(target) = me.target() {
         draw_prompt(world, me, target, middle + vec2(0.0, 64.0), canvas);
     }
@@ -43,7 +47,11 @@ pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
 }
 
 fn lettering(text: impl Into<String>, size: f32) -> Text {
-    Text::new(text).size(size).fill(Color::WHITE).align(TextAlign::Left).baseline(TextBaseline::Middle)
+    Text::new(text)
+        .size(size)
+        .fill(Color::WHITE)
+        .align(TextAlign::Left)
+        .baseline(TextBaseline::Middle)
 }
 
 /// The plate behind content of this size.
@@ -52,13 +60,20 @@ fn plate(center: Vec2, content: Vec2) -> Rect {
     Rect::new(center.x - size.x / 2.0, center.y - size.y / 2.0, size.x, size.y)
 }
 
-fn draw_prompt(world: &World, me: &Interactor, target: &Interaction, at: Vec2, canvas: &mut Canvas<'_>) {
+fn draw_prompt(
+    world: &World,
+    me: &Interactor,
+    target: &Interaction,
+    at: Vec2,
+    canvas: &mut Canvas<'_>,
+) {
     let hint = match (target.refusal, world.input().bindings().buttons(&me.action).first()) {
         (Some(refusal), _) => world.interactables().text(refusal.key()).to_owned(),
         (None, Some(Button::Key(key))) => format!("{key:?}"),
         (None, _) => "•".to_owned(),
     };
-    let (hint, label) = (lettering(hint, 14.0).bold().fill(Color::BLACK), lettering(&target.label, 18.0));
+    let (hint, label) =
+        (lettering(hint, 14.0).bold().fill(Color::BLACK), lettering(&target.label, 18.0));
     let (cap, width) = (canvas.measure_text(&hint).width + 14.0, canvas.measure_text(&label).width);
     let content = vec2(cap + 9.0 + width, 24.0);
     let left = at.x - content.x / 2.0;
@@ -74,9 +89,13 @@ fn draw_inventory(world: &World, bag: &Inventory, size: Vec2, canvas: &mut Canva
     const MOST_ROWS: usize = 12;
     let latest = &bag.stacks()[bag.stacks().len().saturating_sub(MOST_ROWS)..];
     let sim = world.interactables();
-    let rows: Vec<_> =
-        latest.iter().map(|s| lettering(format!("{} × {}", s.qty, sim.item_text(&s.item)), 15.0)).collect();
-    let Some(width) = rows.iter().map(|row| canvas.measure_text(row).width).reduce(f32::max) else { return };
+    let rows: Vec<_> = latest
+        .iter()
+        .map(|s| lettering(format!("{} × {}", s.qty, sim.item_text(&s.item)), 15.0))
+        .collect();
+    let Some(width) = rows.iter().map(|row| canvas.measure_text(row).width).reduce(f32::max) else {
+        return;
+    };
     let content = vec2(width, ROW * rows.len() as f32);
     let corner = size - content - vec2(2.2 * PADDING, 1.7 * PADDING);
     canvas.fill_rounded_rect(plate(corner + content / 2.0, content), 8.0, PLATE);

@@ -1,15 +1,17 @@
 //! Looking at things and using them.
 
+use playhouse_collision::CollisionFilter;
 use playhouse_components::{Active, Actor, Enabled, Entity, Hooks, Result, World};
 use playhouse_interactables::{
-    Gaze, InteractEvent, Interactables, Interaction, InteractionSpec, MemberHandle, Refusal, TargetOptions,
+    Gaze, InteractEvent, Interactables, Interaction, InteractionSpec, MemberHandle, Refusal,
+    TargetOptions,
 };
-use playhouse_math::Transform;
+use playhouse_math::{Ray, Transform};
 use playhouse_render::Camera;
 use serde::{Deserialize, Serialize};
 
 use super::{Brush, Doorkeeper, InteractExt, Inventory, entity_of};
-use crate::{Bindings, Button, Component, GameExt, Key, PointerButton};
+use crate::{Bindings, Button, CollisionExt, Component, GameExt, Key, PointerButton};
 
 /// Seconds that a message stays, and that each of its letters adds.
 const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
@@ -134,7 +136,9 @@ impl Hooks for Interactor {
     fn begin(&mut self, me: &mut Actor) -> Result {
         if !(self.reach > 0.0 && self.cone > 0.0 && (self.reach + self.cone).is_finite()) {
             let (reach, cone) = (self.reach, self.cone);
-            return Err(format!("its reach is {reach} and its cone {cone}; use numbers above 0").into());
+            return Err(
+                format!("its reach is {reach} and its cone {cone}; use numbers above 0").into()
+            );
         }
         self.bind(me);
         if !me.has::<Brush>() {
@@ -163,7 +167,9 @@ pub(super) fn active(world: &World) -> Vec<Entity> {
 
 /// The pose of an interactor's eye in the world.
 pub(super) fn eye(world: &World, entity: Entity) -> Result<Transform> {
-    world.world_transform(world.components_of::<Camera>(entity).next().map_or(entity, |(eye, _)| eye))
+    world.world_transform(
+        world.components_of::<Camera>(entity).next().map_or(entity, |(eye, _)| eye),
+    )
 }
 
 /// Whether no other object's solid collider lies between the eye and an interaction. One that the
@@ -173,8 +179,11 @@ fn is_in_sight(world: &World, looker: Entity, eye: &Transform, it: &Interaction)
     let Some(object) = entity_of(world, it.handle.object()).filter(|&e| world.is_enabled(e)) else {
         return false;
     };
-    let _ = (looker, eye, object, ON_THE_SURFACE);
-    true
+    let (way, filter) = (it.position - eye.position, CollisionFilter::new());
+    let around = [eye.position, it.position].map(|point| world.overlap_point(point, &filter));
+    let walls = filter.solid_only().ignore(looker).ignore(object);
+    let walls = walls.matching(|collider| !around.iter().any(|at| at.contains(&collider)));
+    world.raycast(Ray::new(eye.position, way), way.norm() - ON_THE_SURFACE, &walls).is_none()
 }
 
 fn find_target(world: &World, entity: Entity) -> Option<Interaction> {

@@ -40,7 +40,8 @@ impl Inventory {
     /// Adds a stack.
     pub fn add(&mut self, stack: ItemStack) {
         let takes = |held: &&mut ItemStack| {
-            (&held.item, &held.data) == (&stack.item, &stack.data) && held.qty <= u32::MAX - stack.qty
+            (&held.item, &held.data) == (&stack.item, &stack.data)
+                && held.qty <= u32::MAX - stack.qty
         };
         match self.stacks.iter_mut().find(takes) {
             Some(held) => held.qty += stack.qty,

@@ -20,7 +20,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use playhouse_components::{Context, Entity, Result, World};
-use playhouse_interactables::{ContainerSpec, Interactables, MemberKey, ObjectHandle, ObjectKey, Pack};
+use playhouse_interactables::{
+    ContainerSpec, Interactables, MemberKey, ObjectHandle, ObjectKey, Pack,
+};
 use serde::{Deserialize, Serialize};
 
 pub use brush::Brush;

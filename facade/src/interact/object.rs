@@ -1,6 +1,8 @@
 //! The entity of each object, and keeping the two in step.
 
-use playhouse_components::{Actor, Context, EndReason, Entity, Hooks, Result, World, WorldMatrices};
+use playhouse_components::{
+    Actor, Context, EndReason, Entity, Hooks, Result, World, WorldMatrices,
+};
 use playhouse_interactables::{ObjectHandle, ObjectSpec, PlacedObject, Placement};
 use playhouse_math::{Mat4, MatrixExt, Transform, UP, Vec3, float};
 use serde::{Deserialize, Serialize};
@@ -82,7 +84,8 @@ impl Interactive {
     }
 
     fn enter(&mut self, world: &mut World, matrix: &Mat4) -> Result<ObjectHandle> {
-        let spec = self.spec.as_deref().context("it has no spec; make it with `Interactive::new`")?;
+        let spec =
+            self.spec.as_deref().context("it has no spec; make it with `Interactive::new`")?;
         let placement = placement_of(matrix)?;
         packs::check_assets(world, &spec.visuals)?;
         while self.id.is_empty() {
@@ -103,7 +106,9 @@ impl Hooks for Interactive {
         let matrix = world.world_matrix(entity)?;
         let handle = match self.handle {
             Some(handle) if entity_of(world, handle).is_none() => handle,
-            Some(_) => return Err(format!("{:?} has an entity; use `Interactive::new`", self.id).into()),
+            Some(_) => {
+                return Err(format!("{:?} has an entity; use `Interactive::new`", self.id).into());
+            }
             None => self.enter(world, &matrix)?,
         };
         self.handle = Some(handle);
@@ -114,7 +119,8 @@ impl Hooks for Interactive {
 
     fn end(&mut self, me: &mut Actor, reason: EndReason) -> Result {
         let (entity, world) = (me.id(), me.world_mut());
-        let Some(handle) = self.handle.filter(|&handle| entity_of(world, handle) == Some(entity)) else {
+        let Some(handle) = self.handle.filter(|&handle| entity_of(world, handle) == Some(entity))
+        else {
             return Ok(());
         };
         world.resource_or_default::<Links>().entities.remove(&handle);
@@ -139,7 +145,8 @@ fn placement_of(matrix: &Mat4) -> Result<Placement> {
     if level.iter().all(|(found, axis)| (placement.rotation() * axis - found).norm() < 1e-3) {
         return Ok(placement);
     }
-    Err("an interactive object cannot be tilted or scaled; give it only a position and a yaw".into())
+    Err("an interactive object cannot be tilted or scaled; give it only a position and a yaw"
+        .into())
 }
 
 fn transform_of(placement: Placement) -> Transform {
@@ -154,7 +161,8 @@ pub(super) fn follow_transforms(world: &mut World) -> Result {
     if world.count::<Interactive>() == 0 {
         return Ok(());
     }
-    let Moves(mut matrices) = world.remove_resource().unwrap_or_else(|| Moves(WorldMatrices::new()));
+    let Moves(mut matrices) =
+        world.remove_resource().unwrap_or_else(|| Moves(WorldMatrices::new()));
     matrices.update(world);
     let is_ours = |entity: &Entity| world.has::<Interactive>(*entity);
     let mut moved: Vec<_> = matrices.changed().iter().copied().filter(is_ours).collect();
@@ -162,7 +170,10 @@ pub(super) fn follow_transforms(world: &mut World) -> Result {
     moved.sort_unstable();
     let mut failures = Failures::default();
     for entity in moved {
-        failures.note(follow(world, entity).with_context(|| format!("cannot move {}", world.describe(entity))));
+        failures.note(
+            follow(world, entity)
+                .with_context(|| format!("cannot move {}", world.describe(entity))),
+        );
     }
     failures.finish()
 }
@@ -170,7 +181,9 @@ pub(super) fn follow_transforms(world: &mut World) -> Result {
 fn follow(world: &mut World, entity: Entity) -> Result {
     let (matrix, it) = (world.world_matrix(entity)?, world.get::<Interactive>(entity)?);
     let live = it.handle.filter(|&handle| world.interactables().get(handle).is_some());
-    let (Some(handle), before) = (live.filter(|_| matrix != it.agreed.1), it.agreed.0) else { return Ok(()) };
+    let (Some(handle), before) = (live.filter(|_| matrix != it.agreed.1), it.agreed.0) else {
+        return Ok(());
+    };
     let moved = placement_of(&matrix).and_then(|placement| {
         world.interactables_mut().move_object(handle, placement)?;
         world.get_mut::<Interactive>(entity)?.agreed = (placement, matrix);
@@ -184,8 +197,10 @@ fn follow(world: &mut World, entity: Entity) -> Result {
 
 /// Puts an entity where its object is.
 fn place(world: &mut World, entity: Entity, placement: Placement) -> Result {
-    let above = world.parent(entity).or(world.owner(entity)).map(|parent| world.world_matrix(parent));
-    *world.transform_mut(entity)? = match above.transpose()?.and_then(|matrix| matrix.try_inverse()) {
+    let above =
+        world.parent(entity).or(world.owner(entity)).map(|parent| world.world_matrix(parent));
+    *world.transform_mut(entity)? = match above.transpose()?.and_then(|matrix| matrix.try_inverse())
+    {
         Some(inverse) => Transform::from_matrix(&(inverse * placement.matrix())),
         None => transform_of(placement),
     };
@@ -200,7 +215,9 @@ pub(super) fn catch_up(world: &mut World) -> Result {
         failures.note(refresh(world, handle));
     }
     let sim = world.interactables();
-    if let Some(links) = world.try_resource::<Links>().filter(|links| links.entities.len() != sim.len()) {
+    if let Some(links) =
+        world.try_resource::<Links>().filter(|links| links.entities.len() != sim.len())
+    {
         let gone = links.entities.iter().filter(|(handle, _)| sim.get(**handle).is_none());
         for entity in gone.map(|(_, &entity)| entity).collect::<Vec<_>>() {
             failures.note(world.destroy(entity));

@@ -12,7 +12,8 @@ use crate::{Asset, AssetEvent, AssetFiles, GameExt};
 /// A pack without a `name` is named by its path.
 impl Asset for Arc<Pack> {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
-        let pack = Pack::from_json(files.bytes(path)?).with_context(|| format!("cannot load {path}"))?;
+        let pack =
+            Pack::from_json(files.bytes(path)?).with_context(|| format!("cannot load {path}"))?;
         Ok(Self::new(if pack.name.is_empty() { pack.name(path) } else { pack }))
     }
 }
@@ -58,7 +59,8 @@ pub(super) fn check_assets(world: &World, visuals: &[VisualSpec]) -> Result {
 }
 
 pub(super) fn reload(world: &mut World, event: &AssetEvent) -> Result {
-    let is_ours = |path| world.try_resource::<Links>().is_some_and(|links| links.packs.contains(path));
+    let is_ours =
+        |path| world.try_resource::<Links>().is_some_and(|links| links.packs.contains(path));
     match event {
         AssetEvent::Reloaded(path) if is_ours(path) => spawn(world, path),
         _ => Ok(()),

@@ -50,7 +50,10 @@ pub(super) fn update(world: &mut World, owner: Entity, handle: ObjectHandle) -> 
     for rider in below.filter(|&entity| world.has::<OnPart>(entity)).collect::<Vec<_>>() {
         let (sim, on) = (world.interactables(), world.get::<OnPart>(rider)?);
         let Ok(part) = sim.find::<PartSpec>((handle, &on.part)) else { continue };
-        let (rest, motion) = (on.rest.unwrap_or(world.transform(rider)?), sim.member(part)?.matrix(sim.part_t(part)?));
+        let (rest, motion) = (
+            on.rest.unwrap_or(world.transform(rider)?),
+            sim.member(part)?.matrix(sim.part_t(part)?),
+        );
         world.get_mut::<OnPart>(rider)?.rest = Some(rest);
         *world.transform_mut(rider)? = Transform::from_matrix(&(motion * rest.matrix()));
     }

@@ -81,7 +81,8 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
         }
         while let Some(object) = chain.pop() {
             let moved = step(world, object, dt);
-            failures.note(moved.with_context(|| format!("the Follow of {}", world.describe(object))));
+            failures
+                .note(moved.with_context(|| format!("the Follow of {}", world.describe(object))));
         }
     }
     failures.finish()

@@ -48,7 +48,10 @@ fn bay(assets: &std::path::Path, x: f32) -> EngineBuilder {
         world.environment_mut().background = Color::BLACK;
         world.spawn_pack("pack.json")?;
         let list = (Character::new(), Interactor::default(), Inventory::default(), "player");
-        world.spawn((list, pos(x, 0.91, 0.0)))?.attach(Camera::default())?.offset(pos(0.0, 0.59, 0.0));
+        world
+            .spawn((list, pos(x, 0.91, 0.0)))?
+            .attach(Camera::default())?
+            .offset(pos(0.0, 0.59, 0.0));
         Ok(())
     };
     game(level).asset_folder(assets).backend(BackendChoice::Cpu)
@@ -89,7 +92,11 @@ fn walk(engine: &mut Engine, velocity: Vec3, frames: u64) -> Result<Vec3> {
 /// The colour where a point of the world is drawn, a little off so as to miss the crosshair.
 fn seen(engine: &mut Engine, point: Vec3) -> Result<[u8; 3]> {
     let at = engine.world().view().world_to_logical(point).position;
-    let [r, g, b, _] = engine.screenshot()?.pixel(at.x as u32 + 2, at.y as u32 - 2).context("off screen")?.to_rgba8();
+    let [r, g, b, _] = engine
+        .screenshot()?
+        .pixel(at.x as u32 + 2, at.y as u32 - 2)
+        .context("off screen")?
+        .to_rgba8();
     Ok([r, g, b])
 }
 
@@ -100,7 +107,10 @@ fn a_door_blocks_and_shows_until_it_is_opened() -> Result {
         InteractEvent::Part { t, .. } => note(door.world_mut(), t),
         _ => Ok(()),
     });
-    assert_eq!((prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?), (Some("Open door"), [255, 0, 0]));
+    assert_eq!(
+        (prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?),
+        (Some("Open door"), [255, 0, 0])
+    );
     assert!(walk(&mut engine, FORWARD * 3.0, 40)?.z > -1.2);
     press_use(&mut engine, 1)?;
     assert!(walk(&mut engine, FORWARD * 3.0, 60)?.z < -2.0);
@@ -165,7 +175,10 @@ fn sitting_moves_the_eye_and_standing_gives_the_legs_back() -> Result {
     engine.world_mut().interactables_mut().sit("chair:seat", "player")?;
     walk(&mut engine, FORWARD, 10)?;
     let eye = engine.world().view().transform;
-    assert!((eye.position - vec3(30.0, 1.12, -1.0)).norm() < 1e-4 && (eye.forward() - BACK).norm() < 1e-4);
+    assert!(
+        (eye.position - vec3(30.0, 1.12, -1.0)).norm() < 1e-4
+            && (eye.forward() - BACK).norm() < 1e-4
+    );
     assert!(me(&engine).is_seated() && prompt(&engine) == Some("Get up"));
     press_use(&mut engine, 1)?;
     let standing = walk(&mut engine, RIGHT, 30)?;
@@ -180,7 +193,8 @@ fn a_curtain_sways_as_the_player_walks_through() -> Result {
     assert!(engine.world().interactables().sway("curtain:cloth")?.z < -0.1);
     walk(&mut engine, ORIGIN, 1)?;
     engine.world_mut().view_mut().target = ViewTarget::Free;
-    engine.world_mut().view_mut().transform = pos(43.0, 1.0, -1.5).looking_at(vec3(40.0, 1.0, -1.5));
+    engine.world_mut().view_mut().transform =
+        pos(43.0, 1.0, -1.5).looking_at(vec3(40.0, 1.0, -1.5));
     let swung = engine.screenshot()?;
     engine.advance(400)?;
     assert_eq!(engine.world().interactables().sway("curtain:cloth")?, sim::Sway::default());
@@ -212,16 +226,24 @@ fn editing_the_pack_changes_the_world_and_a_broken_edit_does_not() -> Result {
     engine.advance(1)?;
     // A loaded game watches its packs too.
     let saved = engine.save_to_bytes()?;
-    let mut engine = game(|_| Ok(())).asset_folder(assets.path()).backend(BackendChoice::Cpu).headless()?;
+    let mut engine =
+        game(|_| Ok(())).asset_folder(assets.path()).backend(BackendChoice::Cpu).headless()?;
     engine.load_from_bytes(&saved)?;
     assert_eq!(seen(&mut engine, leaf)?, [255, 0, 0]);
 
-    let edited = PACK.replace("#ff0000", "#0000ff").replace(r#"{ "id": "chair", "pos""#, r#"{ "id": "stool", "type": "chair", "pos""#);
+    let edited = PACK
+        .replace("#ff0000", "#0000ff")
+        .replace(r#"{ "id": "chair", "pos""#, r#"{ "id": "stool", "type": "chair", "pos""#);
     edit(&file, edited.replace("[10, 0, -1.5]", "[12, 0, -1.5]"))?;
     engine.reload_assets()?;
     let world = engine.world();
-    assert!(world.tagged("chair").is_empty() && world.tagged("stool") == [world.interactive("stool")?]);
-    assert!(world.transform(world.interactive("lamp")?)?.position.x == 12.0 && world.interactables().is_on("lamp:bulb")?);
+    assert!(
+        world.tagged("chair").is_empty() && world.tagged("stool") == [world.interactive("stool")?]
+    );
+    assert!(
+        world.transform(world.interactive("lamp")?)?.position.x == 12.0
+            && world.interactables().is_on("lamp:bulb")?
+    );
     assert_eq!(seen(&mut engine, leaf)?, [0, 0, 255]);
 
     let before = engine.state_hash()?;
@@ -237,22 +259,34 @@ fn editing_the_pack_changes_the_world_and_a_broken_edit_does_not() -> Result {
 #[test]
 fn an_entity_and_its_object_follow_each_other() -> Result {
     let slide = sim::PartSpec::new("bolt", sim::Motion::slide(RIGHT, 2.0));
-    let spec = ObjectSpec::new("latch").part(slide).collider(sim::ColliderSpec::new("body", ORIGIN, [0.5; 3]));
+    let spec = ObjectSpec::new("latch")
+        .part(slide)
+        .collider(sim::ColliderSpec::new("body", ORIGIN, [0.5; 3]));
     let mut engine = empty().headless()?;
     let world = engine.world_mut();
-    assert_refused(world.spawn((Interactive::new(spec.clone()), pos(0.0, 0.0, 0.0).scaled(2.0))), &["tilted or scaled"]);
+    assert_refused(
+        world.spawn((Interactive::new(spec.clone()), pos(0.0, 0.0, 0.0).scaled(2.0))),
+        &["tilted or scaled"],
+    );
     assert_refused(world.spawn(OnPart::new("bolt")), &["needs an `Interactive`"]);
     let mut latch = world.spawn(Interactive::new(spec.clone()))?;
-    let (entity, rider) = (latch.id(), latch.attach((OnPart::new("bolt"), pos(0.0, 1.0, 0.0)))?.id());
+    let (entity, rider) =
+        (latch.id(), latch.attach((OnPart::new("bolt"), pos(0.0, 1.0, 0.0)))?.id());
     world.transform_mut(entity)?.rotate_y(FRAC_PI_2);
     world.interactables_mut().snap_part("latch_1:bolt", 1.0)?;
     engine.advance(1)?;
-    assert!((engine.world().interactables().object("latch_1")?.placement().yaw - FRAC_PI_2).abs() < 1e-5);
+    assert!(
+        (engine.world().interactables().object("latch_1")?.placement().yaw - FRAC_PI_2).abs()
+            < 1e-5
+    );
     assert!((engine.world().world_transform(rider)?.position - vec3(0.0, 1.0, -2.0)).norm() < 1e-5);
 
     engine.world_mut().transform_mut(entity)?.rotate_x(0.3);
     assert_refused(engine.advance(1), &["cannot move", "tilted"]);
-    engine.world_mut().interactables_mut().move_object("latch_1", sim::Placement::at([5.0, 0.0, 0.0]).turned(PI))?;
+    engine
+        .world_mut()
+        .interactables_mut()
+        .move_object("latch_1", sim::Placement::at([5.0, 0.0, 0.0]).turned(PI))?;
     engine.world_mut().interactables_mut().add("other", &spec, ORIGIN)?;
     engine.advance(1)?;
     let world = engine.world_mut();
@@ -274,9 +308,17 @@ fn a_part_moves_a_named_node_of_a_model() -> Result {
     edit(&file, std::fs::read_to_string(&file)?.replace(r#"{"mesh": 0}"#, named))?;
     let spec = |node| {
         let visual = sim::VisualSpec::new().model("sail.gltf").node(node, "slide");
-        Interactive::new(ObjectSpec::new("thing").part(sim::PartSpec::new("slide", sim::Motion::slide(RIGHT, 4.0))).visual(visual))
+        Interactive::new(
+            ObjectSpec::new("thing")
+                .part(sim::PartSpec::new("slide", sim::Motion::slide(RIGHT, 4.0)))
+                .visual(visual),
+        )
     };
-    let mut engine = empty().asset_folder(assets.path()).background(Color::BLUE).backend(BackendChoice::Cpu).headless()?;
+    let mut engine = empty()
+        .asset_folder(assets.path())
+        .background(Color::BLUE)
+        .backend(BackendChoice::Cpu)
+        .headless()?;
     let world = engine.world_mut();
     assert_refused(world.spawn(spec("nothing")), &["nothing"]);
     world.spawn(Light::ambient())?;
@@ -297,7 +339,10 @@ fn a_new_level_starts_afresh_in_the_same_language() -> Result {
     engine.world_mut().interactables_mut().set_locale("pt-BR");
     engine.world_mut().open_level("main")?;
     engine.advance(2)?;
-    assert_eq!((prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?), (Some("Abrir door"), [255, 0, 0]));
+    assert_eq!(
+        (prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?),
+        (Some("Abrir door"), [255, 0, 0])
+    );
     Ok(())
 }
 
@@ -307,7 +352,8 @@ fn a_game_saved_at_any_frame_goes_on_bit_for_bit() -> Result {
     let play = |engine: &mut Engine| -> Result {
         let (frame, player) = (engine.world().time().frame(), player(engine));
         if frame % 15 == 14 {
-            engine.world_mut().transform_mut(player)?.position = vec3((frame / 15 + 1) as f32 * 10.0, 0.91, -0.6);
+            engine.world_mut().transform_mut(player)?.position =
+                vec3((frame / 15 + 1) as f32 * 10.0, 0.91, -0.6);
         }
         match frame {
             48 => drop(engine.world_mut().interactables_mut().sit("chair:seat", "player")?),
@@ -324,12 +370,17 @@ fn a_game_saved_at_any_frame_goes_on_bit_for_bit() -> Result {
         let saved = resumed.save_to_bytes()?;
         assert!(saved == unbroken.save_to_bytes()?, "frame {frame}");
         if frame % 4 == 0 {
-            resumed = game(|_| Ok(())).asset_folder(assets.path()).backend(BackendChoice::Cpu).headless()?;
+            resumed = game(|_| Ok(()))
+                .asset_folder(assets.path())
+                .backend(BackendChoice::Cpu)
+                .headless()?;
             resumed.load_from_bytes(&saved)?;
         }
     }
     let world = resumed.world();
-    assert!(world.interactables().is_open("door:leaf")? && world.interactables().is_on("lamp:bulb")?);
+    assert!(
+        world.interactables().is_open("door:leaf")? && world.interactables().is_on("lamp:bulb")?
+    );
     assert_eq!(world.get::<Inventory>(player(&resumed))?.count("can"), 1);
     assert_eq!(resumed.screenshot()?.pixels().rgba(), unbroken.screenshot()?.pixels().rgba());
     Ok(())

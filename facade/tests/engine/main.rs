@@ -1,16 +1,17 @@
 //! The engine through its public API.
 
 mod assets;
+mod characters_and_bodies;
 mod collisions;
 mod combat;
 mod drawing;
 mod first_person;
+mod formats;
 mod frames;
 mod input;
 mod inspector;
 mod interact;
 mod levels;
-mod motion;
 mod motion;
 mod probe;
 mod replays;

@@ -3,7 +3,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use playhouse_components::Result;
-use playhouse_interactables::{ItemSpec, ItemStack, Placement, SlotSpec, Tint, VisualShape, VisualSpec};
+use playhouse_interactables::{
+    ItemSpec, ItemStack, Placement, SlotSpec, Tint, VisualShape, VisualSpec,
+};
 use playhouse_math::{Vec3, vec3};
 
 use super::piece::{Piece, Stage};
@@ -12,7 +14,11 @@ use super::piece::{Piece, Stage};
 const MOST_SHOWN: u32 = 6;
 
 /// As many of a stack as stand side by side in its slot.
-pub(super) fn pieces(stage: &mut Stage<'_>, slot: &SlotSpec, stack: &ItemStack) -> Result<Vec<Piece>> {
+pub(super) fn pieces(
+    stage: &mut Stage<'_>,
+    slot: &SlotSpec,
+    stack: &ItemStack,
+) -> Result<Vec<Piece>> {
     let unknown = ItemSpec::new(slot.max.inf(&Vec3::repeat(0.1)));
     let item = stage.sim.items().get(&stack.item).unwrap_or(&unknown);
     let turned = item.size.x > slot.max.x || item.size.z > slot.max.z;
@@ -25,8 +31,13 @@ pub(super) fn pieces(stage: &mut Stage<'_>, slot: &SlotSpec, stack: &ItemStack) 
     let (plain, mut pieces) = ([plain_look(item)], Vec::new());
     for i in 0..count {
         let centered = |index: u32, of: u32| index as f32 - (of - 1) as f32 / 2.0;
-        let offset = vec3(centered(i % columns, columns) * pitch.x, 0.0, -centered(i / columns, rows) * pitch.z);
-        let frame = Placement::at(slot.pos + offset).turned(if turned { FRAC_PI_2 } else { 0.0 }).matrix();
+        let offset = vec3(
+            centered(i % columns, columns) * pitch.x,
+            0.0,
+            -centered(i / columns, rows) * pitch.z,
+        );
+        let frame =
+            Placement::at(slot.pos + offset).turned(if turned { FRAC_PI_2 } else { 0.0 }).matrix();
         for visual in if item.visuals.is_empty() { &plain[..] } else { &item.visuals } {
             pieces.extend(stage.visual(visual, &frame, &slot.part)?);
         }
@@ -41,7 +52,9 @@ fn plain_look(item: &ItemSpec) -> VisualSpec {
     let visual = VisualSpec::new().size(item.size).color(item.color.unwrap_or(Tint(0xb8a888)));
     let centered = visual.clone().pos([0.0, item.size.y / 2.0, 0.0]);
     match item.shape.as_deref() {
-        Some("bottle") => BOTTLE.into_iter().fold(visual.shape(VisualShape::Lathe), VisualSpec::profile_point),
+        Some("bottle") => {
+            BOTTLE.into_iter().fold(visual.shape(VisualShape::Lathe), VisualSpec::profile_point)
+        }
         Some("can" | "jar" | "cylinder") => centered.shape(VisualShape::Cylinder),
         Some("ball" | "sphere") => centered.shape(VisualShape::Sphere),
         Some("bag" | "cloth") => centered.round(item.size.min() * 0.3),

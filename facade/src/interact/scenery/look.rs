@@ -2,7 +2,8 @@
 
 use playhouse_components::{Result, World};
 use playhouse_interactables::{
-    ItemStack, LightSpec, LightSpecKind, ObjectHandle, PlacedObject, VisualShape, WireKind, WireSpec,
+    ItemStack, LightSpec, LightSpecKind, ObjectHandle, PlacedObject, VisualShape, WireKind,
+    WireSpec,
 };
 use playhouse_math::{Aabb, Mat4, Quat, Transform, UP, Vec3, vec3};
 use playhouse_render::{Color, Light, Mesh, Scene};
@@ -44,8 +45,14 @@ impl Look {
         }
         for light in &spec.lights {
             let aim = Quat::rotation_between(&-Vec3::z(), &light.dir);
-            let pose = Transform::at(light.pos).with_rotation(aim.unwrap_or(playhouse_math::axis_angle(UP, std::f32::consts::PI)));
-            self.pieces.push(stage.light(light_of(light), pose.matrix(), &light.part, &light.source));
+            let pose = Transform::at(light.pos)
+                .with_rotation(aim.unwrap_or(playhouse_math::axis_angle(UP, std::f32::consts::PI)));
+            self.pieces.push(stage.light(
+                light_of(light),
+                pose.matrix(),
+                &light.part,
+                &light.source,
+            ));
         }
         for wire in &spec.wires {
             self.pieces.extend(segments(wire).map(|(mesh, matrix)| stage.plain(mesh, matrix)));
@@ -62,7 +69,9 @@ impl Look {
                 if drawn != stack {
                     drawn.clone_from(stack);
                     pieces.drain(..).try_for_each(|piece| piece.remove(stage.scene))?;
-                    *pieces = stack.as_ref().map_or(Ok(Vec::new()), |stack| items::pieces(stage, slot, stack))?;
+                    *pieces = stack
+                        .as_ref()
+                        .map_or(Ok(Vec::new()), |stack| items::pieces(stage, slot, stack))?;
                 }
             }
         }
@@ -81,7 +90,9 @@ fn light_of(spec: &LightSpec) -> Light {
         LightSpecKind::Spot => Light::spot().angle(spec.angle).penumbra(spec.penumbra),
         LightSpecKind::Directional => Light::directional(),
         LightSpecKind::Ambient => Light::ambient(),
-        LightSpecKind::Hemisphere => Light::hemisphere().ground(spec.ground.map_or(Color::BLACK, color)),
+        LightSpecKind::Hemisphere => {
+            Light::hemisphere().ground(spec.ground.map_or(Color::BLACK, color))
+        }
         _ => Light::point(),
     };
     light.cast_shadow = spec.shadow;
@@ -92,9 +103,18 @@ fn segments(wire: &WireSpec) -> impl Iterator<Item = (Mesh, Mat4)> {
     let color = Color::hex(if wire.kind == WireKind::Conduit { 0x9a9c9e } else { 0x1c1c1e });
     wire.points.windows(2).filter(|ends| ends[0] != ends[1]).map(move |ends| {
         let (along, width) = (ends[1] - ends[0], wire.radius * 2.0);
-        let pose = Transform::at(ends[0] + along / 2.0).with_rotation(Quat::rotation_between(&UP, &along).unwrap_or_default());
-        let mesh = Mesh::cylinder(0.5, 1.0).segments(8).color(color).roughness(0.6).receive_shadow();
-        (mesh, pose.matrix().prepend_nonuniform_scaling(&vec3(width, along.norm() + wire.radius, width)))
+        let pose = Transform::at(ends[0] + along / 2.0)
+            .with_rotation(Quat::rotation_between(&UP, &along).unwrap_or_default());
+        let mesh =
+            Mesh::cylinder(0.5, 1.0).segments(8).color(color).roughness(0.6).receive_shadow();
+        (
+            mesh,
+            pose.matrix().prepend_nonuniform_scaling(&vec3(
+                width,
+                along.norm() + wire.radius,
+                width,
+            )),
+        )
     })
 }
 
@@ -104,15 +124,22 @@ pub(crate) fn bounds(world: &World, it: &Interactive) -> Vec<(Aabb, Mat4)> {
     let Some(object) = it.handle().and_then(|handle| sim.get(handle)) else { return Vec::new() };
     let boxes = object.spec().visuals.iter().flat_map(|visual| {
         let unit = match &visual.model {
-            Some(path) => world.assets().model(path).ok().map(|m| playhouse_render::ModelInstance::new(&m).bounds()),
+            Some(path) => world
+                .assets()
+                .model(path)
+                .ok()
+                .map(|m| playhouse_render::ModelInstance::new(&m).bounds()),
             None if visual.shape == VisualShape::Lathe => {
-                let rims = visual.profile.iter().flat_map(|&[r, y]| [vec3(r, y, r), vec3(-r, y, -r)]);
+                let rims =
+                    visual.profile.iter().flat_map(|&[r, y]| [vec3(r, y, r), vec3(-r, y, -r)]);
                 Some(Aabb::from_points(rims))
             }
             None => Some(Aabb::new(Vec3::repeat(-0.5), Vec3::repeat(0.5))),
         };
-        let carried = visual.part.as_ref().and_then(|part| sim.part_matrix((object.handle(), part)).ok());
-        let (frame, size) = (carried.unwrap_or(object.placement().matrix()), visual.center_and_size().1);
+        let carried =
+            visual.part.as_ref().and_then(|part| sim.part_matrix((object.handle(), part)).ok());
+        let (frame, size) =
+            (carried.unwrap_or(object.placement().matrix()), visual.center_and_size().1);
         visual.positions().filter_map(move |center| {
             let Aabb { min, max } = unit?;
             let pose = Transform::at(center).with_rotation(visual.rotation()).matrix();

@@ -66,20 +66,29 @@ impl Scenery {
             self.particles.clear(scene)?;
             return self.mirrors_to(BTreeMap::new(), scene);
         };
-        stale.extend(rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))));
+        stale.extend(
+            rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))),
+        );
 
         let mut failures = Failures::default();
         for entity in stale {
             let drawn = self.refresh(world, sim, entity, scene);
             failures.note(drawn.with_context(|| format!("cannot draw {}", world.describe(entity))));
         }
-        let shows = |handle| entity_of(world, handle).is_some_and(|entity| self.looks.contains_key(&entity));
-        let emitters: Vec<_> = sim.emitters().into_iter().filter(|e| shows(e.emitter.object())).collect();
-        let mirrors = sim.mirrors(eye).into_iter().filter(|mirror| shows(mirror.mirror.object())).map(|mirror| {
-            let up = if mirror.normal.xz().norm() < 1e-3 { -Vec3::z() } else { UP };
-            let pose = Transform::at(mirror.center).with_rotation(playhouse_math::Quat::face_towards(&mirror.normal, &up));
-            (mirror.mirror, (Mirror::new(mirror.width, mirror.height), pose))
-        });
+        let shows = |handle| {
+            entity_of(world, handle).is_some_and(|entity| self.looks.contains_key(&entity))
+        };
+        let emitters: Vec<_> =
+            sim.emitters().into_iter().filter(|e| shows(e.emitter.object())).collect();
+        let mirrors =
+            sim.mirrors(eye).into_iter().filter(|mirror| shows(mirror.mirror.object())).map(
+                |mirror| {
+                    let up = if mirror.normal.xz().norm() < 1e-3 { -Vec3::z() } else { UP };
+                    let pose = Transform::at(mirror.center)
+                        .with_rotation(playhouse_math::Quat::face_towards(&mirror.normal, &up));
+                    (mirror.mirror, (Mirror::new(mirror.width, mirror.height), pose))
+                },
+            );
         let mirrors = mirrors.collect();
         failures.note(self.particles.update(&emitters, sim.time(), scene));
         failures.note(self.mirrors_to(mirrors, scene));
@@ -91,9 +100,19 @@ impl Scenery {
         self.looks.remove(&entity).map_or(Ok(()), |look| look.remove(scene))
     }
 
-    fn refresh(&mut self, world: &World, sim: &Interactables, entity: Entity, scene: &mut Scene) -> Result {
+    fn refresh(
+        &mut self,
+        world: &World,
+        sim: &Interactables,
+        entity: Entity,
+        scene: &mut Scene,
+    ) -> Result {
         let object = shown_object(world, sim, entity);
-        if self.looks.get(&entity).is_some_and(|look| object.is_none_or(|object| !look.is_of(object))) {
+        if self
+            .looks
+            .get(&entity)
+            .is_some_and(|look| object.is_none_or(|object| !look.is_of(object)))
+        {
             self.forget(entity, scene)?;
         }
         let Some(object) = object else { return Ok(()) };
@@ -115,19 +134,25 @@ impl Scenery {
         wanted: BTreeMap<MemberHandle<MirrorSpec>, (Mirror, Transform)>,
         scene: &mut Scene,
     ) -> Result {
-        let is_gone = |key: &_, shown: &mut (_, Mirror)| wanted.get(key).is_none_or(|new| new.0 != shown.1);
+        let is_gone =
+            |key: &_, shown: &mut (_, Mirror)| wanted.get(key).is_none_or(|new| new.0 != shown.1);
         for (_, (handle, _)) in self.mirrors.extract_if(.., is_gone) {
             scene.remove(handle)?;
         }
         for (key, (mirror, pose)) in wanted {
-            let shown = self.mirrors.entry(key).or_insert_with(|| (scene.add(&mirror, pose), mirror));
+            let shown =
+                self.mirrors.entry(key).or_insert_with(|| (scene.add(&mirror, pose), mirror));
             scene.set_matrix(shown.0, &pose.matrix())?;
         }
         Ok(())
     }
 }
 
-fn shown_object<'a>(world: &World, sim: &'a Interactables, entity: Entity) -> Option<&'a PlacedObject> {
+fn shown_object<'a>(
+    world: &World,
+    sim: &'a Interactables,
+    entity: Entity,
+) -> Option<&'a PlacedObject> {
     let it = world.try_get::<Interactive>(entity)?;
     let shows = world.is_shown(entity) && world.is_component_enabled::<Interactive>(entity);
     sim.get(it.handle().filter(|_| shows)?)

@@ -51,34 +51,60 @@ fn particle(emitter: &ActiveEmitter, age: f32, place: f32, luck: [f32; 3], life:
     };
     let scatter = around(luck[0]) * (luck[1].sqrt() * size / 2.0);
     let (swell, vigour) = (sin(PI * age.sqrt()), 0.6 + 0.8 * luck[2]);
-    let round = |offset: Vec3, width: f32, color, opacity| Particle { position: position + offset, width, height: width, color, opacity };
+    let round = |offset: Vec3, width: f32, color, opacity| Particle {
+        position: position + offset,
+        width,
+        height: width,
+        color,
+        opacity,
+    };
     match emitter.kind {
         EmitterKind::Flame => {
-            let offset = around(place) * (size * (0.42 + 0.1 * age)) + direction * (size * (0.08 + 0.3 * age * intensity * vigour));
+            let offset = around(place) * (size * (0.42 + 0.1 * age))
+                + direction * (size * (0.08 + 0.3 * age * intensity * vigour));
             let color = Color::hex(0x2f6bff).lerp(Color::hex(0x9fd4ff), age);
-            Particle { height: size * 0.42, ..round(offset, size * 0.2 * (1.1 - 0.5 * age), color, swell) }
+            Particle {
+                height: size * 0.42,
+                ..round(offset, size * 0.2 * (1.1 - 0.5 * age), color, swell)
+            }
         }
         EmitterKind::Fire => {
-            let offset = scatter * (1.0 - 0.7 * age) + direction * (size * 1.3 * age * intensity * vigour);
+            let offset =
+                scatter * (1.0 - 0.7 * age) + direction * (size * 1.3 * age * intensity * vigour);
             let color = Color::hex(0xffe070).lerp(Color::hex(0xf03c08), age.sqrt());
             let width = size * 0.55 * (1.0 - 0.6 * age);
             Particle { height: width * 1.7, ..round(offset, width, color, swell * 0.9) }
         }
         EmitterKind::Spark => {
-            let offset = scatter * (1.0 + 2.0 * age) + direction * (size * 3.0 * age * vigour * (1.0 - 0.35 * age));
+            let offset = scatter * (1.0 + 2.0 * age)
+                + direction * (size * 3.0 * age * vigour * (1.0 - 0.35 * age));
             round(offset, 0.02, Color::hex(0xffb040), (1.0 - age) * intensity)
         }
         EmitterKind::Water => {
             // It leaves at a metre and a half a second, and lands `reach` below whichever way it went.
             let thrown = direction * (1.5 * age * life);
-            let fall = if direction.y > 0.0 { thrown.y * (1.0 - age) - reach * age * age } else { -reach * age * (0.4 + 0.6 * age) };
-            let offset = scatter * (0.5 + age * size.min(0.3) * 8.0) + vec3(thrown.x, fall, thrown.z);
-            Particle { height: (reach * 0.25).clamp(0.03, 0.14), ..round(offset, 0.016, Color::hex(0xc4e2f8), 0.75) }
+            let fall = if direction.y > 0.0 {
+                thrown.y * (1.0 - age) - reach * age * age
+            } else {
+                -reach * age * (0.4 + 0.6 * age)
+            };
+            let offset =
+                scatter * (0.5 + age * size.min(0.3) * 8.0) + vec3(thrown.x, fall, thrown.z);
+            Particle {
+                height: (reach * 0.25).clamp(0.03, 0.14),
+                ..round(offset, 0.016, Color::hex(0xc4e2f8), 0.75)
+            }
         }
         kind => {
-            let (color, thickness) = if kind == EmitterKind::Steam { (0xf4f6f8, 0.22) } else { (0x8a8a8c, 0.4) };
+            let (color, thickness) =
+                if kind == EmitterKind::Steam { (0xf4f6f8, 0.22) } else { (0x8a8a8c, 0.4) };
             let offset = scatter * (0.6 + 2.0 * age) + direction * (life * 0.4 * age * vigour);
-            round(offset, size * (0.7 + 1.8 * age), Color::hex(color), swell * thickness * intensity)
+            round(
+                offset,
+                size * (0.7 + 1.8 * age),
+                Color::hex(color),
+                swell * thickness * intensity,
+            )
         }
     }
 }
@@ -106,18 +132,26 @@ impl Particles {
                 None => self.puff.insert(puff()?),
             };
             let (count, life, mode) = recipe(emitter);
-            let mut mesh = Mesh::plane(1.0, 1.0).material(Material::basic().map(image).alpha_mode(mode)).billboard();
+            let mut mesh = Mesh::plane(1.0, 1.0)
+                .material(Material::basic().map(image).alpha_mode(mode))
+                .billboard();
             let salt = (emitter.position.x + 3.0 * emitter.position.z).to_bits();
             for i in 0..count {
                 // The golden ratio spreads births evenly in time, unrelated to places on the ring.
                 let lives = time / f64::from(life) + f64::from(i) * 0.618_034;
-                let mut rng = LootRng::new((lives as u32).wrapping_mul(0x9e37_79b9) ^ (i << 20) ^ salt);
+                let mut rng =
+                    LootRng::new((lives as u32).wrapping_mul(0x9e37_79b9) ^ (i << 20) ^ salt);
                 let luck = [(); 3].map(|()| rng.next_f64() as f32);
-                let it = particle(emitter, lives.fract() as f32, i as f32 / count as f32, luck, life);
+                let it =
+                    particle(emitter, lives.fract() as f32, i as f32 / count as f32, luck, life);
                 (mesh.material.color, mesh.opacity) = (it.color, it.opacity.clamp(0.0, 1.0));
-                let matrix: Mat4 = Transform::at(it.position).matrix().prepend_nonuniform_scaling(&vec3(it.width, it.height, 1.0));
+                let matrix: Mat4 = Transform::at(it.position)
+                    .matrix()
+                    .prepend_nonuniform_scaling(&vec3(it.width, it.height, 1.0));
                 match self.handles.get(used) {
-                    Some(&handle) => scene.update(handle, &mesh).and_then(|()| scene.set_matrix(handle, &matrix))?,
+                    Some(&handle) => scene
+                        .update(handle, &mesh)
+                        .and_then(|()| scene.set_matrix(handle, &matrix))?,
                     None => self.handles.push(scene.add(&mesh, &matrix)),
                 }
                 used += 1;

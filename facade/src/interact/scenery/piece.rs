@@ -42,25 +42,45 @@ pub(super) struct Piece {
 
 impl Stage<'_> {
     fn piece(&self, content: Content, local: Mat4, part: &Option<String>) -> Piece {
-        Piece { content, local, part: part.clone(), soft: None, level: None, shown: None, lit: None }
+        Piece {
+            content,
+            local,
+            part: part.clone(),
+            soft: None,
+            level: None,
+            shown: None,
+            lit: None,
+        }
     }
 
     pub fn plain(&self, mesh: Mesh, local: Mat4) -> Piece {
         self.piece(Content::Mesh { mesh: Box::new(mesh), glow: None }, local, &None)
     }
 
-    pub fn light(&self, light: Light, local: Mat4, part: &Option<String>, source: &Option<String>) -> Piece {
+    pub fn light(
+        &self,
+        light: Light,
+        local: Mat4,
+        part: &Option<String>,
+        source: &Option<String>,
+    ) -> Piece {
         let (intensity, source) = (light.intensity, source.clone());
         self.piece(Content::Light { light, intensity, source }, local, part)
     }
 
     /// A piece for each time that a visual is drawn, inside `frame` and on `part`.
-    pub fn visual(&mut self, visual: &VisualSpec, frame: &Mat4, part: &Option<String>) -> Result<Vec<Piece>> {
+    pub fn visual(
+        &mut self,
+        visual: &VisualSpec,
+        frame: &Mat4,
+        part: &Option<String>,
+    ) -> Result<Vec<Piece>> {
         let size = visual.center_and_size().1.sup(&Vec3::repeat(1e-4));
         let (content, scale) = match &visual.model {
             Some(path) => (self.model(visual, path)?, size),
             None => {
-                let (mesh, scale) = self.workshop.mesh(self.world, visual, &self.sim.material_of(visual), size)?;
+                let (mesh, scale) =
+                    self.workshop.mesh(self.world, visual, &self.sim.material_of(visual), size)?;
                 (Content::Mesh { mesh: Box::new(mesh), glow: visual.glow.clone() }, scale)
             }
         };
@@ -68,8 +88,13 @@ impl Stage<'_> {
         let base = if stands { 0.0 } else { -0.5 * size.y / scale.y };
         let place = |center| {
             let pose = Transform::at(center).with_rotation(visual.rotation()).matrix();
-            let piece = self.piece(content.clone(), frame * pose.prepend_nonuniform_scaling(&scale), part);
-            Piece { soft: visual.soft.clone(), level: visual.level.clone().map(|store| (store, base)), ..piece }
+            let piece =
+                self.piece(content.clone(), frame * pose.prepend_nonuniform_scaling(&scale), part);
+            Piece {
+                soft: visual.soft.clone(),
+                level: visual.level.clone().map(|store| (store, base)),
+                ..piece
+            }
         };
         Ok(visual.positions().map(place).collect())
     }
@@ -79,8 +104,13 @@ impl Stage<'_> {
         let mut instance = ModelInstance::new(&model).receive_shadow();
         instance.cast_shadow = visual.shadow;
         visual.clip.iter().try_for_each(|clip| instance.play(clip).map(drop))?;
-        let clip_seconds = visual.clip.as_ref().and_then(|clip| model.clip_duration(clip)).filter(|&s| s > 0.0);
-        Ok(Content::Model { instance: Box::new(instance), nodes: visual.nodes.clone().into_iter().collect(), clip_seconds })
+        let clip_seconds =
+            visual.clip.as_ref().and_then(|clip| model.clip_duration(clip)).filter(|&s| s > 0.0);
+        Ok(Content::Model {
+            instance: Box::new(instance),
+            nodes: visual.nodes.clone().into_iter().collect(),
+            clip_seconds,
+        })
     }
 
     /// How a part has moved, in the object's coordinates.
@@ -181,14 +211,21 @@ impl Piece {
 }
 
 /// Moves each node as its part has moved, wherever its own origin is. `local` places the model.
-fn pose_nodes(instance: &mut ModelInstance, nodes: &[(String, String)], local: &Mat4, stage: &Stage<'_>) -> Result {
+fn pose_nodes(
+    instance: &mut ModelInstance,
+    nodes: &[(String, String)],
+    local: &Mat4,
+    stage: &Stage<'_>,
+) -> Result {
     if nodes.is_empty() {
         return Ok(());
     }
     let rest = ModelInstance::new(&instance.model);
     for (node, part) in nodes {
         // A node that an edit has taken out of the model is skipped.
-        let Some((in_parent, in_model)) = rest.node(node).zip(rest.node_matrix(node)) else { continue };
+        let Some((in_parent, in_model)) = rest.node(node).zip(rest.node_matrix(node)) else {
+            continue;
+        };
         let in_object = local * in_model;
         if let Some(inverse) = in_object.try_inverse() {
             let moved = in_parent.matrix() * inverse * stage.motion(part)? * in_object;

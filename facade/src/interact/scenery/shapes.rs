@@ -16,12 +16,19 @@ struct Patches {
 impl Patches {
     /// Adds a grid, given each position, normal and texture coordinate. From its front, columns
     /// go right and rows go up.
-    fn grid(&mut self, columns: usize, rows: usize, vertex: impl Fn(usize, usize) -> (Vec3, Vec3, Vec2)) {
+    fn grid(
+        &mut self,
+        columns: usize,
+        rows: usize,
+        vertex: impl Fn(usize, usize) -> (Vec3, Vec3, Vec2),
+    ) {
         let first = self.vertices.len();
         for row in 0..rows {
             self.vertices.extend((0..columns).map(|column| vertex(column, row)));
         }
-        for corner in (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |c| first + row * columns + c)) {
+        for corner in
+            (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |c| first + row * columns + c))
+        {
             let [a, b, c, d] = [corner, corner + 1, corner + columns + 1, corner + columns];
             for triangle in [[a, b, c], [a, c, d]] {
                 let [p, q, r] = triangle.map(|index| self.vertices[index].0);
@@ -35,7 +42,9 @@ impl Patches {
     fn finish(self) -> MeshData {
         let vertices = self.vertices.iter();
         MeshData::new(vertices.clone().map(|vertex| vertex.0))
-            .normals(vertices.clone().map(|vertex| vertex.1.try_normalize(0.0).unwrap_or(Vec3::y())))
+            .normals(
+                vertices.clone().map(|vertex| vertex.1.try_normalize(0.0).unwrap_or(Vec3::y())),
+            )
             .uvs(vertices.map(|vertex| vertex.2))
             .indices(self.indices)
     }
@@ -65,18 +74,30 @@ pub(super) fn lathe(profile: &[[f32; 2]], sides: u32) -> MeshData {
         let before = if closed { Some((i + count - 1) % count) } else { i.checked_sub(1) };
         let after = Some((i + 1) % count).filter(|&next| closed || next > i);
         patches.grid(sides as usize + 1, 2, |column, row| {
-            let neighbour = [before, after][row].map(|j| normals[j]).filter(|other| other.dot(&normal) > SMOOTH);
+            let neighbour = [before, after][row]
+                .map(|j| normals[j])
+                .filter(|other| other.dot(&normal) > SMOOTH);
             let (point, normal) = (points[i + row], normal + neighbour.unwrap_or_default());
             let (sin, cos) = sin_cos(TAU * (column as u32 % sides) as f32 / sides as f32);
             let uv = vec2(column as f32 / sides as f32, 1.0 - (i + row) as f32 / count as f32);
-            (vec3(point.x * sin, point.y, point.x * cos), vec3(normal.x * sin, normal.y, normal.x * cos), uv)
+            (
+                vec3(point.x * sin, point.y, point.x * cos),
+                vec3(normal.x * sin, normal.y, normal.x * cos),
+                uv,
+            )
         });
     }
     patches.finish()
 }
 
 /// Points on an arc about `center`, anticlockwise from `from` radians.
-fn arc(center: Vec2, radii: Vec2, from: f32, sweep: f32, steps: u32) -> impl Iterator<Item = [f32; 2]> {
+fn arc(
+    center: Vec2,
+    radii: Vec2,
+    from: f32,
+    sweep: f32,
+    steps: u32,
+) -> impl Iterator<Item = [f32; 2]> {
     (0..=steps).map(move |i| {
         let (sin, cos) = sin_cos(from + (sweep * i as f32 / steps as f32) % TAU);
         [(center.x + radii.x * cos).max(0.0), center.y + radii.y * sin]
@@ -85,7 +106,9 @@ fn arc(center: Vec2, radii: Vec2, from: f32, sweep: f32, steps: u32) -> impl Ite
 
 pub(super) fn capsule(size: Vec3, sides: u32) -> MeshData {
     let radii = vec2(size.x, size.x.min(size.y)) / 2.0;
-    let end = |side: f32, from| arc(vec2(0.0, side * (size.y / 2.0 - radii.y)), radii, from, FRAC_PI_2, sides / 4 + 1);
+    let end = |side: f32, from| {
+        arc(vec2(0.0, side * (size.y / 2.0 - radii.y)), radii, from, FRAC_PI_2, sides / 4 + 1)
+    };
     let profile: Vec<_> = end(-1.0, -FRAC_PI_2).chain(end(1.0, 0.0)).collect();
     stretch(lathe(&profile, sides), vec3(1.0, 1.0, size.z / size.x))
 }
@@ -99,7 +122,8 @@ pub(super) fn torus(size: Vec3, sides: u32) -> MeshData {
 /// A ramp in the unit cube, high at -Z.
 pub(super) fn wedge() -> MeshData {
     let corner = |x: f32, y: f32, z: f32| vec3(x, y, z) / 2.0;
-    let (top, back, front) = (|x| corner(x, 1.0, -1.0), |x| corner(x, -1.0, -1.0), |x| corner(x, -1.0, 1.0));
+    let (top, back, front) =
+        (|x| corner(x, 1.0, -1.0), |x| corner(x, -1.0, -1.0), |x| corner(x, -1.0, 1.0));
     let faces = [
         ([front(-1.0), front(1.0), top(-1.0), top(1.0)], vec3(0.0, 1.0, 1.0)),
         ([back(1.0), back(-1.0), top(1.0), top(-1.0)], -Vec3::z()),
@@ -109,7 +133,9 @@ pub(super) fn wedge() -> MeshData {
     ];
     let mut patches = Patches::default();
     for (corners, normal) in faces {
-        patches.grid(2, 2, |column, row| (corners[row * 2 + column], normal, vec2(column as f32, 1.0 - row as f32)));
+        patches.grid(2, 2, |column, row| {
+            (corners[row * 2 + column], normal, vec2(column as f32, 1.0 - row as f32))
+        });
     }
     patches.finish()
 }
@@ -151,7 +177,8 @@ pub(super) fn rounded_box(size: Vec3, radius: f32) -> MeshData {
     for [out, right, up] in faces {
         patches.grid(depths.len() * 2, depths.len() * 2, |column, row| {
             let (u, v, mut point) = (line(right.0, column), line(up.0, row), Vec3::zeros());
-            (point[out.0], point[right.0], point[up.0]) = (half[out.0] * out.1, u * right.1, v * up.1);
+            (point[out.0], point[right.0], point[up.0]) =
+                (half[out.0] * out.1, u * right.1, v * up.1);
             let core = point.sup(&-inner).inf(&inner);
             let normal = (point - core).try_normalize(0.0).unwrap_or(Vec3::ith(out.0, out.1));
             (core + normal * radius, normal, vec2(0.5 + u / size[right.0], 0.5 - v / size[up.0]))

@@ -35,7 +35,8 @@ impl Workshop {
         let tile = spec.tile.filter(|_| spec.texture.is_some());
         let (geometry, scale) = self.geometry(visual, size, tile)?;
         let mut material = if spec.unlit { Material::basic() } else { Material::standard() };
-        material = material.color(color(spec.color)).roughness(spec.roughness).metalness(spec.metalness);
+        material =
+            material.color(color(spec.color)).roughness(spec.roughness).metalness(spec.metalness);
         material.emissive = spec.emissive.map_or(Color::BLACK, color);
         if let Some(path) = &spec.texture {
             material = material.map(Texture::new(world.assets().image(path)?).wrap(Wrap::Repeat));
@@ -51,15 +52,27 @@ impl Workshop {
         Ok((mesh, scale))
     }
 
-    fn geometry(&mut self, visual: &VisualSpec, size: Vec3, tile: Option<f32>) -> Result<(Geometry, Vec3)> {
-        let lathe_width = || visual.profile.iter().fold(0.0, |most: f32, point| most.max(2.0 * point[0]));
-        let width = size.x.max(size.z) * if visual.shape == VisualShape::Lathe { lathe_width() } else { 1.0 };
+    fn geometry(
+        &mut self,
+        visual: &VisualSpec,
+        size: Vec3,
+        tile: Option<f32>,
+    ) -> Result<(Geometry, Vec3)> {
+        let lathe_width =
+            || visual.profile.iter().fold(0.0, |most: f32, point| most.max(2.0 * point[0]));
+        let width = size.x.max(size.z)
+            * if visual.shape == VisualShape::Lathe { lathe_width() } else { 1.0 };
         // Small things get fewer sides.
-        let sides = [(0.06, 10), (0.25, 16), (0.8, 24)].iter().find(|step| width < step.0).map_or(32, |s| s.1);
+        let sides = [(0.06, 10), (0.25, 16), (0.8, 24)]
+            .iter()
+            .find(|step| width < step.0)
+            .map_or(32, |s| s.1);
         let built_in = match visual.shape {
             VisualShape::Box if visual.round == 0.0 => Some(Geometry::cuboid(1.0, 1.0, 1.0)),
             VisualShape::Sphere => Some(Geometry::sphere(0.5).segments(sides)),
-            VisualShape::Cylinder => Some(Geometry::tapered_cylinder(0.5 * visual.taper, 0.5, 1.0).segments(sides)),
+            VisualShape::Cylinder => {
+                Some(Geometry::tapered_cylinder(0.5 * visual.taper, 0.5, 1.0).segments(sides))
+            }
             VisualShape::Cone => Some(Geometry::cone(0.5, 1.0).segments(sides)),
             _ => None,
         };
@@ -70,8 +83,12 @@ impl Workshop {
         // A tiled texture is laid out from the object's origin, so that it runs on across walls.
         let origin = if tile.is_some() { visual.center_and_size().0 } else { Vec3::zeros() };
         let numbers = [visual.round, visual.taper, tile.unwrap_or(0.0)];
-        let numbers = numbers.iter().chain(&size).chain(&origin).chain(visual.profile.as_flattened());
-        let key = [visual.shape as u32, visual.folds].into_iter().chain(numbers.map(|n| n.to_bits())).collect();
+        let numbers =
+            numbers.iter().chain(&size).chain(&origin).chain(visual.profile.as_flattened());
+        let key = [visual.shape as u32, visual.folds]
+            .into_iter()
+            .chain(numbers.map(|n| n.to_bits()))
+            .collect();
         if self.shapes.len() >= MOST_SHAPES {
             self.shapes.clear();
         }
@@ -98,7 +115,10 @@ impl Workshop {
 
 /// Gives the vertices texture coordinates that count `tile` metres as one.
 fn lay_tiles(data: &mut MeshData, shape: VisualShape, origin: Vec3, tile: f32) {
-    let reach = data.positions.iter().fold(Vec3::zeros(), |most, &point| most.sup(&Vec3::from(point).abs()));
+    let reach = data
+        .positions
+        .iter()
+        .fold(Vec3::zeros(), |most, &point| most.sup(&Vec3::from(point).abs()));
     let around = (std::f32::consts::PI * (reach.x + reach.z) / tile).round().max(1.0);
     let flat = matches!(shape, VisualShape::Box | VisualShape::Wedge | VisualShape::Sheet);
     let capped = matches!(shape, VisualShape::Cylinder | VisualShape::Cone);

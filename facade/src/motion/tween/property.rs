@@ -52,7 +52,8 @@ impl Property {
 
     /// The value that the object has now.
     pub fn read(&self, world: &mut World, object: Entity) -> Result<Self> {
-        let undrawn = || format!("nothing on the object has a {}; add a mesh or the like", self.name());
+        let undrawn =
+            || format!("nothing on the object has a {}; add a mesh or the like", self.name());
         let mut found = None;
         Ok(match self {
             Self::Position(_) => Self::Position(world.transform(object)?.position),
@@ -63,14 +64,20 @@ impl Property {
                 found.with_context(undrawn)?
             }
             Self::Opacity(_) => {
-                appearance::opacities(world, object, |now| _ = found.get_or_insert(Self::Opacity(*now)));
+                appearance::opacities(world, object, |now| {
+                    _ = found.get_or_insert(Self::Opacity(*now))
+                });
                 found.with_context(undrawn)?
             }
             Self::Field { component, field, .. } => {
                 let FieldValue::Float(now) = world.field(object, component, field)? else {
                     return Err(format!("{component}.{field} is not an f32 or an f64").into());
                 };
-                Self::Field { component: component.clone(), field: field.clone(), value: now as f32 }
+                Self::Field {
+                    component: component.clone(),
+                    field: field.clone(),
+                    value: now as f32,
+                }
             }
         })
     }
@@ -96,7 +103,9 @@ impl Property {
             (Self::Color(from), Self::Color(to)) => {
                 let (from, to) = (from.to_array(), to.to_array());
                 let [r, g, b, a] = [0, 1, 2, 3].map(|part| mix(from[part], to[part]).max(0.0));
-                appearance::colors(world, object, |color| *color = Color::rgba(r, g, b, a.min(1.0)));
+                appearance::colors(world, object, |color| {
+                    *color = Color::rgba(r, g, b, a.min(1.0))
+                });
             }
             (&Self::Opacity(from), &Self::Opacity(to)) => {
                 appearance::opacities(world, object, |now| *now = mix(from, to).clamp(0.0, 1.0));

@@ -24,7 +24,10 @@ fn events_come_at_once_with_real_amounts_and_one_death_for_each_life() -> Result
     me.heal(9.0)?;
     me.heal(9.0)?;
     me.hurt(3.0)?;
-    assert_eq!(notes(&mut engine), ["hurt 1", "hurt 2", "died", "healed 3", "revived", "hurt 3", "died"]);
+    assert_eq!(
+        notes(&mut engine),
+        ["hurt 1", "hurt 2", "died", "healed 3", "revived", "hurt 3", "died"]
+    );
     engine.advance(1)?;
     assert!(notes(&mut engine).is_empty());
     Ok(())
@@ -45,7 +48,10 @@ fn direct_changes_are_emitted_by_the_end_of_the_frame_in_an_order_that_ends_righ
 #[test]
 fn damage_over_time_kills_without_a_hurt_event_each_frame() -> Result {
     let (mut engine, object) = with(listening().combat(), Health::new(3.0))?;
-    engine.world_mut().get_mut::<Health>(object)?.afflict(DamageOverTime::new("poison", 6.0, 2.0))?;
+    engine
+        .world_mut()
+        .get_mut::<Health>(object)?
+        .afflict(DamageOverTime::new("poison", 6.0, 2.0))?;
     engine.advance(60)?;
     assert_eq!(notes(&mut engine), ["died"]);
     Ok(())
@@ -55,8 +61,14 @@ fn damage_over_time_kills_without_a_hurt_event_each_frame() -> Result {
 fn regeneration_invulnerability_and_modifiers_run_on_game_time() -> Result {
     let own = Health::new(10.0).with_invulnerability(0.5).with_regeneration(2.0);
     let (mut engine, object) = with(empty().combat().clock(Clock::constant(0.25)), own)?;
-    engine.world_mut().get_mut::<Health>(object)?.add_modifier(Modifier::flat("ale", 5.0).for_seconds(0.5))?;
-    assert_eq!((engine.world_mut().hurt(object, 4.0)?.hurt, engine.world_mut().hurt(object, 4.0)?.hurt), (4.0, 0.0));
+    engine
+        .world_mut()
+        .get_mut::<Health>(object)?
+        .add_modifier(Modifier::flat("ale", 5.0).for_seconds(0.5))?;
+    assert_eq!(
+        (engine.world_mut().hurt(object, 4.0)?.hurt, engine.world_mut().hurt(object, 4.0)?.hurt),
+        (4.0, 0.0)
+    );
     engine.advance(2)?;
     engine.world_mut().hurt(object, 4.0)?;
     assert_eq!((health(&engine, object), engine.world().get::<Health>(object)?.max()), (3.0, 10.0));
@@ -68,7 +80,9 @@ fn a_striker_is_credited_with_its_own_blow_only() -> Result {
     let (mut engine, deer) = with(empty(), Health::new(3.0))?;
     let world = engine.world_mut();
     let wolf = world.spawn("wolf")?.id();
-    world.on(move |world, hurt: &Hurt| note(world, format!("{} {}", hurt.amount, hurt.by == Some(wolf))));
+    world.on(move |world, hurt: &Hurt| {
+        note(world, format!("{} {}", hurt.amount, hurt.by == Some(wolf)))
+    });
     world.on(move |world, died: &Died| note(world, died.by == Some(wolf)));
     world.get_mut::<Health>(deer)?.hurt(1.0)?;
     world.actor(wolf)?.strike(deer, &[HitEffect::damage(5.0)])?;
@@ -80,7 +94,8 @@ fn a_striker_is_credited_with_its_own_blow_only() -> Result {
 fn barrels_set_each_other_off_from_their_death_handlers() -> Result {
     let mut engine = empty().headless()?;
     let world = engine.world_mut();
-    let barrels = world.spawn_batch((0..5).map(|x| (Health::new(1.0), pos(x as f32, 0.0, 0.0), "barrel")))?;
+    let barrels =
+        world.spawn_batch((0..5).map(|x| (Health::new(1.0), pos(x as f32, 0.0, 0.0), "barrel")))?;
     world.on_tag("barrel", |me, _: &Died| {
         let impact = Impact::new(me.transform()?.position, UP, None);
         me.destroy()?;

@@ -27,10 +27,19 @@ fn health(engine: &Engine, object: Entity) -> f32 {
 fn a_fight_goes_on_from_a_save_at_any_frame() -> Result {
     let level = |world: &mut World| {
         world.spawn((Collider::cuboid(40.0, 1.0, 40.0).solid(), pos(0.0, -1.41, 0.0)))?;
-        let fire = AreaEffect::new(2.0, [HitEffect::damage_over_time("fire", 5.0, 1.0)]).for_seconds(0.3);
+        let fire =
+            AreaEffect::new(2.0, [HitEffect::damage_over_time("fire", 5.0, 1.0)]).for_seconds(0.3);
         let mut spec = pistol().with_magazine(3, 0.3).with_spread(0.05).with_mana_cost(1.0);
-        spec.projectile.effects.extend([HitEffect::slow(0.5, 0.2), HitEffect::knockback(2.0), fire.into()]);
-        let shooter = (Intent::new().shooting(FORWARD), Mana::new(5.0).with_regeneration(2.0), Team::new("a"));
+        spec.projectile.effects.extend([
+            HitEffect::slow(0.5, 0.2),
+            HitEffect::knockback(2.0),
+            fire.into(),
+        ]);
+        let shooter = (
+            Intent::new().shooting(FORWARD),
+            Mana::new(5.0).with_regeneration(2.0),
+            Team::new("a"),
+        );
         let mut shooter = world.spawn(shooter)?;
         let gun = shooter.attach(Weapon::new("gun", spec))?.id();
         shooter.equip(gun)?;
@@ -45,19 +54,26 @@ fn a_fight_goes_on_from_a_save_at_any_frame() -> Result {
 #[test]
 fn only_the_chosen_systems_run() -> Result {
     let list = || (Velocity::new(UP), Mana::new(9.0).with_current(0.0).with_regeneration(1.0));
-    for (systems, height, mana) in
-        [(&[][..], 0.0, 0.0), (&[CombatSystem::Velocity], 1.0, 0.0), (&[CombatSystem::Stats], 0.0, 1.0)]
-    {
-        let (mut engine, object) = with(empty().clock(Clock::constant(0.5)).combat_systems(systems), list())?;
+    for (systems, height, mana) in [
+        (&[][..], 0.0, 0.0),
+        (&[CombatSystem::Velocity], 1.0, 0.0),
+        (&[CombatSystem::Stats], 0.0, 1.0),
+    ] {
+        let (mut engine, object) =
+            with(empty().clock(Clock::constant(0.5)).combat_systems(systems), list())?;
         engine.advance(2)?;
-        assert_eq!((place(&engine, object).y, engine.world().get::<Mana>(object)?.current()), (height, mana));
+        assert_eq!(
+            (place(&engine, object).y, engine.world().get::<Mana>(object)?.current()),
+            (height, mana)
+        );
     }
     Ok(())
 }
 
 #[test]
 fn a_pause_stops_the_fight_even_for_an_object_that_ticks_in_it() -> Result {
-    let shooter = (Weapon::new("gun", pistol()), Intent::new().shooting(FORWARD), Velocity::new(UP));
+    let shooter =
+        (Weapon::new("gun", pistol()), Intent::new().shooting(FORWARD), Velocity::new(UP));
     let (mut engine, object) = with(empty().combat(), shooter)?;
     engine.world_mut().set_paused(object, true)?;
     engine.advance(5)?;
@@ -88,8 +104,12 @@ fn bad_values_are_refused_and_nothing_is_spawned() -> Result {
 #[test]
 fn the_inspector_has_a_line_for_each_component() -> Result {
     let gun = Weapon::new("gun", pistol().with_magazine(6, 1.0));
-    let (engine, object) = with(empty(), (Health::new(3.0), gun, Team::new("red"), Lifespan::new(2.0)))?;
+    let (engine, object) =
+        with(empty(), (Health::new(3.0), gun, Team::new("red"), Lifespan::new(2.0)))?;
     let lines = format!("{:?}", engine.world().inspect(object)?);
-    assert!(["3.0 of 3.0", "gun, 6 left", "red", "2.00 s left"].iter().all(|it| lines.contains(it)), "{lines}");
+    assert!(
+        ["3.0 of 3.0", "gun, 6 left", "red", "2.00 s left"].iter().all(|it| lines.contains(it)),
+        "{lines}"
+    );
     Ok(())
 }

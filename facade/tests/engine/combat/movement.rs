@@ -30,17 +30,24 @@ fn knockback_suppresses_other_movement_then_removes_itself() -> Result {
 
 #[test]
 fn a_character_is_stopped_by_walls_by_the_end_of_a_shove_and_by_death() -> Result {
-    let (mut engine, _) = with(empty().combat(), (Collider::cuboid(40.0, 1.0, 40.0).solid(), pos(0.0, -1.41, 0.0)))?;
+    let (mut engine, _) =
+        with(empty().combat(), (Collider::cuboid(40.0, 1.0, 40.0).solid(), pos(0.0, -1.41, 0.0)))?;
     let world = engine.world_mut();
     world.spawn((Collider::cuboid(0.2, 4.0, 2.0).solid(), pos(2.0, 0.0, 0.0)))?;
-    let walled = world.spawn((Character::new(), pos(0.0, 0.0, 0.0), Knockback::new(RIGHT * 50.0)))?.id();
-    let shoved = world.spawn((Character::new(), pos(0.0, 0.0, 4.0), Knockback::new(RIGHT * 5.0)))?.id();
+    let walled =
+        world.spawn((Character::new(), pos(0.0, 0.0, 0.0), Knockback::new(RIGHT * 50.0)))?.id();
+    let shoved =
+        world.spawn((Character::new(), pos(0.0, 0.0, 4.0), Knockback::new(RIGHT * 5.0)))?.id();
     let walker = (MoveSpeed::new(2.0), Intent::new().moving(RIGHT), Health::new(1.0));
     let walker = world.spawn((Character::new(), pos(0.0, 0.0, 8.0), walker))?.id();
     engine.advance(30)?;
     engine.world_mut().hurt(walker, 1.0)?;
     engine.advance(30)?;
-    assert_near([walled, shoved, walker].map(|it| place(&engine, it).x).into(), vec3(1.59, 1.0, 1.0), 0.02);
+    assert_near(
+        [walled, shoved, walker].map(|it| place(&engine, it).x).into(),
+        vec3(1.59, 1.0, 1.0),
+        0.02,
+    );
     Ok(())
 }
 

@@ -5,7 +5,8 @@ use crate::motion::{assert_near, place, with};
 use crate::probe::*;
 
 fn shot(speed: f32, effects: impl IntoIterator<Item = HitEffect>) -> Projectile {
-    let spec = effects.into_iter().fold(ProjectileSpec::new(speed, 30.0), ProjectileSpec::with_effect);
+    let spec =
+        effects.into_iter().fold(ProjectileSpec::new(speed, 30.0), ProjectileSpec::with_effect);
     Projectile::new(spec, FORWARD)
 }
 
@@ -14,7 +15,9 @@ fn the_fastest_shot_hits_the_thinnest_target_and_only_the_first() -> Result {
     let (mut engine, bullet) = with(empty().combat(), shot(1e5, [HitEffect::damage(7.0)]))?;
     let world = engine.world_mut();
     let far = world.spawn(dummy(-20.0))?.id();
-    let pane = world.spawn((Health::new(100.0), Collider::cuboid(1.0, 1.0, 0.001), pos(0.0, 0.0, -10.0)))?.id();
+    let pane = world
+        .spawn((Health::new(100.0), Collider::cuboid(1.0, 1.0, 0.001), pos(0.0, 0.0, -10.0)))?
+        .id();
     world.on(move |world, hit: &Struck| {
         assert_near(hit.point, FORWARD * 10.0, 0.001);
         assert_near(hit.normal, BACK, 1e-5);
@@ -28,7 +31,8 @@ fn the_fastest_shot_hits_the_thinnest_target_and_only_the_first() -> Result {
 
 #[test]
 fn shots_pass_the_shooter_friends_corpses_coins_triggers_and_fences() -> Result {
-    let own = (dummy(0.0), Team::new("red"), Weapon::new("gun", pistol().with_mode(FireMode::Single)));
+    let own =
+        (dummy(0.0), Team::new("red"), Weapon::new("gun", pistol().with_mode(FireMode::Single)));
     let (mut engine, hero) = with(empty().combat(), (own, Intent::new().shooting(FORWARD)))?;
     let world = engine.world_mut();
     let friend = world.spawn((dummy(-2.0), Collider::sphere(0.5).solid(), Team::new("red")))?.id();
@@ -40,7 +44,10 @@ fn shots_pass_the_shooter_friends_corpses_coins_triggers_and_fences() -> Result 
     let giant = world.spawn((Health::new(100.0), Team::new("blue"), pos(0.0, 5.0, -12.0)))?.id();
     world.spawn_child(giant, (Collider::sphere(0.5), pos(0.0, -5.0, 0.0), "foot"))?;
     engine.advance(30)?;
-    assert_eq!([hero, friend, ghost, giant].map(|it| health(&engine, it)), [100.0, 100.0, 100.0, 99.0]);
+    assert_eq!(
+        [hero, friend, ghost, giant].map(|it| health(&engine, it)),
+        [100.0, 100.0, 100.0, 99.0]
+    );
     Ok(())
 }
 
@@ -64,7 +71,10 @@ fn a_hit_slows_shoves_and_runs_the_games_own_effect() -> Result {
     engine.world_mut().on_tag("foe", |me, hit: &CustomHit| note(me.world_mut(), &hit.effect.name));
     engine.advance(30)?;
     assert_near(place(&engine, target), FORWARD * 6.0, 1e-4);
-    assert_eq!((engine.world().get::<MoveSpeed>(target)?.value(), notes(&mut engine)), (4.0, vec!["tint".into()]));
+    assert_eq!(
+        (engine.world().get::<MoveSpeed>(target)?.value(), notes(&mut engine)),
+        (4.0, vec!["tint".into()])
+    );
     Ok(())
 }
 
@@ -96,15 +106,23 @@ fn an_aura_ends_without_its_bearer() -> Result {
     let (mut engine, mage) = with(empty().combat(), (aura, Health::new(5.0), Team::new("red")))?;
     let foe = engine.world_mut().spawn(dummy(-1.0))?.id();
     engine.advance(70)?;
-    assert_eq!((health(&engine, mage), health(&engine, foe), engine.world().count::<EffectZone>()), (5.0, 98.0, 0));
+    assert_eq!(
+        (health(&engine, mage), health(&engine, foe), engine.world().count::<EffectZone>()),
+        (5.0, 98.0, 0)
+    );
     Ok(())
 }
 
 #[test]
 fn handlers_may_destroy_the_shooter_the_shot_and_the_target() -> Result {
     let mut spec = pistol().with_pellets(3);
-    spec.projectile.effects.extend([HitEffect::custom("vanish"), HitEffect::knockback(1.0), HitEffect::damage(1.0)]);
-    let (mut engine, hero) = with(empty().combat(), (Weapon::new("gun", spec), Intent::new().shooting(FORWARD)))?;
+    spec.projectile.effects.extend([
+        HitEffect::custom("vanish"),
+        HitEffect::knockback(1.0),
+        HitEffect::damage(1.0),
+    ]);
+    let (mut engine, hero) =
+        with(empty().combat(), (Weapon::new("gun", spec), Intent::new().shooting(FORWARD)))?;
     let world = engine.world_mut();
     world.spawn((dummy(-1.0), MoveSpeed::new(1.0)))?;
     world.on(move |world, _: &Launched| world.destroy(hero));

@@ -25,7 +25,10 @@ pub fn assert_near(found: Vec3, expected: Vec3, tolerance: f32) {
 
 /// Checks that a game which moves to a new engine after every frame saves the same bytes as one
 /// that does not.
-pub fn assert_resumes_at_every_frame(game: impl Fn() -> EngineBuilder, frames: u32) -> Result<Engine> {
+pub fn assert_resumes_at_every_frame(
+    game: impl Fn() -> EngineBuilder,
+    frames: u32,
+) -> Result<Engine> {
     let game = || game().clock(Clock::jitter(0.005, 0.05, 3)).headless();
     let (mut unbroken, mut moved) = (game()?, game()?);
     for frame in 0..frames {
@@ -44,7 +47,8 @@ fn everything_goes_on_from_a_save_at_any_frame() -> Result {
     let level = |world: &mut World| {
         let bob = Tween::scale(2.0, 0.3).easing(Easing::OutElastic).yoyo().forever();
         let tint = Tween::color(Color::RED, 0.3).then(Tween::rotation(axis_angle(UP, 2.0), 0.5));
-        let leader = world.spawn((Mesh::cube(1.0), MoveTo::new(RIGHT * 3.0, 4.0), tint.and(bob)))?.id();
+        let leader =
+            world.spawn((Mesh::cube(1.0), MoveTo::new(RIGHT * 3.0, 4.0), tint.and(bob)))?.id();
         let life = Lifespan::new(1.0).fade(0.6);
         world.spawn((Mesh::cube(1.0), Follow::new(leader).lag(0.2), life, "tail")).map(drop)
     };

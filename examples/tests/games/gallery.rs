@@ -1,0 +1,39 @@
+use std::path::Path;
+
+use playhouse::prelude::*;
+
+use crate::process::{backends, example, last_line};
+
+fn picture(folder: &Path, backend: &str, keys: &str) -> Result<Image> {
+    let mut gallery = example("gallery", folder);
+    gallery.env("PLAYHOUSE_BACKEND", backend).args(["--png", "out.png", "--keys", keys]);
+    last_line(&gallery.output()?);
+    Ok(Image::load(folder.join("out.png"))?)
+}
+
+/// The share of the pixels that are plainly different.
+fn unlike(a: &Image, b: &Image) -> f32 {
+    let (a, b) = (a.pixels(), b.pixels());
+    let pairs = a.rgba().chunks(4).zip(b.rgba().chunks(4));
+    let far = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 16));
+    far.count() as f32 * 4.0 / a.rgba().len() as f32
+}
+
+#[test]
+fn every_key_changes_the_picture_and_the_back_ends_agree_on_each() -> Result {
+    let (folder, backends) = (tempfile::tempdir()?, backends());
+    let mut seen: Vec<Image> = Vec::new();
+    for keys in ["", "m", "mm", "mmm", "c", "f", "t"] {
+        let on_cpu = picture(folder.path(), "cpu", keys)?;
+        assert!(
+            seen.iter().all(|other| unlike(other, &on_cpu) > 0.03),
+            "{keys:?} shows nothing new"
+        );
+        if backends.contains(&"gpu") {
+            let apart = unlike(&on_cpu, &picture(folder.path(), "gpu", keys)?);
+            assert!(apart < 0.02, "after {keys:?}, the back ends differ in {apart} of the pixels");
+        }
+        seen.push(on_cpu);
+    }
+    Ok(())
+}
