@@ -33,7 +33,7 @@ pub fn script(engine: &mut Engine) -> Result<ControlFlow<()>> {
     }
 
     let weapon = world.weapon(hero).context("the hero is armed")?;
-    let no_mana = !world.get::<Mana>(hero)?.can_spend(weapon.spec().mana_cost);
+    let no_mana = !world.get::<Mana>(hero)?.can_afford(weapon.spec().mana_cost);
     let lance =
         prize.is_some_and(|(way, pickup)| way.norm() < 3.0 && matches!(pickup, Pickup::Weapon(_)));
     let swap = if lance { weapon.name() == "blaster" } else { weapon.is_reloading() || no_mana };

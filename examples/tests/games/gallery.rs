@@ -14,9 +14,9 @@ fn picture(folder: &Path, backend: &str, keys: &str) -> Result<Image> {
 /// The share of the pixels that are plainly different.
 fn unlike(a: &Image, b: &Image) -> f32 {
     let (a, b) = (a.pixels(), b.pixels());
-    let pairs = a.rgba().chunks(4).zip(b.rgba().chunks(4));
+    let pairs = a.rgba().iter().zip(b.rgba());
     let far = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 16));
-    far.count() as f32 * 4.0 / a.rgba().len() as f32
+    far.count() as f32 / a.rgba().len() as f32
 }
 
 #[test]

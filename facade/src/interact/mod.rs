@@ -59,7 +59,7 @@ pub trait InteractExt: InWorld {
     /// The simulation of the level's interactive objects.
     fn interactables(&self) -> &Interactables {
         static ABSENT: LazyLock<Interactables> = LazyLock::new(Interactables::new);
-        self.game().try_resource().unwrap_or_else(|| &ABSENT)
+        self.game().try_resource::<Interactables>().unwrap_or_else(|| &ABSENT)
     }
 
     /// The simulation, to drive it. The world catches up, and hears the events, later in the frame.

@@ -1,5 +1,7 @@
 //! Moving the objects that are characters and bodies.
 
+#[cfg(feature = "dynamics")]
+use playhouse_collision::Body;
 use playhouse_collision::Character;
 use playhouse_components::{Active, Context, Enabled, Entity, Result, World};
 use playhouse_math::{MatrixExt, Transform};
@@ -27,6 +29,9 @@ pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -
         world.query_ref::<(Entity, &Character)>().filter::<(Active, Enabled<Character>)>();
     let walkers: Vec<_> =
         walkers.into_iter().map(|(entity, character)| (entity, *character)).collect();
+    if walkers.is_empty() {
+        return Ok(());
+    }
     let mut failures = Failures::default();
     for (entity, before) in walkers {
         // One with no twin has been shrunk to nothing, or was reported when it was refused.
@@ -40,25 +45,32 @@ pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -
             *world.get_mut(entity)? = character;
         }
     }
+    // Characters push bodies.
+    #[cfg(feature = "dynamics")]
+    failures.note(copy_bodies(world, mirror));
     failures.finish()
+}
+
+/// Brings the `Body` components up to date with their twins.
+#[cfg(feature = "dynamics")]
+fn copy_bodies(world: &mut World, mirror: &Mirror) -> Result {
+    for (entity, body) in mirror.collision.bodies() {
+        if !world.is_paused(entity) && world.try_get(entity).is_some_and(|old: &Body| old != body) {
+            *world.get_mut(entity)? = *body;
+        }
+    }
+    Ok(())
 }
 
 /// Advances the bodies by one fixed step.
 #[cfg(feature = "dynamics")]
 pub(crate) fn step(world: &mut World, dt: f32) -> Result {
-    use playhouse_collision::{Body, CollisionWorld};
-
     super::with_mirror(world, |world, mirror| {
         mirror.collision.step(dt)?;
-        let collision: &CollisionWorld<Entity> = &mirror.collision;
+        copy_bodies(world, mirror)?;
+        let collision = &mirror.collision;
         let mut moved = Vec::new();
-        for (entity, body) in collision.bodies() {
-            if world.is_paused(entity) {
-                continue;
-            }
-            if world.get::<Body>(entity)? != body {
-                *world.get_mut(entity)? = *body;
-            }
+        for (entity, _) in collision.bodies().filter(|&(entity, _)| !world.is_paused(entity)) {
             let place = collision.transform(entity);
             // Writing to a child at rest would only add rounding.
             if let Some(place) = place.filter(|_| place != collision.interpolated(entity, 0.0)) {

@@ -208,7 +208,8 @@ fn a_bad_collider_is_reported_once_by_name_and_disturbs_no_other() -> Result {
     for (collider, place, cause) in lists {
         let mut engine = empty()?;
         spawn(&mut engine, ball())?;
-        spawn(&mut engine, (collider, place, "odd"))?;
+        let odd = spawn(&mut engine, (collider, "odd"))?;
+        *engine.world_mut().transform_mut(odd)? = place;
         let error = engine.advance(1).unwrap_err().to_string();
         assert!(error.contains("odd") && error.contains(cause), "{error}");
         engine.advance(2)?;

@@ -23,8 +23,8 @@ fn pictures(world: &mut World) -> Result {
     let (paint, screen) = (Image::filled(2, 2, Color::LIME)?, Image::filled(8, 8, Color::RED)?);
     let rise = [(0.0, ORIGIN), (4.0, UP * 4.0)];
     let puppet = Model::builder()
-        .node("arm", ORIGIN)
-        .mesh_at("arm", ORIGIN, Mesh::cube(0.5))
+        .node("arm", Transform::IDENTITY)
+        .mesh("arm", Mesh::cube(0.5))
         .clip(AnimationClip::new("rise").position("arm", Interpolation::Linear, rise))
         .build()?;
     world.spawn((ModelInstance::new(&puppet).playing("rise")?, pos(-3.0, 0.5, 0.0), "puppet"))?;

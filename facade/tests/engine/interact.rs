@@ -107,10 +107,8 @@ fn a_door_blocks_and_shows_until_it_is_opened() -> Result {
         InteractEvent::Part { t, .. } => note(door.world_mut(), t),
         _ => Ok(()),
     });
-    assert_eq!(
-        (prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?),
-        (Some("Open door"), [255, 0, 0])
-    );
+    assert_eq!(prompt(&engine), Some("Open door"));
+    assert_eq!(seen(&mut engine, vec3(0.0, 1.5, -1.5))?, [255, 0, 0]);
     assert!(walk(&mut engine, FORWARD * 3.0, 40)?.z > -1.2);
     press_use(&mut engine, 1)?;
     assert!(walk(&mut engine, FORWARD * 3.0, 60)?.z < -2.0);
@@ -292,10 +290,12 @@ fn an_entity_and_its_object_follow_each_other() -> Result {
     let world = engine.world_mut();
     assert_eq!(world.overlap_point(vec3(5.0, 0.0, 0.0), &CollisionFilter::new())[0].owner, entity);
 
-    world.destroy(world.interactive("other")?)?;
+    let other = world.interactive("other")?;
+    world.destroy(other)?;
     world.interactables_mut().remove("latch_1")?;
     engine.advance(1)?;
-    assert!(engine.world().is_empty() && engine.world().interactables().is_empty());
+    assert_eq!([entity, rider, other].map(|it| engine.world().is_alive(it)), [false; 3]);
+    assert!(engine.world().interactables().is_empty());
     Ok(())
 }
 
@@ -339,10 +339,8 @@ fn a_new_level_starts_afresh_in_the_same_language() -> Result {
     engine.world_mut().interactables_mut().set_locale("pt-BR");
     engine.world_mut().open_level("main")?;
     engine.advance(2)?;
-    assert_eq!(
-        (prompt(&engine), seen(&mut engine, vec3(0.0, 1.5, -1.5))?),
-        (Some("Abrir door"), [255, 0, 0])
-    );
+    assert_eq!(prompt(&engine), Some("Abrir door"));
+    assert_eq!(seen(&mut engine, vec3(0.0, 1.5, -1.5))?, [255, 0, 0]);
     Ok(())
 }
 

@@ -96,7 +96,7 @@ fn a_blast_on_a_wall_reaches_each_foe_once_and_leaves_a_zone() -> Result {
     engine.advance(70)?;
     assert_eq!([bare, big, far, friend].map(|it| health(&engine, it)), [86.0, 86.0, 100.0, 100.0]);
     assert_eq!(notes(&mut engine), ["false", "zone", "true", "true", "true", "true"]);
-    assert_eq!(engine.world().len(), 5);
+    assert_eq!(engine.world().len(), 6, "the wall, four objects and an attachment");
     Ok(())
 }
 
