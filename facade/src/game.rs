@@ -11,7 +11,7 @@ use playhouse_render::{Environment, Fonts};
 use crate::engine::Requests;
 use crate::inspector::Readings;
 use crate::level::{LevelNames, LevelState};
-use crate::{Assets, EngineError, Input, Time, View};
+use crate::{Assets, Input, Time, View};
 
 pub(crate) mod sealed {
     use super::{Entity, World};
@@ -148,7 +148,7 @@ pub trait GameExt: sealed::InWorld {
     ///
     /// # Errors
     /// If there is no such level. Nothing is closed then.
-    fn open_level(&mut self, name: &str) -> Result<(), EngineError> {
+    fn open_level(&mut self, name: &str) -> Result {
         resource!(self.game(), LevelNames).position(name)?;
         self.game_mut().resource_or_default::<LevelState>().next = Some(name.to_owned());
         Ok(())

@@ -46,7 +46,8 @@ pub fn build(world: &mut World) -> Result {
         let shaft =
             stone(Mesh::cylinder(0.95, 2.0).segments(8), STONE).flat_shading().cast_shadow();
         let place = around((step as f32 + 0.5) / 4.0, 7.5, 1.0);
-        let mut pillar = world.spawn((shaft, Collider::cylinder(0.95, 2.0).solid(), place))?;
+        let mut pillar =
+            world.spawn((shaft, Collider::cylinder(0.95, 2.0).solid(), place, "pillar"))?;
         let gem = Mesh::sphere(0.45)
             .segments(4)
             .flat_shading()

@@ -5,6 +5,7 @@ mod collect;
 mod desktop;
 mod gallery;
 mod house;
+mod manual;
 mod playground;
 mod process;
 mod viewer;

@@ -6,7 +6,7 @@ mod notices;
 mod start;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use playhouse_components::{EndReason, Result, World};
@@ -122,6 +122,15 @@ impl Engine {
     pub fn close(mut self) -> Result {
         self.closed = true;
         level::close(&mut self.world, EndReason::WorldClosed)
+    }
+
+    /// Draws the game and compares the picture with the PNG at `path`, as
+    /// [`Image::assert_matches`](playhouse_render::Image::assert_matches) does.
+    ///
+    /// # Errors
+    /// If the game cannot be drawn, or the stored picture is missing or differs.
+    pub fn assert_looks_like(&mut self, path: impl AsRef<Path>) -> Result {
+        Ok(self.screenshot()?.assert_matches(path)?)
     }
 
     /// Changes where frame lengths come from. The frame count and the time go on.

@@ -3,6 +3,7 @@
 mod clock;
 pub(crate) mod timers;
 
+use playhouse_components::Result;
 use serde::{Deserialize, Serialize};
 
 pub use clock::Clock;
@@ -99,10 +100,10 @@ impl Time {
     ///
     /// # Errors
     /// If `scale` is not from 0 to [`MAX_SCALE`](Self::MAX_SCALE).
-    pub fn set_scale(&mut self, scale: f32) -> Result<(), EngineError> {
+    pub fn set_scale(&mut self, scale: f32) -> Result {
         if !(0.0..=Self::MAX_SCALE).contains(&scale) {
             let problem = format!("is {scale}; use a number from 0 to {}", Self::MAX_SCALE);
-            return Err(EngineError::Setting { what: "the time scale", problem });
+            return Err(EngineError::Setting { what: "the time scale", problem }.into());
         }
         self.scale = scale;
         Ok(())

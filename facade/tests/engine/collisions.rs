@@ -55,7 +55,7 @@ fn one_end_follows_a_begin_however_the_contact_is_lost() -> Result {
         |world, coin| world.remove::<Collider>(coin).map(drop),
         |world, coin| world.get_mut::<Collider>(coin).map(|collider| collider.set_channel("ghost")),
         |world, coin| world.insert(coin, Transform::IDENTITY.scaled(0.0)),
-        |world, _| Ok(world.open_level("empty")?),
+        |world, _| world.open_level("empty"),
     ];
     for (nth, lose) in ways.into_iter().enumerate() {
         let mut engine = empty()?;

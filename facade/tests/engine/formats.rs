@@ -101,7 +101,7 @@ fn a_version_1_save_with_every_component_of_the_engine_opens_and_goes_on() -> Re
     let world = engine.world();
     let entities = world.query_ref::<Entity>().into_iter();
     let lines = entities.flat_map(|entity| world.inspect(entity).into_iter().flatten());
-    let kinds: BTreeSet<_> = lines.map(|line| line.name.to_string()).collect();
+    let kinds: BTreeSet<_> = lines.map(|line| line.name.replace("playhouse.", "")).collect();
     let every = "Body Brush Camera Character Collider EffectZone Equipped FiredBy FirstPerson \
         Follow Health Intent Interactive Interactor Inventory Knockback Lifespan Light Lock Mana \
         Mesh Mirror ModelInstance MoveSpeed MoveTo Node OnPart Orbit Projectile Shape Sprite Team \
