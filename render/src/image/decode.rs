@@ -2,17 +2,28 @@
 
 use std::io::Cursor;
 
-use ::image::codecs::png::PngDecoder;
-use ::image::metadata::Orientation;
-use ::image::{DynamicImage, ImageDecoder, Limits, RgbImage};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use super::orientation::upright;
 use super::pixels::Bitmap;
 use super::structure::{check_jpeg, check_png};
 use crate::Image;
+
+/// Where each format's mark is, the mark, and its name.
+const OTHER_FORMATS: [(usize, &[u8], &str); 9] = [
+    (0, b"GIF8", "GIF"),
+    (0, b"BM", "BMP"),
+    (0, b"II*\0", "TIFF"),
+    (0, b"MM\0*", "TIFF"),
+    (0, b"DDS ", "DDS"),
+    (1, b"KTX ", "KTX"),
+    (4, b"ftypavif", "AVIF"),
+    (4, b"ftypheic", "HEIC"),
+    (8, b"WEBP", "WebP"),
+];
 
 /// Decodes a PNG or JPEG, or says in one line what is wrong with it.
 pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
@@ -27,16 +38,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     } else if bytes.starts_with(b"version https://git-lfs") {
         return Err("it is a Git LFS pointer; run `git lfs pull`".into());
     } else {
-        return Err(match ::image::guess_format(bytes) {
-            Ok(other) => format!("its format is {other:?}; convert it to PNG or JPEG"),
-            Err(_) => "it is neither a PNG nor a JPEG file".into(),
+        let other = OTHER_FORMATS.iter().find(|(at, mark, _)| {
+            bytes.get(*at..).is_some_and(|rest| rest.starts_with(mark))
+        });
+        return Err(match other {
+            Some((.., name)) => format!("its format is {name}; convert it to PNG or JPEG"),
+            None => "it is neither a PNG nor a JPEG file".into(),
         });
     };
     let cause = match std::panic::catch_unwind(|| decoder(bytes)) {
-        Ok(Ok(image)) => {
-            let image = image.into_rgba8();
-            return Ok(Bitmap::new(image.width(), image.height(), image.into_raw()));
-        }
+        Ok(Ok(bitmap)) => return Ok(bitmap),
         Ok(Err(cause)) => cause.to_string(),
         Err(_) => "the decoder could not make sense of it".into(),
     };
@@ -44,17 +55,35 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     Err(format!("{}; export it again", cause.trim_matches(['.', '"'])))
 }
 
-type Decoded = Result<DynamicImage, Box<dyn std::error::Error>>;
+type Decoded = Result<Bitmap, Box<dyn std::error::Error>>;
+
+/// A picture from 8-bit samples: grey or colour, with or without alpha.
+fn bitmap(width: u32, height: u32, channels: usize, samples: Vec<u8>) -> Decoded {
+    if samples.len() != width as usize * height as usize * channels {
+        return Err("its pixels do not fill its size".into());
+    }
+    let rgba = match channels {
+        1 => samples.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect(),
+        2 => samples.as_chunks().0.iter().flat_map(|&[grey, a]| [grey, grey, grey, a]).collect(),
+        3 => samples.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
+        _ => samples,
+    };
+    Ok(Bitmap::new(width, height, rgba))
+}
 
 fn decode_png(bytes: &[u8]) -> Decoded {
     // The picture's size has been checked, so this bounds only rows and compressed metadata.
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(64 << 20);
-    let mut decoder = PngDecoder::with_limits(Cursor::new(bytes), limits)?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(image)
+    let limits = png::Limits { bytes: 64 << 20 };
+    let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), limits);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
+    let frame = reader.next_frame(&mut samples)?;
+    samples.truncate(frame.buffer_size());
+    let stored = bitmap(frame.width, frame.height, frame.color_type.samples(), samples)?;
+    Ok(upright(stored, reader.info().exif_metadata.as_deref()))
 }
 
 /// Forgives the quirks that cameras and editors leave in headers, but not damage to the picture,
@@ -69,10 +98,7 @@ fn decode_jpeg(bytes: &[u8]) -> Decoded {
     decoder.decode_headers()?;
     decoder.set_options(options.set_strict_mode(true));
     let rgb = decoder.decode()?;
-    let image = decoder.dimensions().and_then(|(w, h)| RgbImage::from_raw(w as u32, h as u32, rgb));
-    let mut image = DynamicImage::from(image.ok_or("its pixels do not fill its size")?);
-    if let Some(orientation) = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif)) {
-        image.apply_orientation(orientation);
-    }
-    Ok(image)
+    let (width, height) = decoder.dimensions().ok_or("it has no size")?;
+    let stored = bitmap(width as u32, height as u32, 3, rgb)?;
+    Ok(upright(stored, decoder.exif().map(Vec::as_slice)))
 }

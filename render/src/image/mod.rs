@@ -3,6 +3,7 @@
 mod decode;
 mod golden;
 mod handle;
+mod orientation;
 mod pixels;
 mod structure;
 

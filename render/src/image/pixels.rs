@@ -4,9 +4,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use ::image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use ::image::{ExtendedColorType, ImageEncoder};
-
 use crate::{Color, Image, RenderError};
 
 pub(super) struct Bitmap {
@@ -31,9 +28,13 @@ impl Bitmap {
             )));
         }
         let mut png = Vec::new();
-        PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive)
-            .write_image(&self.rgba, width, height, ExtendedColorType::Rgba8)
-            .map_err(|cause| bad(cause.to_string()))?;
+        let mut encoder = png::Encoder::new(&mut png, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(&self.rgba)?;
+            writer.finish()
+        });
+        written.map_err(|cause| bad(cause.to_string()))?;
         Ok(png)
     }
 }

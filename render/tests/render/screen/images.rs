@@ -15,7 +15,7 @@ pub fn files(extension: &str) -> Vec<(String, Vec<u8>)> {
 #[test]
 fn every_kind_of_png_and_jpeg_shows_the_same_card() -> Result {
     let all = [files("png"), files("jpg")].concat();
-    assert_eq!(all.len(), 22);
+    assert_eq!(all.len(), 29);
     for (name, bytes) in all {
         let image = Image::from_bytes(&bytes).map_err(|error| format!("{name}: {error}"))?;
         assert_eq!((image.width(), image.height()), (35, 33), "{name}");
@@ -103,7 +103,7 @@ fn errors_name_the_file_and_the_cause() -> Result {
     for (bytes, cause) in [
         (&b""[..], "empty"),
         (b"<html>", "neither a PNG nor a JPEG"),
-        (b"GIF89a....", "Gif; convert it"),
+        (b"GIF89a....", "GIF; convert it"),
         (b"version https://git-lfs", "git lfs pull"),
         (&flipped, "export it again"),
     ] {
