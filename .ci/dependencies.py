@@ -19,7 +19,7 @@ def cargo(*arguments, folder=ROOT):
 def may_depend(package, dependency):
     name, sibling, features = package["name"], dependency["name"], package["features"]
     if name == "playhouse-examples":
-        return sibling == FACADE
+        return sibling == FACADE or dependency["kind"] == "dev"
     if name == FACADE or sibling == MATH or (name, sibling) == (COMPONENTS, f"{COMPONENTS}-derive"):
         return True
     enabling = [feature for feature, enabled in features.items() if f"dep:{COMPONENTS}" in enabled]

@@ -106,7 +106,7 @@ fn rules(world: &mut World) -> Result {
         world.on_collide("plate", weight, |plate, _| weigh(plate, 1));
         world.on_collide_end("plate", weight, |plate, _| weigh(plate, -1));
     }
-    world.on_tag("crate", |me, Clicked(hit): &Clicked| {
+    world.on_tag("crate", |me, Clicked { hit, .. }: &Clicked| {
         me.get_mut::<Body>()?.apply_impulse_at(UP * 120.0, hit.point);
         Ok(())
     });

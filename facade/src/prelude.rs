@@ -12,7 +12,7 @@ pub use playhouse_components::{
     Active, Actor, Added, BoundedString, Bundle, Changed, Commands, Context, Destroyed, Dt,
     Enabled, EndReason, Entity, Hooks, InGroup, IntoSystem, Mut, Objects, On, Or, Query, Ref, Refs,
     Removed, Res, ResMut, Restored, Stage, Storage, Tags, With, Without, World, WorldTransforms,
-    on_event, on_tick,
+    on_event, on_fixed_tick, on_tick,
 };
 pub use playhouse_interactables::{
     InteractEvent, Interactables, Interaction, ItemStack, ObjectSpec, Pack,
@@ -45,7 +45,8 @@ pub use crate::physics::{
     TagCollisionExt, on_collide, on_collide_end, on_collide_update,
 };
 pub use crate::{
-    AssetEvent, Assets, Bindings, Clock, Component, Draw, Engine, EngineBuilder, EngineError,
-    Error, Field, FirstPerson, GameExt, Input, InputEvent, Key, LevelEvent, Orbit, PointerButton,
-    RefField, Replay, Result, SaveEvent, Time, Timer, TimerExt, TimerId, View, ViewTarget,
+    AssetEvent, Assets, Bindings, Button, Clock, Component, Draw, Engine, EngineBuilder,
+    EngineError, Error, Field, FirstPerson, GameExt, Input, InputEvent, Key, LevelEvent, Orbit,
+    PointerButton, RefField, Replay, Result, SaveEvent, Time, Timer, TimerExt, TimerId, View,
+    ViewTarget,
 };

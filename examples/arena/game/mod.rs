@@ -7,7 +7,6 @@ mod monsters;
 mod pickups;
 mod stage;
 
-use playhouse::Button;
 use playhouse::prelude::*;
 
 pub use hero::Hero;

@@ -64,7 +64,7 @@ pub(super) struct Background {
 
 impl Background {
     pub fn request(&mut self, path: String, load: impl FnOnce() -> Result + Send + 'static) {
-        if self.state.pending.contains(&path) {
+        if self.outcomes.contains_key(&path) {
             return;
         }
         if self.state.pending.is_empty() {
@@ -73,6 +73,11 @@ impl Background {
         self.state.progress.total += 1;
         self.state.pending.push(path.clone());
         self.start(path, load);
+    }
+
+    /// Forgets the loads under way, which a loaded game replaces with its own.
+    pub fn abandon(&mut self) {
+        self.outcomes.clear();
     }
 
     pub fn start(&mut self, path: String, load: impl FnOnce() -> Result + Send + 'static) {

@@ -101,10 +101,10 @@ impl AssetSource for Cache {
     }
 
     fn image(&self, path: &str) -> Result<Image, RenderError> {
-        self.load_with(path, AssetFiles::image)
+        self.load_with(path, AssetSource::image)
     }
 
     fn model(&self, path: &str) -> Result<Model, RenderError> {
-        self.load_with(path, AssetFiles::model)
+        self.load_with(path, AssetSource::model)
     }
 }

@@ -27,7 +27,7 @@ pub trait Asset: Clone + Send + Sync + 'static {
 
 impl Asset for Image {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
-        Ok(files.image(path)?)
+        files.image(path)
     }
 
     fn reload(&mut self, fresh: Self) {
@@ -37,7 +37,7 @@ impl Asset for Image {
 
 impl Asset for Model {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
-        Ok(files.model(path)?)
+        files.model(path)
     }
 
     fn reload(&mut self, fresh: Self) {
@@ -113,9 +113,24 @@ impl AssetFiles {
     ///
     /// # Errors
     /// If the path leaves the asset folder or the file cannot be read.
-    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, RenderError> {
-        lock(&self.read).push(Stamp::take(&self.root, path));
-        self.root.bytes(path)
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        Ok(AssetSource::bytes(self, path)?)
+    }
+
+    /// A PNG or JPEG image.
+    ///
+    /// # Errors
+    /// As [`bytes`](Self::bytes), or if the file is unsound.
+    pub fn image(&self, path: &str) -> Result<Image> {
+        Ok(AssetSource::image(self, path)?)
+    }
+
+    /// A glTF model.
+    ///
+    /// # Errors
+    /// As [`bytes`](Self::bytes), or if a file is unsound.
+    pub fn model(&self, path: &str) -> Result<Model> {
+        Ok(AssetSource::model(self, path)?)
     }
 
     /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark, without the mark.
@@ -138,6 +153,7 @@ impl AssetFiles {
 
 impl AssetSource for AssetFiles {
     fn bytes(&self, path: &str) -> Result<Vec<u8>, RenderError> {
-        Self::bytes(self, path)
+        lock(&self.read).push(Stamp::take(&self.root, path));
+        self.root.bytes(path)
     }
 }

@@ -172,6 +172,7 @@ impl Assets {
     /// Takes up a saved game's loads. A type cannot be saved, so the file's name stands in for it.
     pub(crate) fn restore_load_state(&self, state: LoadState) {
         let mut background = lock(&self.background);
+        background.abandon();
         for path in state.pending.iter().cloned() {
             match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
                 "gltf" | "glb" => background.start(path.clone(), self.job::<Model>(path)),

@@ -1,6 +1,7 @@
 //! The world, as hit effects see it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use playhouse_collision::{ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Error, Ref, Result, World};
@@ -79,7 +80,11 @@ impl Attacker {
         let team = lineage(world, source).find_map(|it| world.try_get::<Team>(it)).cloned();
         match world.try_get::<FiredBy>(source) {
             Some(by) => Self { object: by.shooter.get(), team, weapon: by.weapon.clone() },
-            None => Self { object: Some(source), team, weapon: String::new() },
+            None => Self {
+                object: world.is_alive(source).then_some(source),
+                team,
+                weapon: String::new(),
+            },
         }
     }
 
@@ -118,6 +123,8 @@ pub(super) struct Field<'w> {
     zone: Option<Entity>,
     /// The objects whose health the effects have reached.
     reached: Vec<Entity>,
+    /// The same, to look one up.
+    known: BTreeSet<Entity>,
     /// What had happened to those before, which is not the attacker's doing.
     earlier: Vec<News>,
     failures: Failures,
@@ -130,8 +137,8 @@ pub(super) fn fight(
     zone: Option<Entity>,
     effects: impl FnOnce(&mut Field<'_>) -> Result,
 ) -> Result {
-    let (reached, earlier, failures) = Default::default();
-    let mut field = Field { world, attacker, zone, reached, earlier, failures };
+    let (reached, known, earlier, failures) = Default::default();
+    let mut field = Field { world, attacker, zone, reached, known, earlier, failures };
     let outcome = effects(&mut field);
     let Field { world, reached, earlier: mut news, mut failures, .. } = field;
     failures.note(outcome);
@@ -147,7 +154,7 @@ impl Battlefield for Field<'_> {
     type Error = Error;
 
     fn health(&mut self, target: Entity) -> Option<&mut Health> {
-        if !self.reached.contains(&target) {
+        if self.known.insert(target) {
             self.reached.push(target);
             self.earlier.extend(News::take(self.world, target, None));
         }

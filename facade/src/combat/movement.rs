@@ -1,6 +1,6 @@
 //! Movement from intent, velocity and knockback.
 
-use playhouse_components::{EndReason, Entity, Result, World};
+use playhouse_components::{Entity, Result, World};
 use playhouse_math::ORIGIN;
 use playhouse_stats::{Health, Intent, Knockback, MoveSpeed, Velocity};
 
@@ -8,13 +8,9 @@ use crate::MoveTo;
 use crate::motion::{each, travel};
 
 pub(super) fn install(world: &mut World) -> Result {
-    world.register::<Knockback>()?.end(|_, me, reason| {
-        if reason == EndReason::Removed {
-            let object = me.id();
-            travel::halt(me.world_mut(), object);
-        }
-        Ok(())
-    });
+    world.register::<Knockback>()?.end(travel::halt_when_removed);
+    world.register::<Intent>()?.end(travel::halt_when_removed);
+    world.register::<MoveSpeed>()?.end(travel::halt_when_removed);
     Ok(())
 }
 

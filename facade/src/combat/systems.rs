@@ -7,6 +7,7 @@ use playhouse_stats::{Health, Intent, Knockback, Mana, Projectile, Velocity, Wea
 use super::{firing, health, movement, projectiles};
 use crate::EngineBuilder;
 use crate::error::Failures;
+use crate::logging::report;
 
 /// One thing that the engine can do with the stats components.
 ///
@@ -48,13 +49,11 @@ struct Chosen(Vec<CombatSystem>);
 
 impl EngineBuilder {
     /// Runs every [`CombatSystem`].
-    #[must_use]
     pub fn combat(self) -> Self {
         self.combat_systems(CombatSystem::ALL)
     }
 
     /// Runs these systems, besides any chosen already. An empty list says that the game has its own.
-    #[must_use]
     pub fn combat_systems(self, systems: &[CombatSystem]) -> Self {
         let systems = systems.to_vec();
         self.setup(move |world| {
@@ -132,7 +131,8 @@ fn remind(world: &mut World) {
         ("Health", world.query_ref::<&Health>().into_iter().any(has_clock)),
     ];
     if let Some((name, _)) = idle.iter().find(|(_, present)| *present) {
-        log::warn!(
+        report!(
+            Warn,
             "an object's {name} is not being updated; call `combat()` on the builder, or \
              `combat_systems(&[])` if the game does it itself"
         );

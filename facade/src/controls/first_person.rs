@@ -1,7 +1,7 @@
 //! A player who sees through their own eyes.
 
 use playhouse_collision::Character;
-use playhouse_components::{Actor, EndReason, Hooks, Restored, Result};
+use playhouse_components::{Actor, EndReason, Entity, Hooks, Restored, Result, World};
 use playhouse_math::{Euler, Vec3, float, pos, vec2, vec3};
 use playhouse_render::Camera;
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,9 @@ pub struct FirstPerson {
     pub invert_y: bool,
     /// Radians above the horizon, within ±1.55. Default: 0.
     pub pitch: f32,
+    /// Whether the character's walk is its doing.
+    #[component(skip)]
+    driving: bool,
 }
 
 impl Default for FirstPerson {
@@ -75,6 +78,7 @@ impl Default for FirstPerson {
             turn_speed: 2.0,
             invert_y: false,
             pitch: 0.0,
+            driving: false,
         }
     }
 }
@@ -134,7 +138,7 @@ impl FirstPerson {
         Ok(me.world_transform()?.euler().yaw)
     }
 
-    fn walk(&self, me: &mut Actor, yaw: f32) -> Result {
+    fn walk(&mut self, me: &mut Actor, yaw: f32) -> Result {
         if !me.is_component_enabled::<Character>() {
             return Ok(());
         }
@@ -144,6 +148,7 @@ impl FirstPerson {
         let (sin, cos) = float::sin_cos(yaw);
         let body = me.get_mut::<Character>()?;
         body.walk(vec3(wish.x * cos - wish.y * sin, 0.0, -wish.x * sin - wish.y * cos));
+        self.driving = true;
         if jumps {
             body.jump();
         }
@@ -160,6 +165,18 @@ impl FirstPerson {
                 pos(0.0, top - self.eye_depth, 0.0).with_rotation(Euler::new(self.pitch, 0.0, 0.0));
         }
         Ok(())
+    }
+}
+
+/// Stops the walk of each player whose controller has been disabled, as for a cutscene.
+pub(super) fn halt_disabled(world: &mut World) {
+    let all = world.query_ref::<(Entity, &FirstPerson)>().into_iter();
+    let off = all.filter(|&(it, me)| me.driving && !world.is_component_enabled::<FirstPerson>(it));
+    for entity in off.map(|(entity, _)| entity).collect::<Vec<_>>() {
+        crate::motion::travel::halt(world, entity);
+        if let Some(me) = world.try_get_mut::<FirstPerson>(entity) {
+            me.driving = false;
+        }
     }
 }
 

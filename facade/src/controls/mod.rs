@@ -16,5 +16,6 @@ pub(crate) fn install(world: &mut World) -> Result {
 
 /// Places the cameras, after everything that they might watch has moved.
 pub(crate) fn update(world: &mut World) {
+    first_person::halt_disabled(world);
     orbit::update(world);
 }

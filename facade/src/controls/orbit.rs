@@ -1,6 +1,6 @@
 //! A camera that circles a point.
 
-use playhouse_components::{Entity, Hooks, World};
+use playhouse_components::{Entity, Hooks, Result, World};
 use playhouse_math::float::exp;
 use playhouse_math::{Aabb, Euler, ORIGIN, Quat, Transform, Vec3, float, vec2, vec3};
 use serde::{Deserialize, Serialize};
@@ -24,15 +24,15 @@ use crate::{Component, GameExt, PointerButton};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
-#[component(hooks, save, name = "playhouse.Orbit")]
+#[component(hooks, save, name = "playhouse.Orbit", check = Self::validate)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Orbit {
-    /// The point that it circles; with a `subject`, the offset from that.
+    /// The point that it circles; with a `target`, the offset from that.
     pub center: Vec3,
     /// The object that it keeps up with. When that is destroyed, the camera stops. Default: none.
     #[component(skip)]
-    pub subject: Option<Entity>,
+    pub target: Option<Entity>,
     /// Metres from the centre. Default: 10.
     pub distance: f32,
     /// How near the player can zoom. Default: a fiftieth of the first distance.
@@ -52,7 +52,7 @@ impl Orbit {
     pub fn new(center: Vec3, distance: f32) -> Self {
         Self {
             center,
-            subject: None,
+            target: None,
             distance,
             min_distance: distance / 50.0,
             max_distance: distance * 20.0,
@@ -62,9 +62,9 @@ impl Orbit {
         }
     }
 
-    /// Circles `subject` wherever it goes.
-    pub fn around(subject: Entity, distance: f32) -> Self {
-        Self { subject: Some(subject), ..Self::new(ORIGIN, distance) }
+    /// Circles `target` wherever it goes.
+    pub fn around(target: Entity, distance: f32) -> Self {
+        Self { target: Some(target), ..Self::new(ORIGIN, distance) }
     }
 
     /// Circles a box from where a camera with this field of view, in degrees, sees all of it.
@@ -83,6 +83,19 @@ impl Orbit {
     #[must_use]
     pub fn fixed(self) -> Self {
         Self { sensitivity: 0.0, ..self }
+    }
+
+    fn validate(&self) -> Result {
+        let Self { center, distance, min_distance, max_distance, .. } = *self;
+        let others = [max_distance, self.yaw, self.elevation, self.sensitivity, distance];
+        if !center.iter().chain(&others).all(|number| number.is_finite()) {
+            return Err("its numbers must be finite".into());
+        }
+        if !(distance >= 0.0 && (0.0..=max_distance).contains(&min_distance)) {
+            let range = format!("{min_distance} to {max_distance}");
+            return Err(format!("its distance is {distance}, in {range}; use 0 or more").into());
+        }
+        Ok(())
     }
 
     fn rotation(&self) -> Quat {
@@ -110,7 +123,7 @@ impl Orbit {
     }
 
     fn pose(&self, world: &World) -> Option<Transform> {
-        let anchor = self.subject.map_or(Some(ORIGIN), |it| {
+        let anchor = self.target.map_or(Some(ORIGIN), |it| {
             Some(crate::CollisionExt::drawn_transform(world, it).ok()?.position)
         })?;
         let rotation = self.rotation();
@@ -145,8 +158,9 @@ pub(super) fn update(world: &mut World) {
         if orbit.sensitivity != 0.0 && world.is_active(entity) {
             orbit.steer(world);
         }
-        if let (Some(pose), Ok(transform)) = (orbit.pose(world), world.transform_mut(entity)) {
-            *transform = pose;
+        if let Some(pose) = orbit.pose(world) {
+            // It fails only for an entity that is gone.
+            _ = crate::physics::put(world, entity, &pose);
         }
         if let Some(stored) = world.try_get_mut::<Orbit>(entity) {
             *stored = orbit;

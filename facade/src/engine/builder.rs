@@ -115,7 +115,7 @@ impl EngineBuilder {
         self
     }
 
-    /// The seed of the game's random numbers. Default: 0.
+    /// The seed of the game's random numbers. Default: 0. Loot has its own, in its pack.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self

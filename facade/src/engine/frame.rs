@@ -36,15 +36,15 @@ impl Engine {
             (None, Pace::RealTime) => Landing::Finished,
             (None, Pace::Headless) => Landing::All,
         });
-        let frame = recorded.unwrap_or_else(|| RecordedFrame {
+        let mut frame = recorded.unwrap_or_else(|| RecordedFrame {
             seconds,
             events: std::mem::take(&mut events),
             landed: landed.iter().map(|event| event.path().to_owned()).collect(),
-            hash: 0,
+            ..RecordedFrame::default()
         });
 
         self.simulate(&frame, landed, &mut failures);
-        failures.note(self.serve_save_requests());
+        failures.note(self.serve_save_requests(&mut frame.failed));
         let seconds = frame.seconds;
         failures.note(self.close_tape_frame(frame));
         self.inspector.timings.add_frame(seconds, now() - start);
@@ -82,9 +82,13 @@ impl Engine {
         let dt = if paused { time.unscaled_dt() } else { time.dt() };
         failures.note(world.tick(dt));
         failures.note(world.run_stage(Stage::UPDATE, dt));
-        if !paused {
-            failures.note(timers::update(world));
+        // A frame that ends a pause has no game time for those that were paused.
+        let helpers_run = !paused || world.is_game_paused();
+        if helpers_run {
+            failures.note(timers::update(world, paused));
             failures.note(crate::motion::update(world, dt));
+        }
+        if !paused {
             failures.note(crate::combat::update(world, dt));
         }
         draw::animate(world, dt);
@@ -94,6 +98,8 @@ impl Engine {
         failures.note(crate::physics::update(world, dt));
         if !paused {
             failures.note(crate::combat::finish(world, dt));
+        }
+        if helpers_run {
             failures.note(crate::motion::finish(world, dt));
         }
         failures.note(world.end_frame());

@@ -61,7 +61,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    const HEADLESS_FRAME: f64 = 1.0 / 60.0;
+    pub(crate) const HEADLESS_FRAME: f64 = 1.0 / 60.0;
 
     /// Starts describing a game.
     pub fn builder() -> EngineBuilder {

@@ -130,10 +130,14 @@ impl InputState {
         }
     }
 
-    /// The buttons that are down.
+    /// The events that would let go of every button, finger and analog control.
     #[cfg(feature = "window")]
-    pub(crate) fn held(&self) -> impl Iterator<Item = Button> {
-        self.buttons.iter().filter(|(_, signal)| signal.value != 0.0).map(|(button, _)| *button)
+    pub(crate) fn releases(&self) -> impl Iterator<Item = InputEvent> {
+        let buttons = self.buttons.iter().filter(|(_, signal)| signal.value != 0.0);
+        let analog = self.actions.iter().filter(|(_, action)| action.analog != 0.0);
+        (buttons.map(|(button, _)| InputEvent::Release(*button)))
+            .chain(self.touches.iter().map(|touch| InputEvent::TouchEnded(touch.0)))
+            .chain(analog.map(|(name, _)| InputEvent::Analog(name.clone(), 0.0)))
     }
 
     fn signals(&mut self) -> impl Iterator<Item = &mut Signal> {

@@ -77,6 +77,10 @@ impl Inspector {
         (self.open, self.frozen) = (open, self.frozen && open);
     }
 
+    pub fn thaw(&mut self) {
+        self.frozen = false;
+    }
+
     pub fn is_frozen(&self) -> bool {
         self.frozen
     }

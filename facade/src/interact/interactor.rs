@@ -1,7 +1,7 @@
 //! Looking at things and using them.
 
 use playhouse_collision::CollisionFilter;
-use playhouse_components::{Active, Actor, Enabled, Entity, Hooks, Result, World};
+use playhouse_components::{Active, Actor, Enabled, EndReason, Entity, Hooks, Result, World};
 use playhouse_interactables::{
     Gaze, InteractEvent, Interactables, Interaction, InteractionSpec, MemberHandle, Refusal,
     TargetOptions,
@@ -145,6 +145,12 @@ impl Hooks for Interactor {
             me.insert(Brush::default())?;
         }
         Ok(())
+    }
+
+    fn end(&mut self, me: &mut Actor, _: EndReason) -> Result {
+        let entity = me.id();
+        let leave = |was| super::seating::leave(me.world_mut(), entity, &self.actor, was);
+        self.seated.take().map_or(Ok(()), leave)
     }
 
     fn inspect(&self) -> Option<String> {

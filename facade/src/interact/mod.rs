@@ -141,9 +141,10 @@ pub(crate) fn close(world: &mut World) {
 
 /// The simulation's step of a frame.
 pub(crate) fn update(world: &mut World, dt: f32) -> Result {
-    if world.try_resource::<Interactables>().is_none() {
+    if world.try_resource::<Interactables>().is_none() && world.count::<Interactor>() == 0 {
         return Ok(());
     }
+    world.interactables_mut();
     let mut failures = Failures::default();
     failures.note(object::follow_transforms(world));
     failures.note(interactor::act(world, dt));

@@ -8,9 +8,10 @@ use playhouse_math::{Mat4, MatrixExt, Transform, UP, Vec3, float};
 use serde::{Deserialize, Serialize};
 
 use super::colliders::Solids;
-use super::{InteractExt, Links, entity_of, packs, riders};
-use crate::Component;
+use super::packs::FileCheck;
+use super::{InteractExt, Links, entity_of, riders};
 use crate::error::Failures;
+use crate::{Component, GameExt};
 
 /// Puts an object spec into the world, at its entity's position and yaw.
 ///
@@ -27,7 +28,7 @@ use crate::error::Failures;
 ///     .visual(VisualSpec::new().bounds([0.0, 0.0, 0.0, 1.0, 1.2, 0.05]).part("leaf").solid(true));
 /// let mut engine = Engine::builder()
 ///     .level("yard", move |world| {
-///         world.spawn((Interactive::new(gate.clone()).id("gate"), pos(2.0, 0.0, 0.0)))?;
+///         world.spawn((Interactive::new(gate.clone()).with_id("gate"), pos(2.0, 0.0, 0.0)))?;
 ///         Ok(world.interactables_mut().set_part("gate:leaf", 1.0)?)
 ///     })
 ///     .headless()?;
@@ -63,12 +64,12 @@ impl Interactive {
 
     /// Sets its id in the simulation, which also seeds its loot. Default: its type and a number.
     #[must_use]
-    pub fn id(self, id: impl Into<String>) -> Self {
+    pub fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: id.into(), ..self }
     }
 
     /// Its id in the simulation.
-    pub fn object_id(&self) -> &str {
+    pub fn id(&self) -> &str {
         &self.id
     }
 
@@ -87,7 +88,7 @@ impl Interactive {
         let spec =
             self.spec.as_deref().context("it has no spec; make it with `Interactive::new`")?;
         let placement = placement_of(matrix)?;
-        packs::check_assets(world, &spec.visuals)?;
+        FileCheck::new(&*world.assets().source()).visuals(&spec.visuals)?;
         while self.id.is_empty() {
             let count = &mut world.resource_or_default::<Links>().unnamed;
             *count += 1;

@@ -7,6 +7,8 @@ use playhouse_math::{UP, Vec3, axis_angle, float};
 use serde::{Deserialize, Serialize};
 
 use super::{InteractExt, Interactor, interactor};
+use crate::motion::travel;
+use crate::physics::put;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Seated {
@@ -19,6 +21,24 @@ pub(super) struct Seated {
     height: f32,
 }
 
+/// Frees the seat of an interactor that ends, and gives its entity its legs back.
+pub(super) fn leave(world: &mut World, entity: Entity, actor: &str, was: Seated) -> Result {
+    world.interactables_mut().stand(actor);
+    if world.is_alive(entity) { get_up(world, entity, was) } else { Ok(()) }
+}
+
+fn get_up(world: &mut World, entity: Entity, was: Seated) -> Result {
+    travel::place(world, entity, was.standing)?;
+    set_walking(world, entity, true)
+}
+
+fn set_walking(world: &mut World, entity: Entity, on: bool) -> Result {
+    if world.has::<Character>(entity) {
+        world.set_component_enabled::<Character>(entity, on)?;
+    }
+    Ok(())
+}
+
 pub(super) fn update(world: &mut World) -> Result {
     for entity in interactor::active(world) {
         let me = world.get::<Interactor>(entity)?;
@@ -27,12 +47,12 @@ pub(super) fn update(world: &mut World) -> Result {
             (None, None) => continue,
             (_, Some(seat)) => Some(hold(world, entity, was, &seat)?),
             (Some(was), None) => {
-                world.transform_mut(entity)?.position = was.standing;
+                get_up(world, entity, was)?;
                 None
             }
         };
-        if was.is_some() != now.is_some() && world.has::<Character>(entity) {
-            world.set_component_enabled::<Character>(entity, now.is_none())?;
+        if was.is_none() {
+            set_walking(world, entity, false)?;
         }
         world.get_mut::<Interactor>(entity)?.seated = now;
     }
@@ -40,7 +60,7 @@ pub(super) fn update(world: &mut World) -> Result {
 }
 
 fn hold(world: &mut World, entity: Entity, was: Option<Seated>, view: &SeatView) -> Result<Seated> {
-    let (seat, pose) = ((view.seat.object(), view.seat.index()), world.transform(entity)?);
+    let (seat, pose) = ((view.seat.object(), view.seat.index()), world.world_transform(entity)?);
     let height = match (was, world.try_get::<Character>(entity)) {
         (Some(was), _) => was.height,
         (None, Some(body)) => body.radius + body.height / 2.0 + 0.02,
@@ -49,11 +69,11 @@ fn hold(world: &mut World, entity: Entity, was: Option<Seated>, view: &SeatView)
     let facing = || float::atan2(-pose.forward().x, -pose.forward().z);
     let turn = view.yaw - was.filter(|was| was.seat == seat).map_or_else(facing, |was| was.yaw);
     if turn != 0.0 {
-        world.transform_mut(entity)?.rotation = axis_angle(UP, turn) * pose.rotation;
+        put(world, entity, &pose.with_rotation(axis_angle(UP, turn) * pose.rotation))?;
     }
     let offset = view.eye - interactor::eye(world, entity)?.position;
     if offset.norm() > 1e-5 {
-        world.transform_mut(entity)?.position += offset;
+        travel::place(world, entity, pose.position + offset)?;
     }
     Ok(Seated { seat, yaw: view.yaw, standing: view.exit + UP * height, height })
 }

@@ -54,7 +54,7 @@ impl MotionExt for Actor<'_> {
 
 pub(crate) fn install(world: &mut World) -> Result {
     world.register::<Follow>()?.inspect(Follow::summary);
-    world.register::<MoveTo>()?.inspect(MoveTo::summary).end(move_to::stop);
+    world.register::<MoveTo>()?.inspect(MoveTo::summary).end(travel::halt_when_removed);
     world.register::<Lifespan>()?.inspect(Lifespan::summary).begin(Lifespan::begin);
     world.register::<Tween>()?.inspect(Tween::summary).begin(Tween::begin);
     Ok(())

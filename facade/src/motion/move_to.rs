@@ -1,12 +1,13 @@
 //! Going straight to a point.
 
-use playhouse_components::{Actor, EndReason, Entity, Result, World};
+use playhouse_collision::Character;
+use playhouse_components::{Entity, Result, World};
 use playhouse_math::{ORIGIN, Vec3};
 use playhouse_stats::Knockback;
 use serde::{Deserialize, Serialize};
 
 use super::{check_amount, check_vector, travel};
-use crate::Component;
+use crate::{Component, GameExt};
 
 /// How near a character or body must come, in metres.
 const NEAR: f32 = 0.05;
@@ -74,6 +75,9 @@ pub(super) fn update(world: &mut World, object: Entity, dt: f32) -> Result {
     if world.has::<Knockback>(object) {
         return Ok(());
     }
+    // A body keeps the velocity that it is given for a whole fixed step.
+    let is_body = travel::walks(world, object) && !world.has::<Character>(object);
+    let dt = if is_body && dt > 0.0 { dt.max(world.time().fixed_dt()) } else { dt };
     let (way, reach) = (order.way_left(world, object)?, order.speed * dt);
     if way.norm() <= reach && !travel::walks(world, object) {
         travel::place(world, object, order.destination)?;
@@ -92,12 +96,4 @@ pub(super) fn arrive(world: &mut World, object: Entity) -> Result {
 fn finish(world: &mut World, object: Entity, order: &MoveTo) -> Result {
     world.remove::<MoveTo>(object)?;
     world.emit_at(object, Arrived { destination: order.destination })
-}
-
-pub(super) fn stop(_: &mut MoveTo, me: &mut Actor, reason: EndReason) -> Result {
-    if reason == EndReason::Removed {
-        let object = me.id();
-        travel::halt(me.world_mut(), object);
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use playhouse_collision::Character;
 #[cfg(feature = "dynamics")]
 use playhouse_collision::{Body, BodyKind};
-use playhouse_components::{Entity, Result, World};
+use playhouse_components::{Actor, EndReason, Entity, Result, World};
 use playhouse_math::{ORIGIN, Vec3, VectorExt};
 
 /// Where the object is in the world.
@@ -60,6 +60,15 @@ pub(crate) fn halt(world: &mut World, object: Entity) {
     if walks(world, object) {
         walk(world, object, ORIGIN);
     }
+}
+
+/// The end hook of a component that sets its object walking.
+pub(crate) fn halt_when_removed<T>(_: &mut T, me: &mut Actor, reason: EndReason) -> Result {
+    if reason == EndReason::Removed {
+        let object = me.id();
+        halt(me.world_mut(), object);
+    }
+    Ok(())
 }
 
 fn walk(world: &mut World, object: Entity, velocity: Vec3) {

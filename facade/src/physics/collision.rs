@@ -63,7 +63,7 @@ macro_rules! events {
     ($($(#[$doc:meta])* $event:ident)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct $event(pub Collision);
+        pub struct $event(pub(super) Collision);
 
         impl Deref for $event {
             type Target = Collision;

@@ -13,7 +13,11 @@ use crate::error::Failures;
 
 /// Emitted at the object that [`pick`](CollisionExt::pick) finds when the left button goes down.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clicked(pub CastHit<Entity>);
+#[non_exhaustive]
+pub struct Clicked {
+    /// Where the ray under the pointer met it.
+    pub hit: CastHit<Entity>,
+}
 
 /// What keeps begins and ends paired while handlers destroy things.
 #[derive(Default, Serialize, Deserialize)]
@@ -147,7 +151,7 @@ fn emit_at_both(world: &mut World, collider: Entity, owner: Entity, event: impl 
 
 pub(super) fn click(world: &mut World) -> Result {
     match world.has_listeners::<Clicked>().then(|| world.pick()).flatten() {
-        Some(hit) => emit_at_both(world, hit.collider, hit.owner, Clicked(hit)),
+        Some(hit) => emit_at_both(world, hit.collider, hit.owner, Clicked { hit }),
         None => Ok(()),
     }
 }

@@ -1,5 +1,7 @@
 //! The shapes of fitted colliders.
 
+use std::collections::BTreeMap;
+
 use playhouse_collision::{Collider, ColliderShape, MeshFit};
 use playhouse_components::{Entity, Error, Result, World};
 use playhouse_math::{Aabb, Vec3};
@@ -15,6 +17,7 @@ type Fitted = Option<(ColliderShape, Vec3)>;
 pub(super) struct Fitter {
     meshes: Vec<(Geometry, MeshFit, Fitted)>,
     models: Vec<(Model, u64, MeshFit, Fitted)>,
+    trees: BTreeMap<Entity, (MeshFit, Fitted)>,
 }
 
 impl Fitter {
@@ -31,7 +34,7 @@ impl Fitter {
         } else if let Some(instance) = world.try_get::<ModelInstance>(entity) {
             self.fit_model(&instance.model, fit)?
         } else if let Some(tree) = world.try_get::<Node>(entity) {
-            fit_triangles(&tree.triangles(), fit)?
+            self.fit_tree(entity, tree, fit)?
         } else {
             return Err(Error::msg(
                 "its collider is fitted, but it has no Mesh, ModelInstance or Node; add one, or give the collider a shape",
@@ -46,6 +49,20 @@ impl Fitter {
         let before = self.models.len();
         self.models.retain(|(model, version, ..)| model.version() == *version);
         self.models.len() != before
+    }
+
+    /// Drops the shape of a tree that has changed or gone.
+    pub fn forget_tree(&mut self, entity: Entity) {
+        self.trees.remove(&entity);
+    }
+
+    fn fit_tree(&mut self, entity: Entity, tree: &Node, fit: MeshFit) -> Result<Fitted> {
+        if let Some((_, fitted)) = self.trees.get(&entity).filter(|it| it.0 == fit) {
+            return Ok(fitted.clone());
+        }
+        let fitted = fit_triangles(&tree.triangles(), fit)?;
+        self.trees.insert(entity, (fit, fitted.clone()));
+        Ok(fitted)
     }
 
     fn fit_mesh(&mut self, geometry: &Geometry, fit: MeshFit) -> Result<Fitted> {

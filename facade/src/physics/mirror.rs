@@ -92,7 +92,7 @@ fn nearly_equal(a: &Transform, b: &Transform) -> bool {
 
 impl Watch {
     /// Lists the entities whose twins may be out of date.
-    fn poll(&mut self, world: &World) {
+    fn poll(&mut self, world: &World, fitter: &mut Fitter) {
         let suspects = &mut self.suspects;
         self.colliders.poll(world, |change| suspects.push(subject(&change)));
         self.characters.poll(world, |change| suspects.push(subject(&change)));
@@ -102,7 +102,10 @@ impl Watch {
         let mut drawn = |entity| suspects.extend(is_fitted(world, entity).then_some(entity));
         self.meshes.poll(world, |change| drawn(subject(&change)));
         self.models.poll(world, |change| drawn(subject(&change)));
-        self.trees.poll(world, |change| drawn(subject(&change)));
+        self.trees.poll(world, |change| {
+            fitter.forget_tree(subject(&change));
+            drawn(subject(&change));
+        });
 
         self.matrices.update(world);
         let moved = self.matrices.changed().iter();
@@ -134,7 +137,7 @@ impl Mirror {
             let models = world.query_ref::<(Entity, &ModelInstance)>().into_iter().map(|it| it.0);
             self.watch.suspects.extend(models.filter(|&entity| is_fitted(world, entity)));
         }
-        self.watch.poll(world);
+        self.watch.poll(world, &mut self.fitter);
 
         let (mut suspects, mut queue) =
             (std::mem::take(&mut self.watch.suspects), std::mem::take(&mut self.watch.queue));

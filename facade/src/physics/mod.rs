@@ -26,6 +26,7 @@ pub use self::collision::{
 };
 pub use self::dispatch::Clicked;
 pub(crate) use self::drawing::{Smoothing, draw_overlay};
+pub(crate) use self::motion::put;
 #[cfg(feature = "dynamics")]
 pub(crate) use self::motion::step;
 pub use self::queries::CollisionExt;
@@ -116,6 +117,11 @@ pub(crate) fn update(world: &mut World, dt: f32) -> Result {
 /// could not be mirrored.
 pub(crate) fn settle(world: &mut World) -> Result {
     with_mirror(world, |_, mirror| std::mem::take(&mut mirror.failures).finish())
+}
+
+/// Takes in what was changed between frames, as any query or picture would.
+pub(crate) fn catch_up(world: &World) {
+    drop(current(world));
 }
 
 /// Ends every contact while the level's objects can still hear of it.

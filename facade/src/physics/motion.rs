@@ -4,13 +4,16 @@
 use playhouse_collision::Body;
 use playhouse_collision::Character;
 use playhouse_components::{Active, Context, Enabled, Entity, Result, World};
-use playhouse_math::{MatrixExt, Transform};
+use playhouse_math::{MatrixExt, ORIGIN, Transform};
 
 use super::mirror::{Mirror, above};
 use crate::error::Failures;
 
+/// The most seconds that a character moves for in one frame.
+const LONGEST_MOVE: f32 = 1e6;
+
 /// Gives `entity` the position and rotation of `place`, which is in world space.
-pub(super) fn put(world: &mut World, entity: Entity, place: &Transform) -> Result {
+pub(crate) fn put(world: &mut World, entity: Entity, place: &Transform) -> Result {
     let (mut position, mut rotation) = (place.position, place.rotation);
     if let Some(parent) = above(world, entity) {
         let Some(inverse) = world.world_matrix(parent)?.try_inverse() else { return Ok(()) };
@@ -37,9 +40,14 @@ pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -
         // One with no twin has been shrunk to nothing, or was reported when it was refused.
         let Some(from) = mirror.collision.transform(entity) else { continue };
         let mut character = before;
-        match mirror.collision.move_character(entity, &mut character, dt) {
-            Ok(to) if to != from => put(world, entity, &to)?,
-            moved => failures.note(moved.map(drop).with_context(|| world.describe(entity))),
+        match mirror.collision.move_character(entity, &mut character, dt.min(LONGEST_MOVE)) {
+            Ok(to) if to == from => {}
+            Ok(to) => put(world, entity, &to)?,
+            Err(error) => {
+                // A bad velocity is reported once.
+                character.walk(ORIGIN);
+                failures.note(Err(error).with_context(|| world.describe(entity)));
+            }
         }
         if character != before {
             *world.get_mut(entity)? = character;

@@ -2,7 +2,7 @@
 
 use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter, CollisionWorld};
 use playhouse_components::{Entity, Result};
-use playhouse_math::{Aabb, Ray, Transform, Vec3};
+use playhouse_math::{Aabb, Ray, Transform, Vec3, VectorExt};
 use playhouse_render::{Mesh, ModelInstance, Node};
 
 use super::{Collision, current, drawing, motion, with_mirror};
@@ -119,8 +119,12 @@ pub trait CollisionExt: InWorld {
     /// nothing along the way.
     ///
     /// # Errors
-    /// If the object does not exist, or has a collider or body and `position` is not finite.
+    /// If the object does not exist, or `position` is not finite.
     fn teleport(&mut self, object: Entity, position: Vec3) -> Result {
+        if !position.is_finite() {
+            let (who, to) = (self.game().describe(object), position.as_slice());
+            return Err(format!("cannot teleport {who} to {to:?}; use finite numbers").into());
+        }
         with_mirror(self.game_mut(), |world, mirror| {
             if let Some(twin) = mirror.collision.transform(object) {
                 mirror.collision.teleport(object, Transform { position, ..twin })?;

@@ -17,6 +17,7 @@ use crate::inspector::Readings;
 use crate::time::timers::{self, Calls};
 use crate::{Engine, GameExt};
 use file::{Format, write_atomically};
+use replay::FileFailures;
 pub use replay::Replay;
 
 const SAVE: Format = Format { noun: "saved game", magic: *b"PLAYSAVE", version: 1 };
@@ -36,8 +37,22 @@ pub enum SaveEvent {
     Saved(PathBuf),
     /// The game is now the one in this file.
     Loaded(PathBuf),
-    /// Nothing was written or loaded, for this reason. It is logged too.
-    Failed(String),
+    /// Nothing was written. The cause is logged and shown too.
+    #[non_exhaustive]
+    SaveFailed {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        cause: String,
+    },
+    /// The game is as it was. The cause is logged and shown too.
+    #[non_exhaustive]
+    LoadFailed {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        cause: String,
+    },
 }
 
 impl Engine {
@@ -85,11 +100,13 @@ impl Engine {
     /// # Errors
     /// If the game holds a component that is neither saved nor transient.
     pub fn state_hash(&self) -> Result<u64> {
+        crate::physics::catch_up(&self.world);
         with_assets(self.world.assets().source(), || self.world.state_hash())
     }
 
     fn encode(&self) -> Result<Vec<u8>> {
         timers::check_savable(&self.world)?;
+        crate::physics::catch_up(&self.world);
         let assets = self.world.assets();
         let world = with_assets(assets.source(), || self.world.snapshot())?;
         let input = self.world.input().state.clone();
@@ -126,26 +143,29 @@ impl Engine {
         Ok(())
     }
 
-    /// Carries out the saves and the load that the game asked for during the frame.
-    pub(crate) fn serve_save_requests(&mut self) -> Result {
+    /// Carries out the saves and the load that the game asked for during the frame, and notes in
+    /// `failed` which did. A replay touches no file: each goes as `failed` says that it went.
+    pub(crate) fn serve_save_requests(&mut self, failed: &mut FileFailures) -> Result {
         let requests = self.world.resource_or_default::<Requests>();
         let (saves, load) = (std::mem::take(&mut requests.saves), requests.load.take());
-        let mut events = Vec::new();
-        for path in saves {
-            // Watching a replay must not overwrite the player's own saves.
-            let saved = if self.is_replaying() { Ok(()) } else { self.save(&path) };
-            events.push(saved.map(|()| SaveEvent::Saved(path)));
-        }
-        events.extend(load.map(|path| self.load(&path).map(|()| SaveEvent::Loaded(path))));
-
-        let mut failures = Failures::default();
-        for event in events {
-            let event = event.unwrap_or_else(|error| {
+        let requests = saves.into_iter().map(|path| (path, true)).chain(load.map(|it| (it, false)));
+        let (replaying, mut events) = (self.is_replaying(), Vec::new());
+        for (nth, (path, is_save)) in (0..).zip(requests) {
+            if !replaying
+                && let Err(error) = if is_save { self.save(&path) } else { self.load(&path) }
+            {
                 self.notices.report(&error);
-                SaveEvent::Failed(error.to_string())
+                failed.insert(nth, error.to_string());
+            }
+            events.push(match (failed.get(&nth).cloned(), is_save) {
+                (None, true) => SaveEvent::Saved(path),
+                (None, false) => SaveEvent::Loaded(path),
+                (Some(cause), true) => SaveEvent::SaveFailed { path, cause },
+                (Some(cause), false) => SaveEvent::LoadFailed { path, cause },
             });
-            failures.note(self.world.emit(event));
         }
+        let mut failures = Failures::default();
+        events.into_iter().for_each(|event| failures.note(self.world.emit(event)));
         failures.finish()
     }
 }

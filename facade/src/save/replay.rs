@@ -1,5 +1,6 @@
 //! Recording a game's input, and playing it again to the same state.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -22,8 +23,13 @@ pub(crate) struct RecordedFrame {
     /// The background loads that landed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub landed: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub failed: FileFailures,
     pub hash: u64,
 }
+
+/// Why each of a frame's saves and loads failed, by its place among them.
+pub(crate) type FileFailures = BTreeMap<u32, String>;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Recording {
@@ -173,7 +179,15 @@ impl Engine {
     /// whatever [`start_replay`](Self::start_replay) or a frame fails with.
     pub fn replay(&mut self, replay: &Replay) -> Result {
         self.start_replay(replay)?;
-        self.advance(replay.frames())
+        // Nothing may hold its frames back: not a paced clock, a frozen inspector or a `quit`.
+        self.inspector.thaw();
+        let clock = std::mem::replace(&mut self.clock, Clock::constant(Self::HEADLESS_FRAME));
+        let mut played = Ok(());
+        while played.is_ok() && self.is_replaying() {
+            played = self.advance(1);
+        }
+        self.clock = clock;
+        played
     }
 
     /// Goes to where a replay begins. The next frames, under [`advance`](Self::advance) or

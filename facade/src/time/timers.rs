@@ -207,16 +207,17 @@ pub(crate) fn check_savable(world: &World) -> Result {
     .into())
 }
 
-/// Counts this frame's game time off every timer, and fires those that are due.
-pub(crate) fn update(world: &mut World) -> Result {
+/// Counts this frame's game time off every timer, and fires those that are due. In a pause,
+/// only the timers of objects that tick in one run, and by the clock.
+pub(crate) fn update(world: &mut World, paused: bool) -> Result {
     let time = crate::GameExt::time(world);
-    let (dt, frame) = (time.dt, time.frame);
+    let (dt, frame) = (if paused { time.clock_dt } else { time.dt }, time.frame);
     let mut running = std::mem::take(&mut world.resource_or_default::<Timers>().running);
     let mut due = Vec::new();
     for (&id, timer) in running.iter_mut().filter(|(_, timer)| timer.frame != frame) {
         if timer.owner.is_some_and(|owner| !world.is_alive(owner)) {
             due.push(id);
-        } else if timer.owner.is_none_or(|owner| world.is_active(owner)) {
+        } else if timer.owner.map_or(!paused, |owner| world.is_active(owner)) {
             timer.remaining -= dt;
             if timer.is_due() {
                 due.push(id);

@@ -86,8 +86,10 @@ impl Translator {
 
     /// Releases what a loaded game or a finished replay holds down and the player does not.
     pub fn release_stuck(&self, engine: &mut Engine) {
-        let stuck: Vec<_> =
-            engine.world.input().state.held().filter(|b| !self.held.contains(b)).collect();
-        stuck.into_iter().for_each(|button| engine.release(button));
+        for event in engine.world.input().state.releases().collect::<Vec<_>>() {
+            if !matches!(event, InputEvent::Release(button) if self.held.contains(&button)) {
+                engine.send(event);
+            }
+        }
     }
 }

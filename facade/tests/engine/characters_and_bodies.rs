@@ -199,3 +199,48 @@ mod bodies {
         Ok(())
     }
 }
+
+#[test]
+fn a_bad_walk_or_teleport_is_refused_once_and_leaves_no_nan() -> Result {
+    let mut engine = floored()?;
+    let (walker, marker) = (spawn(&mut engine, Character::new())?, spawn(&mut engine, "mark")?);
+    assert!(engine.world_mut().teleport(marker, UP * f32::NAN).is_err());
+    engine.world_mut().get_mut::<Character>(walker)?.walk(UP * f32::NAN);
+    assert!(engine.advance(1).is_err());
+    engine.advance(2)?;
+    assert!([walker, marker].iter().all(|&it| engine.world().transform(it).unwrap().is_finite()));
+    Ok(())
+}
+
+#[test]
+fn a_character_stops_when_its_intent_or_speed_is_removed() -> Result {
+    for removes_intent in [false, true] {
+        let mut engine = crate::probe::empty().combat().headless()?;
+        let list = (Character::new(), Intent::new().moving(RIGHT), MoveSpeed::new(3.0));
+        let walker = spawn(&mut engine, list)?;
+        engine.advance(20)?;
+        let world = engine.world_mut();
+        if removes_intent {
+            world.remove::<Intent>(walker)
+        } else {
+            world.remove::<MoveSpeed>(walker)
+        }?;
+        engine.advance(60)?;
+        assert!((engine.world().transform(walker)?.position.x - 1.0).abs() < 0.01);
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "dynamics")]
+fn a_body_arrives_where_it_is_sent_at_a_high_frame_rate() -> Result {
+    for distance in [3.0, 4.13, 7.77] {
+        let mut engine = crate::probe::empty().clock(Clock::constant(1.0 / 144.0)).headless()?;
+        let ball = (Collider::sphere(0.5), Body::dynamic().gravity_scale(0.0));
+        let ball = spawn(&mut engine, (ball, MoveTo::new(RIGHT * distance, 10.0)))?;
+        engine.advance(288)?;
+        assert!(!engine.world().has::<MoveTo>(ball));
+        assert_at(&engine, ball, [distance, 0.0, 0.0], 0.06);
+    }
+    Ok(())
+}

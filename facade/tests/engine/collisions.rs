@@ -95,7 +95,7 @@ fn a_hit_comes_every_frame_with_the_normal_towards_the_hearer_but_not_in_a_pause
 
     impl On<CollisionUpdate> for Feeler {
         fn on(&mut self, _: &mut Actor, event: &CollisionUpdate) -> Result {
-            self.0.push(event.0);
+            self.0.push(**event);
             Ok(())
         }
     }

@@ -188,3 +188,17 @@ fn a_resized_picture_is_letterboxed_and_survives_zero() -> Result {
     );
     Ok(())
 }
+
+#[test]
+fn an_orbit_is_in_world_space_and_refuses_bad_numbers() -> Result {
+    let mut engine = empty().headless()?;
+    let mut player = engine.world_mut().spawn(pos(100.0, 0.0, 0.0))?;
+    let orbit = Orbit::around(player.id(), 4.0).angles(0.0, 0.0);
+    player.attach((Camera::default(), orbit))?;
+    engine.advance(1)?;
+    assert_eq!(engine.world().view().transform.position, vec3(100.0, 0.0, 4.0));
+    for distance in [f32::NAN, f32::INFINITY, -1.0] {
+        assert_refused(engine.world_mut().spawn(Orbit::new(ORIGIN, distance)), &["Orbit"]);
+    }
+    Ok(())
+}

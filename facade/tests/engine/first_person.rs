@@ -157,3 +157,18 @@ fn saved_at_any_frame_it_goes_on_in_an_engine_that_never_spawned_one() -> Result
     assert!(eye(&broken).position.xz().norm() > 1.0);
     Ok(())
 }
+
+#[test]
+fn disabling_the_controller_stops_the_walk_once() -> Result {
+    let mut engine = yard(FirstPerson::default()).headless()?;
+    engine.press(Key::D);
+    engine.advance(10)?;
+    let player = engine.world().single::<FirstPerson>()?.0;
+    engine.world_mut().set_component_enabled::<FirstPerson>(player, false)?;
+    engine.advance(120)?;
+    assert!(engine.world().transform(player)?.position.x < 0.6);
+    engine.world_mut().get_mut::<Character>(player)?.walk(RIGHT);
+    engine.advance(120)?;
+    assert!(engine.world().transform(player)?.position.x > 2.4, "a cutscene can walk it");
+    Ok(())
+}

@@ -69,7 +69,8 @@ fn gate_and_keeper(world: &mut World) -> Result {
     let gate = ObjectSpec::new("gate")
         .part(PartSpec::new("leaf", Motion::hinge(1.5)))
         .visual(VisualSpec::new().bounds([0.0, 0.0, 0.0, 1.0, 1.2, 0.05]).part("leaf").solid(true));
-    let locked = (Interactive::new(gate).id("gate"), Lock::with_key("key"), pos(-6.0, 0.0, 4.0));
+    let locked =
+        (Interactive::new(gate).with_id("gate"), Lock::with_key("key"), pos(-6.0, 0.0, 4.0));
     world.spawn(locked)?.attach(OnPart::new("leaf"))?;
     world.interactables_mut().set_part("gate:leaf", 1.0)?;
     let mut bag = Inventory::default();
@@ -151,7 +152,7 @@ fn a_version_1_replay_plays_to_its_recorded_hash() -> Result {
 fn bindings_as_a_settings_file_holds_them_still_load() -> Result {
     let file = fixture("bindings-1.json", |path| {
         let bindings = Bindings::new()
-            .action("fire", [playhouse::Button::from(Key::F), PointerButton::Primary.into()])
+            .action("fire", [Button::from(Key::F), PointerButton::Primary.into()])
             .axis("steer", [Key::A], [Key::D, Key::Right]);
         Ok(std::fs::write(path, serde_json::to_string_pretty(&bindings)? + "\n")?)
     })?;

@@ -249,8 +249,16 @@ fn editing_the_pack_changes_the_world_and_a_broken_edit_does_not() -> Result {
     engine.reload_assets()?;
     assert!(engine.world().assets().errors()[0].contains("did you mean \"pivot\""));
     edit(&file, edited.replace("\"unlit\": true", "\"texture\": \"gone.png\""))?;
-    assert_refused(engine.reload_assets(), &["pack.json", "\"paint\"", "gone.png"]);
+    engine.reload_assets()?;
+    let error = engine.world().assets().errors().remove(0);
+    assert_refused(Err::<(), _>(error), &["pack.json", "\"paint\"", "gone.png"]);
     assert_eq!(engine.state_hash()?, before);
+    engine.world_mut().spawn_pack("pack.json")?;
+
+    edit(assets.path().join("gone.png"), crate::assets::png(Color::RED)?)?;
+    engine.reload_assets()?;
+    assert!(engine.world().assets().errors().is_empty());
+    assert_ne!(engine.state_hash()?, before);
     Ok(())
 }
 
@@ -322,7 +330,7 @@ fn a_part_moves_a_named_node_of_a_model() -> Result {
     let world = engine.world_mut();
     assert_refused(world.spawn(spec("nothing")), &["nothing"]);
     world.spawn(Light::ambient())?;
-    let thing = world.spawn(spec("sail").id("it"))?.id();
+    let thing = world.spawn(spec("sail").with_id("it"))?.id();
     let closed = engine.screenshot()?;
     engine.world_mut().interactables_mut().snap_part("it:slide", 1.0)?;
     assert_ne!(engine.screenshot()?.pixels().rgba(), closed.pixels().rgba());
@@ -381,5 +389,48 @@ fn a_game_saved_at_any_frame_goes_on_bit_for_bit() -> Result {
     );
     assert_eq!(world.get::<Inventory>(player(&resumed))?.count("can"), 1);
     assert_eq!(resumed.screenshot()?.pixels().rgba(), unbroken.screenshot()?.pixels().rgba());
+    Ok(())
+}
+
+#[test]
+fn a_sitter_under_a_turned_parent_stays_on_its_seat() -> Result {
+    let (mut engine, _assets) = start(30.0)?;
+    let (player, world) = (player(&engine), engine.world_mut());
+    let deck = world.spawn(pos(3.0, 0.0, 0.0).with_rotation(axis_angle(UP, PI)))?.id();
+    world.set_parent_in_place(player, deck)?;
+    world.interactables_mut().sit("chair:seat", "player")?;
+    engine.advance(200)?;
+    let eye = engine.world().view().transform;
+    assert!((eye.position - vec3(30.0, 1.12, -1.0)).norm() < 1e-3 && eye.forward().z > 0.99);
+    press_use(&mut engine, 2)?;
+    let standing = engine.world().world_transform(player)?.position;
+    assert!((standing - vec3(31.0, 0.91, -1.0)).norm() < 0.05, "{standing:?}");
+    Ok(())
+}
+
+#[test]
+fn an_interactor_that_ends_on_a_seat_leaves_it() -> Result {
+    for destroyed in [false, true] {
+        let (mut engine, _assets) = start(30.0)?;
+        engine.world_mut().interactables_mut().sit("chair:seat", "player")?;
+        engine.advance(2)?;
+        let (player, world) = (player(&engine), engine.world_mut());
+        if destroyed {
+            world.destroy(player)?;
+        } else {
+            world.remove::<Interactor>(player)?;
+            assert!(world.is_component_enabled::<Character>(player));
+        }
+        assert!(world.interactables().seat_of("player").is_none());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_message_fades_in_a_level_with_nothing_to_use() -> Result {
+    let mut engine = empty().headless()?;
+    engine.world_mut().spawn((Interactor::default(), "player"))?.get_mut::<Interactor>()?.say("Hi");
+    engine.advance(200)?;
+    assert_eq!(me(&engine).message(), None);
     Ok(())
 }

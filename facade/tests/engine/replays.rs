@@ -128,3 +128,45 @@ fn a_damaged_replay_or_a_save_in_its_place_is_refused() -> Result {
     );
     Ok(())
 }
+
+#[test]
+fn a_replay_plays_whole_under_a_paced_clock_and_a_frozen_inspector() -> Result {
+    let (replay, hash) = recorded(0)?;
+    let mut engine = wandering().clock(Clock::paced(1.0)).headless()?;
+    engine.tap(Key::F1);
+    engine.tap(Key::F4);
+    engine.replay(&replay)?;
+    assert_eq!(engine.state_hash()?, hash);
+    Ok(())
+}
+
+#[test]
+fn saves_and_loads_go_in_a_replay_as_they_went_and_touch_no_file() -> Result {
+    let folder = tempfile::tempdir()?;
+    let slot = folder.path().join("1.save");
+    let game = || {
+        let (slot, no_file) = (slot.clone(), folder.path().to_owned());
+        empty().setup(move |world| {
+            world.on(|world, event: &SaveEvent| world.spawn(format!("{event:?}")).map(drop));
+            world.on_tick(move |world, _| {
+                match world.time().frame() {
+                    1 => world.load_game(&slot),
+                    2 => world.save_game(&no_file),
+                    _ => world.save_game(&slot),
+                }
+                Ok(())
+            });
+            Ok(())
+        })
+    };
+    let mut engine = game().headless()?;
+    engine.start_recording()?;
+    engine.advance(3)?;
+    let replay = Replay::from_bytes(&engine.stop_recording().context("one")?.to_bytes()?)?;
+    engine.advance(1)?;
+    engine.save(&slot)?;
+    let (players_own, mut again) = (std::fs::read(&slot)?, game().headless()?);
+    again.replay(&replay)?;
+    assert!(again.world().len() == 3 && std::fs::read(&slot)? == players_own);
+    Ok(())
+}

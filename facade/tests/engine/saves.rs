@@ -282,7 +282,7 @@ fn a_game_saves_and_loads_itself_at_the_end_of_a_frame() -> Result {
     engine.advance(1)?;
     assert_eq!(
         (notes(&mut engine), engine.world().time().frame()),
-        (["Faile", "Saved", "Loade"].map(String::from).into(), 2)
+        (["LoadF", "Saved", "Loade"].map(String::from).into(), 2)
     );
     assert_eq!(engine.world().input().bindings().buttons("jump"), [Key::J.into()]);
     Ok(())
@@ -310,5 +310,16 @@ fn a_reader_never_sees_half_a_save_and_a_failed_one_leaves_the_old_file() -> Res
     engine.world_mut().wait(1.0, |_| Ok(()))?;
     assert_refused(engine.save(&file), &["game.save", "closure"]);
     assert_eq!((std::fs::read(&file)?, std::fs::read_dir(folder.path())?.count()), (whole, 1));
+    Ok(())
+}
+
+#[test]
+fn drawing_does_not_change_the_hash_of_a_world_edited_between_frames() -> Result {
+    let mut engine = empty().headless()?;
+    engine.world_mut().spawn(Collider::sphere(1.0))?;
+    let before = (engine.state_hash()?, engine.save_to_bytes()?);
+    engine.show_colliders(true);
+    engine.draw()?;
+    assert!((engine.state_hash()?, engine.save_to_bytes()?) == before);
     Ok(())
 }

@@ -38,9 +38,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     } else if bytes.starts_with(b"version https://git-lfs") {
         return Err("it is a Git LFS pointer; run `git lfs pull`".into());
     } else {
-        let other = OTHER_FORMATS.iter().find(|(at, mark, _)| {
-            bytes.get(*at..).is_some_and(|rest| rest.starts_with(mark))
-        });
+        let other = OTHER_FORMATS
+            .iter()
+            .find(|(at, mark, _)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(mark)));
         return Err(match other {
             Some((.., name)) => format!("its format is {name}; convert it to PNG or JPEG"),
             None => "it is neither a PNG nor a JPEG file".into(),

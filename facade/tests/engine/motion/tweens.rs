@@ -114,3 +114,41 @@ fn any_float_field_can_be_tweened_and_a_missing_one_is_reported_once() -> Result
     assert_eq!(engine.world().get::<Dial>(object)?.level, 3.0);
     Ok(())
 }
+
+#[test]
+fn a_component_tweens_its_own_field_from_its_hook() -> Result {
+    #[derive(Component)]
+    #[component(hooks, name = "Fan")]
+    struct Fan {
+        speed: f32,
+    }
+    impl Hooks for Fan {
+        fn begin(&mut self, me: &mut Actor) -> Result {
+            me.tween(Tween::field("Fan", "speed", 0.0, 1.0))
+        }
+    }
+    let (mut engine, fan) = with(empty(), Fan { speed: 8.0 })?;
+    engine.advance(30)?;
+    assert!((engine.world().get::<Fan>(fan)?.speed - 4.0).abs() < 1e-3);
+    Ok(())
+}
+
+#[test]
+fn in_a_pause_only_marked_objects_tween_and_hear_their_timers() -> Result {
+    let mut engine = empty().headless()?;
+    let world = engine.world_mut();
+    world.on(|world, timer: &Timer| note(world, timer.name()));
+    world.after(0.5, "world")?;
+    let mut spawn = |name: &'static str| -> Result<Entity> {
+        let mut object = world.spawn(Tween::position(UP, 0.5))?;
+        object.set_ticks_while_paused(name == "menu")?;
+        object.after(0.5, name)?;
+        Ok(object.id())
+    };
+    let (menu, enemy) = (spawn("menu")?, spawn("enemy")?);
+    world.set_game_paused(true);
+    engine.advance(40)?;
+    assert_eq!([place(&engine, menu), place(&engine, enemy)], [UP, ORIGIN]);
+    assert_eq!(notes(&mut engine), ["menu"]);
+    Ok(())
+}
