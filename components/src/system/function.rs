@@ -161,7 +161,8 @@ where
 
 macro_rules! function_system {
     ($($param:ident)*) => {
-        #[allow(non_snake_case, unused_variables, unused_mut, unused_unsafe, clippy::too_many_arguments)]
+        #[allow(non_snake_case, unused_variables, unused_mut, unused_unsafe)]
+        #[allow(clippy::too_many_arguments, clippy::unused_unit)]
         impl<Func, Out: SystemOutput, $($param: SystemParam),*> IntoSystem<fn($($param),*) -> Out> for Func
         where
             Func: Send + Sync + 'static,
