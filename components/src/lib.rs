@@ -24,7 +24,8 @@ mod world;
 mod world_error;
 
 pub use behaviour::{
-    Destroyed, EndReason, Event, Handler, HandlerId, Hooks, On, Restored, on_event, on_tick,
+    Destroyed, EndReason, Event, Handler, HandlerId, Hooks, On, Restored, on_event, on_fixed_tick,
+    on_tick,
 };
 pub use entity::Entity;
 pub use error::{Context, Error, Result};
@@ -43,7 +44,7 @@ pub use system::{
     SystemOutput, SystemParam, Threading, WorldTransforms,
 };
 pub use world::{
-    Actor, Bundle, Change, Inspection, SpawnOrder, Tags, Watcher, World, WorldMatrices,
+    Actor, Bundle, Change, Inspection, SpawnOrder, Tags, View, Watcher, World, WorldMatrices,
 };
 pub use world_error::{WorldError, WorldErrorKind};
 
@@ -55,7 +56,7 @@ pub mod prelude {
         Active, Actor, Added, BoundedString, Bundle, Changed, Commands, Component, Context,
         Destroyed, Dt, Enabled, EndReason, Entity, Error, Field, Hooks, InGroup, IntoSystem, Mut,
         Objects, On, Or, Query, Ref, RefField, Refs, Removed, Res, ResMut, Restored, Result, Stage,
-        Storage, Tags, With, Without, World, WorldTransforms, on_event, on_tick,
+        Storage, Tags, With, Without, World, WorldTransforms, on_event, on_fixed_tick, on_tick,
     };
 }
 

@@ -88,11 +88,15 @@ impl Aabb {
         (!shared.is_empty() && !self.is_empty() && !other.is_empty()).then_some(shared)
     }
 
-    /// The smallest box around both.
+    /// The smallest box around both. An empty one adds nothing.
     #[inline]
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        if other.is_empty() { *self } else { self.including(other.min).including(other.max) }
+        match (self.is_empty(), other.is_empty()) {
+            (_, true) => *self,
+            (true, false) => *other,
+            _ => Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) },
+        }
     }
 
     /// The smallest box around this one and `point`. NaN components are passed over.

@@ -49,6 +49,8 @@ pub(crate) enum Deferred {
 /// What to put back when a scope closes.
 #[must_use]
 pub(crate) struct Scope {
+    /// Put back rather than counted down, since a panic may skip the close of an inner scope.
+    depth: u32,
     waiting: usize,
     draining: bool,
     origin: Origin,
@@ -93,7 +95,7 @@ pub(super) fn lend<T: Component>(
     let store = world.state.stores.at_mut::<T>(id);
     let Some(mut value) = store.and_then(|store| store.lend(entity.index())) else { return Ok(()) };
     let result = Error::catch(|| hook(&mut value, &mut Actor::new(world, entity)));
-    world.check_in(entity, id, value, || true);
+    world.check_in(entity, id, value, true);
     result
 }
 
@@ -143,6 +145,7 @@ impl World {
         let calls = &mut self.calls;
         calls.depth += 1;
         Scope {
+            depth: calls.depth - 1,
             waiting: calls.waiting.len(),
             draining: std::mem::take(&mut calls.draining),
             origin: std::mem::replace(&mut calls.origin, origin),
@@ -152,7 +155,7 @@ impl World {
     #[inline]
     pub(crate) fn leave(&mut self, scope: Scope) {
         let calls = &mut self.calls;
-        calls.depth = calls.depth.saturating_sub(1);
+        calls.depth = scope.depth;
         (calls.draining, calls.origin) = (scope.draining, scope.origin);
         if scope.draining {
             return;
@@ -232,14 +235,14 @@ impl World {
         entity: Entity,
         id: ComponentId,
         value: T,
-        changed: impl FnOnce() -> bool,
+        changed: bool,
     ) {
         let now = self.now();
         let Some(store) = self.state.stores.at_mut::<T>(id) else { return };
-        if let Some((value, reason)) = store.give_back(value) {
+        if let Some((value, reason)) = store.give_back(entity.index(), value) {
             return self.end_removed(entity, id, Box::new(value), reason);
         }
-        if store.history.is_some() && changed() {
+        if changed {
             store.touch(entity.index(), now);
         }
         if self.index_refs_of::<T>(entity, id) {

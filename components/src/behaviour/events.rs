@@ -51,7 +51,8 @@ pub(crate) enum Receiver {
     Closure(HandlerId),
 }
 
-/// A closure for one entity, as an item of its list. See [`on_tick`] and [`on_event`].
+/// A closure for one entity, as an item of its list. See [`on_tick`], [`on_fixed_tick`] and
+/// [`on_event`].
 #[must_use = "a handler does nothing until it is spawned or inserted"]
 pub struct Handler {
     event: Named,
@@ -76,13 +77,16 @@ pub fn on_tick(
     on_event(move |me, &Tick(dt)| handler(me, dt))
 }
 
-pub(crate) fn on_fixed_tick(
+/// One-off behaviour for a list: a closure that runs every fixed step, with its length in seconds.
+pub fn on_fixed_tick(
     mut handler: impl FnMut(&mut Actor, f32) -> Result + Send + Sync + 'static,
 ) -> Handler {
     on_event(move |me, &FixedTick(dt)| handler(me, dt))
 }
 
 impl Bundle for Handler {
+    type Columns = ();
+
     fn plan(&self, _: &mut Plan<'_>) -> Result {
         Ok(())
     }

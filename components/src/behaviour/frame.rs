@@ -8,7 +8,8 @@ use super::events::{AnyEvent, FixedTick, Tick};
 use super::handlers::Owner;
 use super::tick_order::{CLOSURES, Turn};
 use crate::storage::ComponentId;
-use crate::{Actor, Component, Error, Result, Stage, World};
+use crate::world::{Flags, Slots};
+use crate::{Actor, Component, Entity, Error, Result, Stage, World};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Phase {
@@ -32,30 +33,55 @@ pub(crate) fn ticker<T: Component>(
 ) -> Ticker {
     Arc::new(move |world, turns, phase, dt| {
         let id = turns[0].id;
+        let mut store = world.state.stores.at_mut::<T>(id);
         for (done, &Turn { entity, id: next }) in turns.iter().enumerate() {
             if next != id {
                 return done;
             }
-            if !world.takes_turn(Turn { entity, id }) {
-                continue;
+            if world.state.game_paused || !is_unhindered(&world.state.slots, entity) {
+                std::hint::cold_path();
+                let takes_turn = world.takes_turn(Turn { entity, id });
+                store = world.state.stores.at_mut(id);
+                if !takes_turn {
+                    continue;
+                }
             }
-            let store = world.state.stores.at_mut::<T>(id);
-            let Some(mut value) = store.and_then(|store| store.lend(entity.index())) else {
+            let Some(mut value) = store.as_mut().and_then(|store| store.lend(entity.index()))
+            else {
                 continue;
             };
             let result = Error::catch(|| hook(&mut value, &mut Actor::new(world, entity), dt));
-            if let Err(error) = result {
-                world.hook_failed(entity, id, ["tick", "fixed_tick"][phase as usize], error);
-            }
-            // A hook that turned out to be the trait's default has changed nothing.
-            let retired = world.calls.attention && !world.has_ticker(id, phase);
-            world.check_in(entity, id, value, || !retired);
-            if world.calls.attention {
+            if result.is_err() || world.calls.attention {
+                world.close_eventful_turn(Turn { entity, id }, phase, value, result);
                 return done + 1;
+            }
+            if T::HOLDS_REFS {
+                world.check_in(entity, id, value, true);
+                if world.calls.attention {
+                    return done + 1;
+                }
+                store = world.state.stores.at_mut(id);
+                continue;
+            }
+            store = world.state.stores.at_mut(id);
+            let Some(home) = &mut store else { break };
+            if let Some((value, reason)) = home.give_back(entity.index(), value) {
+                world.end_removed(entity, id, Box::new(value), reason);
+                return done + 1;
+            }
+            if home.history.is_some() {
+                home.touch(entity.index(), *world.clock.get_mut());
             }
         }
         turns.len()
     })
+}
+
+/// Whether the entity is alive with nothing on it paused or switched off.
+#[inline(always)]
+fn is_unhindered(slots: &Slots, entity: Entity) -> bool {
+    let hindrances = (Flags::PAUSED | Flags::DISABLED).effective() | Flags::HAS_DISABLED;
+    slots.is_alive(entity) && !slots[entity.index()].flags.any(hindrances)
 }
 
 pub(crate) fn check_dt(dt: f32) -> Result {
@@ -177,7 +203,22 @@ impl World {
         self.calls.tickers = tickers;
     }
 
-    #[inline(always)]
+    /// Ends a turn whose hook failed or left work waiting.
+    #[inline(never)]
+    fn close_eventful_turn<T: Component>(
+        &mut self,
+        turn: Turn,
+        phase: Phase,
+        value: T,
+        result: Result,
+    ) {
+        if let Err(error) = result {
+            self.hook_failed(turn.entity, turn.id, ["tick", "fixed_tick"][phase as usize], error);
+        }
+        // A hook that turned out to be the trait's default has changed nothing.
+        self.check_in(turn.entity, turn.id, value, self.has_ticker(turn.id, phase));
+    }
+
     fn takes_turn(&mut self, Turn { entity, id }: Turn) -> bool {
         if !self.is_alive(entity) {
             self.state.tick_order.wasted += 1;

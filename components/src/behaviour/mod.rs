@@ -8,8 +8,7 @@ mod hooks;
 mod tick_order;
 
 pub(crate) use calls::{Calls, Deferred};
-pub(crate) use events::on_fixed_tick;
-pub use events::{Destroyed, Event, Handler, on_event, on_tick};
+pub use events::{Destroyed, Event, Handler, on_event, on_fixed_tick, on_tick};
 pub(crate) use frame::{Phase, Ticker, check_dt, ticker};
 pub use handlers::HandlerId;
 pub(crate) use handlers::{Handlers, Origin};

@@ -39,6 +39,16 @@ pub trait QueryData: Term {
     #[inline]
     fn enter_run(_: &Self::State<'_>, _: Self::Run, _words: Range<usize>) {}
 
+    /// Calls `visit` with the run, having told the compiler what in it nothing else overlaps.
+    ///
+    /// # Safety
+    /// As for `item`, for all `length` indices of the run.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn lend_run<R>(run: Self::Run, _length: usize, visit: impl FnOnce(Self::Run) -> R) -> R {
+        visit(run)
+    }
+
     /// # Safety
     /// As for `item`, with `index` lying `offset` into the words that gave `run`.
     #[doc(hidden)]
@@ -189,6 +199,18 @@ impl<'a, T: Component> QueryData for &'a mut T {
         if let Some(changed) = column.changed {
             words.for_each(|word| changed.renew_word(word, column.now));
         }
+    }
+
+    #[inline(always)]
+    unsafe fn lend_run<R>(run: *mut T, length: usize, visit: impl FnOnce(*mut T) -> R) -> R {
+        /// Only as a parameter does a unique slice let the loop work on several rows at once.
+        #[inline(never)]
+        fn unique<T, R>(rows: &mut [T], visit: impl FnOnce(*mut T) -> R) -> R {
+            visit(rows.as_mut_ptr())
+        }
+
+        // SAFETY: the rows hold values, and there is no other item for any of them.
+        unique(unsafe { std::slice::from_raw_parts_mut(run, length) }, visit)
     }
 
     #[inline]
@@ -364,6 +386,14 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 }
 
+/// Lends each part of a run inside the loan of the one before.
+macro_rules! lend_runs {
+    ($length:ident $visit:expr;) => { $visit };
+    ($length:ident $visit:expr; ($data:ident $run:ident) $($rest:tt)*) => {
+        $data::lend_run($run, $length, move |$run| lend_runs!($length $visit; $($rest)*))
+    };
+}
+
 macro_rules! tuple_data {
     ($(($data:ident $run:ident))*) => {
         impl<$($data: ReadOnlyQueryData),*> ReadOnlyQueryData for ($($data,)*) {}
@@ -388,6 +418,12 @@ macro_rules! tuple_data {
             #[inline]
             fn enter_run(($($data,)*): &Self::State<'_>, ($($run,)*): Self::Run, words: Range<usize>) {
                 $($data::enter_run($data, $run, words.clone());)*
+            }
+
+            #[inline(always)]
+            unsafe fn lend_run<R>(($($run,)*): Self::Run, length: usize, visit: impl FnOnce(Self::Run) -> R) -> R {
+                // SAFETY: what holds for the tuple holds for each part.
+                unsafe { lend_runs!(length visit(($($run,)*)); $(($data $run))*) }
             }
 
             #[inline]

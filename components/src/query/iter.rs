@@ -123,11 +123,19 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         loop {
             let first = self.word as u32 * 64;
             if let Some((run, length)) = self.take_run() {
-                for offset in 0..length {
-                    let index = first + offset as u32;
-                    // SAFETY: all of the run matched, and it is visited once.
-                    sum = add(sum, unsafe { D::run_item(&self.data, run, offset, index) });
-                }
+                let (data, add) = (&self.data, &mut add);
+                let visit = move |run| {
+                    for four in 0..length / 4 {
+                        for offset in (0..4).map(|at| four * 4 + at) {
+                            let index = first + offset as u32;
+                            // SAFETY: all of the run matched, and it is visited once.
+                            sum = add(sum, unsafe { D::run_item(data, run, offset, index) });
+                        }
+                    }
+                    sum
+                };
+                // SAFETY: as above.
+                sum = unsafe { D::lend_run(run, length, visit) };
             } else {
                 for bit in ones(self.matches) {
                     // SAFETY: the index matched, and is visited once.

@@ -48,8 +48,11 @@ use crate::{Commands, Component, Entity, Result, World, WorldErrorKind};
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     world: &'w World,
     ticks: Ticks,
-    terms: PhantomData<fn() -> (D, F)>,
+    /// Invariant, since a supertype of a component is another component with its own store.
+    terms: PhantomData<Invariant<(D, F)>>,
 }
+
+type Invariant<T> = fn(T) -> T;
 
 /// Parallel work is split at every this many words of 64 indices, however many threads there are.
 const WORDS_PER_CHUNK: usize = 16;

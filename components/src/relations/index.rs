@@ -174,7 +174,10 @@ impl World {
             self.expire_refs_of(edge.holder, edge.component);
             self.state.refs.unlink(edge.holder, |held| held.target == target.index());
             let &(_, cascades) = edge.field;
-            doomed.extend(self.state.slots.living(edge.holder).filter(|_| cascades));
+            // A running hook may have pointed its ref elsewhere. That is judged when it returns.
+            if cascades && !self.state.stores[edge.component].is_lent(edge.holder) {
+                doomed.extend(self.state.slots.living(edge.holder));
+            }
         }
         doomed.sort_by_key(|holder| self.state.slots[holder.index()].order);
         doomed

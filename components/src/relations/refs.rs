@@ -1,6 +1,8 @@
 //! The field types that point at entities.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::iter::Copied;
+use std::slice;
 
 use serde::{Deserialize, Serialize};
 
@@ -84,6 +86,9 @@ impl From<Option<Entity>> for Ref {
 
 /// A field that points at any number of entities, each once, in the order they were added. A target
 /// drops out when it is destroyed. With backrefs, that links many to many.
+///
+/// Each change takes time in proportion to the number of targets. For thousands, give each of them a
+/// [`Ref`] the other way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Refs(Vec<Entity>);
@@ -117,7 +122,7 @@ impl Refs {
     }
 
     /// The targets.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
+    pub fn iter(&self) -> Copied<slice::Iter<'_, Entity>> {
         self.0.iter().copied()
     }
 
@@ -132,10 +137,27 @@ impl Refs {
     }
 }
 
+impl Extend<Entity> for Refs {
+    fn extend<I: IntoIterator<Item = Entity>>(&mut self, targets: I) {
+        let mut seen: BTreeSet<_> = self.iter().collect();
+        self.0.extend(targets.into_iter().filter(|&target| seen.insert(target)));
+    }
+}
+
 impl FromIterator<Entity> for Refs {
     fn from_iter<I: IntoIterator<Item = Entity>>(targets: I) -> Self {
-        let mut seen = std::collections::BTreeSet::new();
-        Self(targets.into_iter().filter(|&target| seen.insert(target)).collect())
+        let mut refs = Self::new();
+        refs.extend(targets);
+        refs
+    }
+}
+
+impl<'a> IntoIterator for &'a Refs {
+    type Item = Entity;
+    type IntoIter = Copied<slice::Iter<'a, Entity>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 
@@ -143,7 +165,8 @@ impl FromIterator<Entity> for Refs {
 ///
 /// It covers [`Ref`], [`Refs`], and options, boxes, arrays, vectors, queues and map values of such
 /// types. Derive it for a struct or enum of your own that a component holds: a ref that the world
-/// cannot reach is a plain handle that never empties.
+/// cannot reach, such as one in a resource or in a type parameter that lacks this bound, is a plain
+/// handle that never empties.
 pub trait RefField {
     /// Shows every ref.
     fn each_ref(&self, visit: &mut dyn FnMut(&Ref));

@@ -56,6 +56,20 @@ impl<const N: usize> Deref for BoundedString<N> {
     }
 }
 
+impl<const N: usize> AsRef<str> for BoundedString<N> {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl<const N: usize> TryFrom<&str> for BoundedString<N> {
+    type Error = Error;
+
+    fn try_from(text: &str) -> Result<Self> {
+        Self::new(text)
+    }
+}
+
 impl<const N: usize> FromStr for BoundedString<N> {
     type Err = Error;
 

@@ -32,7 +32,7 @@ use crate::{Field, Ref, Registration, Result};
 /// | `requires_any(G, ..)` | its entity must have a member of each of these groups |
 /// | `conflicts(T, ..)` | its entity must not have these |
 /// | `group = G` | it replaces other members of the group, which any type can stand for |
-/// | `check = path` | a `fn(&Self) -> Result<(), E>` that can refuse a value at spawn or insert |
+/// | `check = path` | a `fn(&Self) -> Result<(), E>` that can refuse a value at spawn, insert or `set_field` |
 /// | `validate = path` | a validator: see [`World::add_validator`](crate::World::add_validator) |
 /// | `storage = sparse`, `packed` or `compact` | see [`Storage`](crate::Storage) |
 /// | `capacity = N`, `initial_capacity = N` | a fixed buffer, or the start of an elastic one |

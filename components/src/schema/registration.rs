@@ -21,9 +21,9 @@ use crate::{
 
 /// The settings of one component type in one world, from [`World::register`].
 ///
-/// All that `#[component(..)]` says can be said here, which is how a type from another crate gets
-/// behaviour. A type has one hook of each kind, so a later one replaces an earlier. New rules apply
-/// to an entity from its next change.
+/// It has the hooks and rules of `#[component(..)]`, but for `name` and `check`, and so gives
+/// behaviour to a type from another crate. A type has one hook of each kind, so a later one
+/// replaces an earlier. New rules apply to an entity from its next change.
 ///
 /// ```
 /// use playhouse_components::prelude::*;
@@ -181,7 +181,6 @@ impl<'w, T: Component> Registration<'w, T> {
         let groups = &mut self.world.registry.groups;
         groups.values_mut().for_each(|members| members.retain(|&id| id != self.id));
         groups.entry(TypeId::of::<G>()).or_default().push(self.id);
-        self.world.shapes.forget_edges();
         self.edit(|info| info.group = Some(Named::of::<G>()))
     }
 

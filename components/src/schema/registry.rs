@@ -55,6 +55,7 @@ impl Traits {
     pub const HOLDS_REFS: Self = Self(8);
     pub const KEPT: Self = Self(16);
     pub const LISTENS: Self = Self(32);
+    pub const RESTORES: Self = Self(64);
 
     #[inline]
     pub fn any(self, of: Self) -> bool {
@@ -103,6 +104,7 @@ pub(crate) struct TypeInfo {
     pub hooks: TypeHooks,
     pub refs: Option<RefAccess>,
     pub fields: Vec<FieldAccess>,
+    pub check: fn(&dyn Any) -> Result,
     pub requires: Vec<Named>,
     pub requires_any: Vec<Named>,
     pub conflicts: Vec<Named>,
@@ -131,6 +133,7 @@ impl TypeInfo {
             hooks: TypeHooks::new::<T>(),
             refs: T::HOLDS_REFS.then_some(refs),
             fields: Vec::new(),
+            check: |value| value.downcast_ref().map_or(Ok(()), T::check),
             requires: Vec::new(),
             requires_any: Vec::new(),
             conflicts: Vec::new(),
@@ -145,6 +148,7 @@ impl TypeInfo {
             | Traits::ENDS.when(self.hooks.end.is_some())
             | Traits::TICKS.when(self.hooks.ticks.iter().any(Option::is_some))
             | Traits::HOLDS_REFS.when(self.refs.is_some())
+            | Traits::RESTORES.when(self.hooks.restored.is_some())
             | Traits::KEPT.when(self.keep_deleted)
             | Traits::LISTENS.when(!self.hooks.listeners.is_empty())
     }

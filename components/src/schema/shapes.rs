@@ -25,12 +25,16 @@ pub(crate) struct Shape {
     pub ids: Box<[ComponentId]>,
     pub traits: Traits,
     pub fault: Option<Box<Fault>>,
-    /// By component id, with `DISPLACES` set where the new type pushes another out.
+    /// The shape that each component id leads to, with the two marks below.
     with: Vec<u32>,
     without: Vec<u32>,
 }
 
+/// The new type pushes another out.
 const DISPLACES: u32 = 1 << 31;
+/// The change takes more than storing or dropping a value. An unknown edge has this too.
+const INVOLVED: u32 = 1 << 30;
+const MARKS: u32 = DISPLACES | INVOLVED;
 
 pub(crate) enum Fault {
     Requires(Named, Named),
@@ -132,7 +136,27 @@ impl Shapes {
             Some(&edge) if edge != NONE => edge,
             _ => self.find_with(from, id, registry),
         };
-        (ShapeId(edge & !DISPLACES), edge & DISPLACES != 0)
+        (ShapeId(edge & !MARKS), edge & DISPLACES != 0)
+    }
+
+    /// The shape with `id` added, if that is known to need no hook, rule or validator.
+    #[inline(always)]
+    pub fn simply_with(&self, from: ShapeId, id: ComponentId) -> Option<ShapeId> {
+        self[from].with.get(id.at()).filter(|&edge| edge & MARKS == 0).map(|&edge| ShapeId(edge))
+    }
+
+    /// The same for removing a type.
+    #[inline(always)]
+    pub fn simply_without(&self, from: ShapeId, id: ComponentId) -> Option<ShapeId> {
+        self[from].without.get(id.at()).filter(|&edge| edge & MARKS == 0).map(|&edge| ShapeId(edge))
+    }
+
+    fn edge(&mut self, to: &[ComponentId], id: ComponentId, registry: &Registry) -> u32 {
+        let to = self.intern(to, registry);
+        let is_simple = self[to].fault.is_none()
+            && registry[id].traits().is_plain()
+            && registry.validators.is_empty();
+        if is_simple { to.0 } else { to.0 | INVOLVED }
     }
 
     #[cold]
@@ -142,33 +166,38 @@ impl Shapes {
         ids.retain(|&other| other != id && (group.is_none() || registry[other].group != group));
         let displaces = if ids.len() < self[from].ids.len() { DISPLACES } else { 0 };
         ids.push(id);
-        let to = self.intern(&ids, registry);
-        remember(&mut self.list[from.at()].with, id, to.0 | displaces)
+        let edge = self.edge(&ids, id, registry) | displaces;
+        remember(&mut self.list[from.at()].with, id, edge)
     }
 
     #[inline(always)]
     pub fn without(&mut self, from: ShapeId, id: ComponentId, registry: &Registry) -> ShapeId {
-        ShapeId(match self[from].without.get(id.at()) {
+        let edge = match self[from].without.get(id.at()) {
             Some(&edge) if edge != NONE => edge,
             _ => self.find_without(from, id, registry),
-        })
+        };
+        ShapeId(edge & !MARKS)
     }
 
     #[cold]
     fn find_without(&mut self, from: ShapeId, id: ComponentId, registry: &Registry) -> u32 {
         let mut ids = self[from].ids.to_vec();
         ids.retain(|&other| other != id);
-        let to = self.intern(&ids, registry);
-        remember(&mut self.list[from.at()].without, id, to.0)
+        let edge = self.edge(&ids, id, registry);
+        remember(&mut self.list[from.at()].without, id, edge)
     }
 
     pub fn review(&mut self, changed: ComponentId, registry: &Registry) {
         let affected = self.list.iter_mut().filter(|shape| shape.ids.contains(&changed));
         affected.for_each(|shape| shape.review(registry));
+        self.forget_edges();
     }
 
     pub fn forget_edges(&mut self) {
-        self.list.iter_mut().for_each(|shape| shape.with.clear());
+        for shape in &mut self.list {
+            shape.with.clear();
+            shape.without.clear();
+        }
     }
 
     /// Once there are many shapes, keeps only those in use and renumbers them.

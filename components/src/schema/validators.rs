@@ -44,6 +44,7 @@ impl World {
     /// the change is not undone.
     pub fn add_validator(&mut self, check: impl Fn(&Presence) -> Result + Send + Sync + 'static) {
         self.registry.validators.push(Box::new(check));
+        self.shapes.forget_edges();
     }
 
     /// Whether the entity has a member of the exclusive group `G`.

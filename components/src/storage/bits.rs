@@ -7,6 +7,20 @@ pub(crate) struct Bits {
     summary: Vec<u64>,
 }
 
+/// Some of the 64 indices from `word * 64` on.
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub(crate) word: usize,
+    pub(crate) bits: u64,
+}
+
+impl Word {
+    #[inline]
+    pub(crate) fn indices(self) -> impl Iterator<Item = u32> {
+        ones(self.bits).map(move |bit| (self.word * 64 + bit) as u32)
+    }
+}
+
 /// The positions of the set bits, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
@@ -41,12 +55,17 @@ impl Bits {
     /// Returns the word that holds the new bit.
     #[inline(always)]
     pub fn insert(&mut self, index: u32) -> u64 {
-        let word = index as usize / 64;
+        self.insert_word(Word { word: index as usize / 64, bits: 1 << (index % 64) })
+    }
+
+    /// The same for one index or more.
+    #[inline(always)]
+    pub fn insert_word(&mut self, Word { word, bits }: Word) -> u64 {
         if word >= self.words.len() {
             self.grow(word);
         }
         let before = self.words[word];
-        let after = before | 1 << (index % 64);
+        let after = before | bits;
         self.words[word] = after;
         if before == 0 {
             self.summary[word / 64] |= 1 << (word % 64);
@@ -60,15 +79,21 @@ impl Bits {
         self.words.resize((word / 8 + 1) * 8, 0);
     }
 
+    /// Returns the word that held the bit, as it was.
     #[inline(always)]
-    pub fn remove(&mut self, index: u32) {
-        let word = index as usize / 64;
-        if let Some(bits) = self.words.get_mut(word) {
-            *bits &= !(1 << (index % 64));
-            if *bits == 0 {
-                self.summary[word / 64] &= !(1 << (word % 64));
-            }
+    pub fn remove(&mut self, index: u32) -> u64 {
+        self.remove_word(Word { word: index as usize / 64, bits: 1 << (index % 64) })
+    }
+
+    #[inline(always)]
+    pub fn remove_word(&mut self, Word { word, bits }: Word) -> u64 {
+        let Some(own) = self.words.get_mut(word) else { return 0 };
+        let before = *own;
+        *own &= !bits;
+        if *own == 0 {
+            self.summary[word / 64] &= !(1 << (word % 64));
         }
+        before
     }
 
     /// The lowest member in `word` or a later one.

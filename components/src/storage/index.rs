@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::buffer::Buffer;
-use super::{Bits, NONE, Strategy};
+use super::{Bits, NONE, Strategy, Word};
 
 pub(super) struct RowIndex {
     strategy: Strategy,
@@ -20,7 +20,7 @@ pub(super) struct RowIndex {
     /// Packed: the vacant rows below `used`.
     vacant: Vec<u32>,
     used: u32,
-    /// Packed: changes since the rows were last in order, and their sum over the passes since.
+    /// Packed: additions since the rows were last in order, and their sum over the passes since.
     changes: u64,
     debt: u64,
     /// Compact: the members in order. A member's row is its place here.
@@ -54,13 +54,21 @@ impl RowIndex {
         &self.rows
     }
 
+    /// The first rows of the full words. Empty unless the store is packed.
+    #[inline]
+    pub fn runs(&self) -> &[u32] {
+        &self.runs
+    }
+
     #[inline(always)]
     pub fn row(&self, index: u32) -> Option<usize> {
-        match self.rows.get(index as usize) {
-            Some(&row) => (row != NONE).then_some(row as usize),
-            None if self.strategy == Strategy::Compact => self.search(index),
-            None => self.present.contains(index).then_some(index as usize),
-        }
+        let row = match self.rows.get(index as usize) {
+            Some(&row) => row,
+            None if self.present.contains(index) => index,
+            None if self.members.is_empty() => NONE,
+            None => self.search(index),
+        };
+        (row != NONE).then_some(row as usize)
     }
 
     /// The same for scattered reads. Sorted rows are found from `runs`, which stays in the cache.
@@ -73,8 +81,8 @@ impl RowIndex {
     }
 
     #[cold]
-    fn search(&self, index: u32) -> Option<usize> {
-        self.members.binary_search(&index).ok()
+    fn search(&self, index: u32) -> u32 {
+        self.members.binary_search(&index).map_or(NONE, |row| row as u32)
     }
 
     #[inline]
@@ -121,12 +129,13 @@ impl RowIndex {
     #[inline(always)]
     pub fn add(&mut self, index: u32, buffer: &mut Buffer) -> usize {
         let row = match self.strategy {
-            Strategy::Packed => self.add_packed(index, buffer),
+            _ if (index as usize) < self.rows.len() => self.add_packed(index, buffer),
             Strategy::Sparse => {
                 make_room(buffer, index as usize);
                 self.present.insert(index);
                 index as usize
             }
+            Strategy::Packed => self.add_beyond_table(index, buffer),
             Strategy::Compact => self.add_compact(index, buffer),
         };
         self.len += 1;
@@ -135,9 +144,6 @@ impl RowIndex {
 
     #[inline(always)]
     fn add_packed(&mut self, index: u32, buffer: &mut Buffer) -> usize {
-        if index as usize >= self.rows.len() {
-            self.extend_table(index);
-        }
         let row = self.vacant.pop().unwrap_or(self.used);
         if row == self.used {
             make_room(buffer, row as usize);
@@ -152,10 +158,46 @@ impl RowIndex {
     }
 
     #[cold]
-    fn extend_table(&mut self, index: u32) {
-        let words = index as usize / 64 + 1;
-        self.runs.resize(words, NONE);
-        self.rows.resize(words * 64, NONE);
+    fn add_beyond_table(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        self.extend_table(index as usize / 64);
+        self.add_packed(index, buffer)
+    }
+
+    fn extend_table(&mut self, word: usize) {
+        if word >= self.runs.len() {
+            self.runs.resize(word + 1, NONE);
+            self.rows.resize((word + 1) * 64, NONE);
+        }
+    }
+
+    /// Gives rows side by side to new members and returns the first, if the store is packed and
+    /// has no gaps to fill.
+    pub fn append(&mut self, new: Word, buffer: &mut Buffer) -> Option<usize> {
+        if self.strategy != Strategy::Packed || !self.vacant.is_empty() || new.bits == 0 {
+            return None;
+        }
+        assert!(
+            self.present.word(new.word) & new.bits == 0,
+            "an entity has one component of a type"
+        );
+        let (first, count) = (self.used, new.bits.count_ones());
+        make_room(buffer, (first + count - 1) as usize);
+        self.extend_table(new.word);
+        if new.bits == !0 {
+            self.rows[new.word * 64..][..64]
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(row, n)| *row = first + n);
+        } else {
+            new.indices().zip(first..).for_each(|(index, row)| self.rows[index as usize] = row);
+        }
+        if self.present.insert_word(new) == !0 {
+            self.look_for_run(new.word);
+        }
+        self.used += count;
+        self.len += count;
+        self.changes += u64::from(count);
+        Some(first as usize)
     }
 
     #[inline(never)]
@@ -177,11 +219,11 @@ impl RowIndex {
     #[inline(always)]
     pub fn remove(&mut self, index: u32, row: usize, buffer: &mut Buffer) {
         self.len -= 1;
-        self.present.remove(index);
         if let Some(entry) = self.rows.get_mut(index as usize) {
             *entry = NONE;
-            self.runs[index as usize / 64] = NONE;
-            self.changes += 1;
+            if self.present.remove(index) == !0 {
+                self.runs[index as usize / 64] = NONE;
+            }
             if self.len == 0 {
                 self.vacant.clear();
                 self.used = 0;
@@ -190,6 +232,8 @@ impl RowIndex {
             }
         } else if self.strategy == Strategy::Compact {
             self.remove_compact(row, buffer);
+        } else {
+            self.present.remove(index);
         }
     }
 
@@ -204,7 +248,8 @@ impl RowIndex {
     #[inline]
     pub fn tidy(&mut self, buffer: &mut Buffer) {
         self.debt = self.debt.saturating_add(self.changes);
-        if self.debt > u64::from(self.len / 2) && self.len >= 64 {
+        let is_mostly_gaps = self.vacant.len() > self.len as usize;
+        if self.len >= 64 && (self.debt > u64::from(self.len / 2) || is_mostly_gaps) {
             self.sort(buffer);
         }
     }

@@ -7,11 +7,14 @@
 mod bits;
 mod buffer;
 mod index;
+mod loans;
+mod reader;
 mod stamps;
 mod store;
 mod stores;
 
-pub(crate) use bits::{Bits, ones};
+pub(crate) use bits::{Bits, Word, ones};
+pub(crate) use reader::Reader;
 pub(crate) use stamps::{History, Stamps};
 pub(crate) use store::{Store, TypedStore};
 pub(crate) use stores::{ComponentId, Stores};

@@ -63,8 +63,12 @@ impl Stamps {
     pub fn newer(&self, word: usize, among: u64, since: u64) -> u64 {
         match self.pages.get(word) {
             Some(Page { latest, cells: Some(cells) }) if latest.load(Relaxed) > since => {
-                ones(among)
-                    .fold(0, |bits, bit| bits | u64::from(cells[bit].load(Relaxed) > since) << bit)
+                let is_newer = |cell: &AtomicU64| u64::from(cell.load(Relaxed) > since);
+                if among.count_ones() >= 16 {
+                    among & cells.iter().rfold(0, |bits, cell| bits << 1 | is_newer(cell))
+                } else {
+                    ones(among).fold(0, |bits, bit| bits | is_newer(&cells[bit]) << bit)
+                }
             }
             _ => 0,
         }

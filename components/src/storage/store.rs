@@ -8,7 +8,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::buffer::{Buffer, Element};
 use super::index::RowIndex;
-use super::{History, Storage, Strategy};
+use super::loans::Loans;
+use super::{History, Storage, Strategy, Word};
 use crate::{EndReason, Entity};
 
 /// The row of every member holds a valid value, except while that member is on loan.
@@ -17,17 +18,10 @@ pub(crate) struct Store {
     buffer: Buffer,
     index: RowIndex,
     storage: Storage,
-    /// Values moved out for their hooks to run, innermost last.
-    loans: Vec<Loan>,
+    loans: Loans,
     pub history: Option<Box<History>>,
     /// Set by a reader that would like a history.
     pub history_wanted: AtomicBool,
-}
-
-struct Loan {
-    index: u32,
-    /// Set when the component left its entity during the loan, which then has no row to return to.
-    ended: Option<EndReason>,
 }
 
 impl Store {
@@ -45,7 +39,7 @@ impl Store {
             buffer,
             index: RowIndex::new(if is_tag { Strategy::Sparse } else { storage.strategy }),
             storage,
-            loans: Vec::new(),
+            loans: Loans::default(),
             history: None,
             history_wanted: AtomicBool::new(false),
         }
@@ -102,19 +96,12 @@ impl Store {
     #[inline]
     pub fn available(&self, word: usize) -> u64 {
         let members = self.index.word(word);
-        if self.loans.is_empty() { members } else { members & !self.lent(word) }
-    }
-
-    #[cold]
-    fn lent(&self, word: usize) -> u64 {
-        let open = self.loans.iter().filter(|loan| loan.ended.is_none());
-        open.filter(|loan| loan.index as usize / 64 == word)
-            .fold(0, |bits, loan| bits | 1 << (loan.index % 64))
+        if self.loans.is_empty() { members } else { members & !self.loans.word(word) }
     }
 
     #[inline(always)]
     pub fn is_lent(&self, index: u32) -> bool {
-        !self.loans.is_empty() && self.lent(index as usize / 64) >> (index % 64) & 1 != 0
+        !self.loans.is_empty() && self.loans.word(index as usize / 64) >> (index % 64) & 1 != 0
     }
 
     /// The row that holds an entity's value now.
@@ -126,6 +113,12 @@ impl Store {
     #[inline]
     pub fn row_table(&self) -> &[u32] {
         self.index.table()
+    }
+
+    /// For each word whose values are all available and side by side, their first row.
+    #[inline]
+    pub fn runs(&self) -> &[u32] {
+        if self.loans.is_empty() { self.index.runs() } else { &[] }
     }
 
     /// The first row of some words, if all their values are available and side by side.
@@ -199,8 +192,7 @@ impl Store {
     /// Removes a member that is on loan. Its borrower learns of it on giving the value back.
     pub fn end_loan(&mut self, entity: Entity, reason: EndReason, now: u64) {
         let index = entity.index();
-        let loan = self.loans.iter_mut().find(|loan| loan.index == index && loan.ended.is_none());
-        if let (Some(loan), Some(row)) = (loan, self.index.row(index)) {
+        if let (Some(loan), Some(row)) = (self.loans.find(index), self.index.row(index)) {
             loan.ended = Some(reason);
             self.vacate(entity, row, now);
         }
@@ -271,6 +263,23 @@ impl<T> TypedStore<T> {
         }
     }
 
+    /// Moves in a value for each of some indices that are not members.
+    pub fn insert_word(&mut self, new: Word, values: &mut Vec<T>, now: u64) {
+        assert_eq!(values.len(), new.bits.count_ones() as usize);
+        let Some(first) = self.store.index.append(new, &mut self.store.buffer) else {
+            let pairs = new.indices().zip(values.drain(..));
+            return pairs.for_each(|(index, value)| self.insert(index, value, now));
+        };
+        // SAFETY: that many rows from `first` are the new members', and the vector forgets its values.
+        unsafe {
+            self.values().add(first).copy_from_nonoverlapping(values.as_ptr(), values.len());
+            values.set_len(0);
+        }
+        if let Some(history) = &mut self.store.history {
+            new.indices().for_each(|index| history.note_insert(index, now));
+        }
+    }
+
     /// Moves a value out, unless it is on loan.
     #[inline(always)]
     pub fn take(&mut self, entity: Entity, now: u64) -> Option<T> {
@@ -284,24 +293,24 @@ impl<T> TypedStore<T> {
     /// Moves a value out while its entity stays a member.
     #[inline(always)]
     pub fn lend(&mut self, index: u32) -> Option<T> {
-        let row = self.row(index)?;
-        self.store.loans.push(Loan { index, ended: None });
+        let row = self.store.index.row(index)?;
+        self.store.loans.open(index)?;
         // SAFETY: the row held a value, which the loan keeps from being read again.
         Some(unsafe { self.values().add(row).read() })
     }
 
-    /// Closes the latest loan. If the component was removed meanwhile, says why and returns it.
+    /// Closes the latest loan, which is that of `index`. If the component was removed meanwhile,
+    /// says why and returns it.
     #[inline(always)]
-    pub fn give_back(&mut self, value: T) -> Option<(T, EndReason)> {
-        match self.store.loans.pop() {
-            Some(Loan { index, ended: None }) => {
+    pub fn give_back(&mut self, index: u32, value: T) -> Option<(T, EndReason)> {
+        match self.store.loans.close(index)?.ended {
+            Some(reason) => Some((value, reason)),
+            None => {
                 let row = self.store.index.row(index)?;
                 // SAFETY: the row is this member's, and has been empty since `lend`.
                 unsafe { self.values().add(row).write(value) };
                 None
             }
-            Some(Loan { ended: Some(reason), .. }) => Some((value, reason)),
-            None => None,
         }
     }
 }

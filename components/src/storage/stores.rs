@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
-use super::{NONE, Store, TypedStore};
+use super::{NONE, Reader, Store, TypedStore};
 
 /// A component type's place among those that a world has registered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,6 +87,18 @@ impl Stores {
             None => self[self.displaced(TypeId::of::<T>())?].typed(),
             found => found,
         }
+    }
+
+    #[inline]
+    pub fn reader<T: 'static>(&self) -> Reader<'_, T> {
+        Reader::new(self.of())
+    }
+
+    /// A type's store, unless another type has its place in the table. For short cuts only.
+    #[inline(always)]
+    pub fn in_place<T: 'static>(&mut self) -> Option<(ComponentId, &mut TypedStore<T>)> {
+        let id = ComponentId(self.table[place(TypeId::of::<T>())]);
+        Some((id, self.at_mut(id)?))
     }
 
     #[inline(always)]

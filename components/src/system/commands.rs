@@ -90,6 +90,11 @@ impl Commands {
         self.queue.append(&mut other.queue);
     }
 
+    /// The number of queued commands.
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
     /// Whether nothing is queued.
     pub fn is_empty(&self) -> bool {
         self.queue.is_empty()

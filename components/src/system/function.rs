@@ -10,9 +10,15 @@ use super::{Dt, SystemParam};
 use crate::{Error, Result, World};
 
 /// What a system returns: nothing, or a `Result`.
-pub trait SystemOutput {
-    /// Nothing is a success.
+pub trait SystemOutput: sealed::Sealed {
+    #[doc(hidden)]
     fn into_result(self) -> Result;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for () {}
+    impl<E> Sealed for Result<(), E> {}
 }
 
 impl SystemOutput for () {

@@ -61,6 +61,16 @@ impl<T> Removed<'_, T> {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
         self.removals.iter().map(|&(entity, _)| entity)
     }
+
+    /// The number of removals.
+    pub fn len(&self) -> usize {
+        self.removals.len()
+    }
+
+    /// Whether nothing was removed.
+    pub fn is_empty(&self) -> bool {
+        self.removals.is_empty()
+    }
 }
 
 impl<T> fmt::Debug for Removed<'_, T> {

@@ -6,7 +6,7 @@ use playhouse_math::{Mat4, Transform};
 
 use crate::{
     Backrefs, Bundle, Component, Destroyed, Entity, Event, HandlerId, Inspection, Result, Tags,
-    World, on_event, on_tick,
+    World, on_event, on_fixed_tick, on_tick,
 };
 
 /// An entity together with its world: what `spawn` returns, and the `me` of every hook.
@@ -114,7 +114,7 @@ impl<'w> Actor<'w> {
         &mut self,
         handler: impl FnMut(&mut Actor, f32) -> Result + Send + Sync + 'static,
     ) -> HandlerId {
-        self.world.install_on(self.id, crate::behaviour::on_fixed_tick(handler))
+        self.world.install_on(self.id, on_fixed_tick(handler))
     }
 
     /// Runs a closure when this entity is destroyed, after its end hooks.
@@ -201,6 +201,8 @@ impl<'w> Actor<'w> {
         fn insert(list: impl Bundle) -> Result;
         /// Removes its `T`, and returns whether it had one.
         fn remove[T: Component][T]() -> Result<bool>;
+        /// Removes its member of the exclusive group `G`, and returns whether it had one.
+        fn remove_any[G: 'static][G]() -> Result<bool>;
         /// Removes its `T` and returns it.
         fn take[T: Component][T]() -> Result<T>;
         /// Adds a tag.

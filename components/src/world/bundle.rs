@@ -2,7 +2,7 @@
 
 use super::check_tag;
 use crate::schema::{Named, ShapeId};
-use crate::storage::ComponentId;
+use crate::storage::{ComponentId, Word};
 use crate::{Component, Entity, Error, Result, World, WorldErrorKind};
 
 /// A list of things to put on an entity.
@@ -15,12 +15,38 @@ use crate::{Component, Entity, Error, Result, World, WorldErrorKind};
     message = "`{Self}` cannot be put on an entity",
     note = "a list holds components (add `#[derive(Component)]`), tags, and tuples of those"
 )]
-pub trait Bundle {
+pub trait Bundle: Sized {
+    /// A vector for each component of a routine list.
+    #[doc(hidden)]
+    type Columns: Default;
+
     #[doc(hidden)]
     fn plan(&self, plan: &mut Plan<'_>) -> Result;
 
     #[doc(hidden)]
     fn write(self, writer: &mut Writer<'_>);
+
+    /// Whether it is only components, the same as in any list of its type, and they pass their checks.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_routine(&self) -> bool {
+        false
+    }
+
+    /// Moves a routine list into columns.
+    #[doc(hidden)]
+    fn gather(self, _: &mut Self::Columns) {}
+
+    /// Moves gathered lists onto new entities.
+    #[doc(hidden)]
+    fn write_columns(_: &mut Self::Columns, _: &mut World, _: Word) {}
+
+    /// Adds itself to a live entity if that takes no more than storing it, or else comes back.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn add_simply(self, _: Writer<'_>) -> Option<Self> {
+        Some(self)
+    }
 }
 
 /// The first pass over a list, which finds the shape it leads to and changes no entity.
@@ -74,6 +100,16 @@ pub struct Writer<'w> {
 }
 
 impl Writer<'_> {
+    #[inline(never)]
+    fn write_carefully<T: Component>(&mut self, component: T) {
+        let (id, now) = (self.world.component_id::<T>(), self.world.now());
+        if (!self.displaces || self.make_way(id))
+            && let Some(store) = self.world.state.stores.at_mut(id)
+        {
+            store.insert(self.entity.index(), component, now);
+        }
+    }
+
     /// Whether a component survives the rest of its list. An earlier one of its type does not.
     #[cold]
     fn make_way(&mut self, id: ComponentId) -> bool {
@@ -86,6 +122,8 @@ impl Writer<'_> {
 }
 
 impl<T: Component> Bundle for T {
+    type Columns = Vec<T>;
+
     #[inline(always)]
     fn plan(&self, plan: &mut Plan<'_>) -> Result {
         self.check().map_err(|error| plan.refusal(Named::of::<T>(), error))?;
@@ -95,20 +133,52 @@ impl<T: Component> Bundle for T {
 
     #[inline(always)]
     fn write(self, writer: &mut Writer<'_>) {
-        let id = writer.world.component_id::<T>();
-        if writer.displaces && !writer.make_way(id) {
-            return;
-        }
         let now = writer.world.now();
-        if let Some(store) = writer.world.state.stores.at_mut(id) {
-            store.insert(writer.entity.index(), self, now);
+        match writer.world.state.stores.in_place() {
+            Some((_, store)) if !writer.displaces => store.insert(writer.entity.index(), self, now),
+            _ => writer.write_carefully(self),
         }
+    }
+
+    #[inline(always)]
+    fn is_routine(&self) -> bool {
+        self.check().is_ok()
+    }
+
+    #[inline(always)]
+    fn gather(self, column: &mut Vec<T>) {
+        column.push(self);
+    }
+
+    fn write_columns(column: &mut Vec<T>, world: &mut World, entities: Word) {
+        let now = world.now();
+        if let Some(store) = world.state.stores.of_mut() {
+            store.insert_word(entities, column, now);
+        }
+    }
+
+    #[inline(always)]
+    fn add_simply(self, Writer { world, entity, .. }: Writer<'_>) -> Option<Self> {
+        let now = world.now();
+        let slot = &mut world.state.slots[entity.index()];
+        if let Some((id, store)) = world.state.stores.in_place()
+            && let Some(shape) = world.shapes.simply_with(slot.shape, id)
+            && !store.is_full()
+            && self.is_routine()
+        {
+            slot.shape = shape;
+            store.insert(entity.index(), self, now);
+            return None;
+        }
+        Some(self)
     }
 }
 
 macro_rules! tag_bundles {
     ($($type:ty),*) => {$(
         impl Bundle for $type {
+            type Columns = ();
+
             fn plan(&self, _: &mut Plan<'_>) -> Result {
                 check_tag(self)
             }
@@ -125,6 +195,8 @@ tag_bundles!(&str, String, &String);
 macro_rules! sequence_bundles {
     ($([$($generics:tt)*] $type:ty),*) => {$(
         impl<B: Bundle, $($generics)*> Bundle for $type {
+            type Columns = ();
+
             #[inline(always)]
             fn plan(&self, plan: &mut Plan<'_>) -> Result {
                 self.iter().try_for_each(|item| item.plan(plan))
@@ -140,10 +212,18 @@ macro_rules! sequence_bundles {
 
 sequence_bundles!([] Option<B>, [] Vec<B>, [const N: usize] [B; N]);
 
+/// Pairs within pairs, since a long tuple has no `Default`.
+macro_rules! nested {
+    () => { () };
+    ($first:ty $(, $rest:ty)*) => { ($first, nested!($($rest),*)) };
+}
+
 macro_rules! tuple_bundle {
     ($($item:ident)*) => {
         #[allow(non_snake_case, unused_variables)]
         impl<$($item: Bundle),*> Bundle for ($($item,)*) {
+            type Columns = nested!($($item::Columns),*);
+
             #[inline(always)]
             fn plan(&self, plan: &mut Plan<'_>) -> Result {
                 let ($($item,)*) = self;
@@ -155,6 +235,28 @@ macro_rules! tuple_bundle {
             fn write(self, writer: &mut Writer<'_>) {
                 let ($($item,)*) = self;
                 $($item.write(writer);)*
+            }
+
+            #[inline(always)]
+            fn is_routine(&self) -> bool {
+                let ($($item,)*) = self;
+                true $(&& $item.is_routine())*
+            }
+
+            #[inline(always)]
+            fn gather(self, columns: &mut Self::Columns) {
+                let ($($item,)*) = self;
+                $(
+                    let (own, columns) = columns;
+                    $item.gather(own);
+                )*
+            }
+
+            fn write_columns(columns: &mut Self::Columns, world: &mut World, entities: Word) {
+                $(
+                    let (own, columns) = columns;
+                    $item::write_columns(own, world, entities);
+                )*
             }
         }
     };

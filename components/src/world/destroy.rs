@@ -109,6 +109,8 @@ impl World {
             subtree.iter().for_each(|member| self.state.refs.unlink_holder(member.index(), None));
         }
         for root in killed {
+            let cascaded = root != entity && reason == EndReason::Detached;
+            let reason = if cascaded { EndReason::Destroyed } else { reason };
             if self.can_finish(root) {
                 self.finish(root, Some(reason));
             } else {

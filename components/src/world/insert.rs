@@ -1,6 +1,6 @@
 //! Spawning entities, and adding and removing their components.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use playhouse_math::Transform;
 use smallvec::SmallVec;
@@ -22,19 +22,6 @@ impl World {
     #[inline]
     pub fn spawn(&mut self, list: impl Bundle) -> Result<Actor<'_>> {
         self.spawn_under(None, list)
-    }
-
-    /// Spawns each list in turn, stopping at the first error.
-    pub fn spawn_batch<B: Bundle>(
-        &mut self,
-        lists: impl IntoIterator<Item = B>,
-    ) -> Result<Vec<Entity>> {
-        let lists = lists.into_iter();
-        let mut entities = Vec::with_capacity(lists.size_hint().0.min(1 << 20));
-        for list in lists {
-            entities.push(self.spawn(list)?.id());
-        }
-        Ok(entities)
     }
 
     /// Spawns the last child of `parent`. It moves with the parent and is destroyed with it.
@@ -76,7 +63,16 @@ impl World {
     /// would break a rule is refused and nothing changes.
     #[inline]
     pub fn insert(&mut self, entity: Entity, list: impl Bundle) -> Result {
-        let index = self.alive(entity)?;
+        self.alive(entity)?;
+        match list.add_simply(Writer { world: self, entity, displaces: false }) {
+            Some(list) => self.insert_fully(entity, list),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn insert_fully(&mut self, entity: Entity, list: impl Bundle) -> Result {
+        let index = entity.index();
         let before = self.state.slots[index].shape;
         let (shape, displaces) = self.plan(Some(entity), before, &list)?;
         let traits = self.admit(Some(entity), shape)?;
@@ -193,29 +189,35 @@ impl World {
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<bool> {
         let index = self.alive(entity)?;
-        let id = self.state.stores.id::<T>().filter(|&id| self.state.stores[id].contains(index));
-        let Some(id) = id else { return Ok(false) };
-        if self.shed(entity, id)? {
-            let now = self.now();
-            self.state.stores.at_mut::<T>(id).and_then(|store| store.take(entity, now));
-        } else {
-            self.remove_fully(entity, id)?;
+        let now = self.now();
+        let slot = &mut self.state.slots[index];
+        if let Some((id, store)) = self.state.stores.in_place::<T>()
+            && let Some(shape) = self.shapes.simply_without(slot.shape, id)
+            && !slot.flags.any(Flags::HAS_DISABLED)
+        {
+            slot.shape = shape;
+            return Ok(store.take(entity, now).is_some());
         }
-        Ok(true)
+        self.state.stores.id::<T>().map_or(Ok(false), |id| self.remove_fully(entity, id))
     }
 
-    /// Takes a type out of an entity's shape. Returns whether only its value is left to remove.
-    #[inline(always)]
-    fn shed(&mut self, entity: Entity, id: ComponentId) -> Result<bool> {
-        let slot = self.state.slots[entity.index()];
-        let shape = self.shapes.without(slot.shape, id, &self.registry);
+    /// Like [`remove`](Self::remove), for whichever member of the exclusive group `G` it has.
+    pub fn remove_any<G: 'static>(&mut self, entity: Entity) -> Result<bool> {
+        let index = self.alive(entity)?;
+        let mut members = self.registry.members(TypeId::of::<G>()).iter().copied();
+        let member = members.find(|&id| self.state.stores[id].contains(index));
+        member.map_or(Ok(false), |id| self.remove_fully(entity, id))
+    }
+
+    /// Takes a type out of an entity's shape, unless that would break a rule.
+    fn shed(&mut self, entity: Entity, id: ComponentId) -> Result {
+        let before = self.state.slots[entity.index()].shape;
+        let shape = self.shapes.without(before, id, &self.registry);
         if self.shapes[shape].fault.is_some() {
             return Err(self.removal_refusal(entity, id, shape));
         }
         self.state.slots[entity.index()].shape = shape;
-        Ok(self.shapes[slot.shape].traits.is_plain()
-            && !slot.flags.any(Flags::HAS_DISABLED)
-            && self.registry.validators.is_empty())
+        Ok(())
     }
 
     #[cold]
@@ -226,13 +228,18 @@ impl World {
     }
 
     #[inline(never)]
-    fn remove_fully(&mut self, entity: Entity, id: ComponentId) -> Result {
+    fn remove_fully(&mut self, entity: Entity, id: ComponentId) -> Result<bool> {
+        if !self.state.stores[id].contains(entity.index()) {
+            return Ok(false);
+        }
+        self.shed(entity, id)?;
         self.operation(|world| {
             world.reshaped(entity);
             if let Some((id, value)) = world.unseat(entity, id, EndReason::Removed) {
                 world.end_removed(entity, id, value, EndReason::Removed);
             }
-        })
+        })?;
+        Ok(true)
     }
 
     /// Removes a component, runs its end hook and returns it. It is not kept as recently deleted.

@@ -101,7 +101,7 @@ impl World {
         Ok((self.registry[id].fields[self.field_position(id, field)?].get)(value))
     }
 
-    /// Writes one field by name. A value that does not fit is refused.
+    /// Writes one field by name. A value that does not fit, or fails the type's `check`, is refused.
     pub fn set_field(
         &mut self,
         entity: Entity,
@@ -112,7 +112,11 @@ impl World {
         let (id, _) = self.named(entity, component)?;
         let (at, value) = (self.field_position(id, field)?, value.into());
         self.modify_any(entity, id, |info, target| match &info.fields[at].set {
-            Some(set) => set(target, &value),
+            Some(set) => {
+                let old = (info.fields[at].get)(target);
+                set(target, &value)?;
+                (info.check)(target).or_else(|refusal| set(target, &old).and(Err(refusal)))
+            }
             None => {
                 Err(WorldErrorKind::InvalidField.about(entity, "it is private or not a `Field`"))
             }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use playhouse_math::{Mat4, Transform};
 
-use super::transforms::{Placer, multiply};
-use super::{Identity, Tree};
+use super::transforms::{Placer, last_column, multiply};
+use super::{Bond, Identity, State, Tree};
 use crate::storage::ones;
 use crate::{Entity, World};
 
@@ -51,6 +51,32 @@ fn has(bits: &[u64], index: u32) -> bool {
     bits[index as usize / 64] >> (index % 64) & 1 != 0
 }
 
+/// Recomputes an entity whose parent's matrix may not be cached. Returns whether its axes changed.
+#[inline(never)]
+fn place_alone(
+    matrices: &mut [Mat4],
+    generations: &[u32],
+    placer: &Placer<'_>,
+    entity: Entity,
+) -> bool {
+    let matrix = match placer.step(entity.index()) {
+        (local, None) => local.matrix(),
+        (local, Some(above)) => {
+            multiply(look_up(matrices, generations, placer.entity(above)), &local)
+        }
+    };
+    let at = entity.index() as usize;
+    let has_turned = generations[at] != entity.generation() || !same_axes(&matrix, &matrices[at]);
+    matrices[at] = matrix;
+    has_turned
+}
+
+#[inline]
+fn same_axes(a: &Mat4, b: &Mat4) -> bool {
+    let pairs = a.as_slice()[..12].iter().zip(b.as_slice());
+    pairs.fold(0, |differ, (a, b)| differ | a.to_bits() ^ b.to_bits()) == 0
+}
+
 impl WorldMatrices {
     /// An empty cache.
     pub fn new() -> Self {
@@ -83,22 +109,38 @@ impl WorldMatrices {
         let placer = Placer::new(state);
         for word in 0..self.stale.len() {
             for top in ones(self.stale[word]).map(|bit| (word * 64 + bit) as u32) {
-                if self.is_covered(&state.tree, top) {
-                    continue;
-                }
-                for entity in state.tree.subtree(top).filter_map(|index| state.slots.living(index))
-                {
-                    let (local, above) = placer.step(entity.index());
-                    self.matrices[entity.index() as usize] = match above {
-                        Some(above) => {
-                            multiply(self.get(state.slots.entity(above)), &local.matrix())
-                        }
-                        None => local.matrix(),
-                    };
-                    self.generations[entity.index() as usize] = entity.generation();
-                    self.changed.push(entity);
+                if !self.is_covered(&state.tree, top) {
+                    self.recompute(state, &placer, top);
                 }
             }
+        }
+    }
+
+    /// Recomputes a subtree, parents first. Its axes are kept for as long as none is seen to change.
+    #[inline(never)]
+    fn recompute(&mut self, state: &State, placer: &Placer<'_>, top: u32) {
+        let (tree, stale) = (&state.tree, &self.stale[..]);
+        let (matrices, generations) = (&mut self.matrices[..], &mut self.generations[..]);
+        let (mut next, mut has_turned) = (Some(top), false);
+        while let Some(index) = next {
+            next = tree.after(index, top);
+            let Some(entity) = state.slots.living(index) else { continue };
+            self.changed.push(entity);
+            let at = index as usize;
+            let parent =
+                tree.parent(index).filter(|_| index != top && tree.bond(index) == Bond::Child);
+            if let Some(parent) = parent {
+                let (above, local) = (&matrices[parent as usize], placer.own(index));
+                if !has_turned && !has(stale, index) {
+                    matrices[at].data.0[3] = last_column(above, local);
+                    continue;
+                }
+                matrices[at] = multiply(above, local);
+                has_turned = true;
+            } else {
+                has_turned |= place_alone(matrices, generations, placer, entity);
+            }
+            generations[at] = entity.generation();
         }
     }
 
@@ -125,13 +167,14 @@ impl WorldMatrices {
     /// A live entity's matrix as of the last update: the identity if it had no place then.
     #[inline]
     pub fn get(&self, entity: Entity) -> &Mat4 {
-        let index = entity.index() as usize;
-        if self.generations.get(index) == Some(&entity.generation()) {
-            &self.matrices[index]
-        } else {
-            &IDENTITY
-        }
+        look_up(&self.matrices, &self.generations, entity)
     }
+}
+
+#[inline]
+fn look_up<'a>(matrices: &'a [Mat4], generations: &[u32], entity: Entity) -> &'a Mat4 {
+    let index = entity.index() as usize;
+    if generations.get(index) == Some(&entity.generation()) { &matrices[index] } else { &IDENTITY }
 }
 
 impl fmt::Debug for WorldMatrices {

@@ -2,6 +2,7 @@
 
 mod access;
 mod actor;
+mod batch;
 mod bundle;
 mod destroy;
 mod insert;
@@ -14,6 +15,7 @@ mod switches;
 mod tags;
 mod transforms;
 mod tree;
+mod view;
 mod watcher;
 
 use std::any::Any;
@@ -32,6 +34,7 @@ pub(crate) use slots::{Flags, Slots};
 pub use tags::Tags;
 pub(crate) use tags::{TagIndex, check_tag};
 pub(crate) use tree::{Bond, Tree};
+pub use view::View;
 pub use watcher::{Change, Watcher};
 
 use crate::behaviour::{Calls, Handlers, TickOrder};
@@ -55,7 +58,7 @@ pub struct World {
     pub(crate) calls: Calls,
     /// Changes are stamped with this, and whoever reads them advances it. Only the order of its
     /// readings matters, so reading changes leaves the game's state alone.
-    clock: AtomicU64,
+    pub(crate) clock: AtomicU64,
 }
 
 /// The part of a world that restoring a snapshot replaces.

@@ -3,7 +3,7 @@
 use std::ops::{BitOr, Index, IndexMut};
 
 use crate::schema::ShapeId;
-use crate::storage::Bits;
+use crate::storage::{Bits, Word};
 use crate::{Entity, Result, World, WorldErrorKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -177,6 +177,41 @@ impl Slots {
         }
         self.first_free_word = index as usize / 64;
         Ok(index)
+    }
+
+    /// The indices that `allocate` would give next, as far as they share a word.
+    pub fn next_vacancies(&mut self) -> Option<Word> {
+        let len = self.slots.len();
+        let first = self.free.first_from(self.first_free_word);
+        let word = first.map_or(len, |first| first as usize) / 64;
+        self.first_free_word = word;
+        let bits = if first.is_some() { self.free.word(word) } else { !0 << (len % 64) };
+        (word * 64 < World::MAX_ENTITIES as usize).then_some(Word { word, bits })
+    }
+
+    /// Takes the first few of [`next_vacancies`](Self::next_vacancies).
+    pub fn allocate_word(&mut self, taken: Word, shape: ShapeId, entities: &mut Vec<Entity>) {
+        if taken.bits == 0 {
+            return;
+        }
+        let (first, reach) = (taken.word * 64, 64 - taken.bits.leading_zeros() as usize);
+        if self.slots.len() < first + reach {
+            self.generations.resize(first + reach, DEAD);
+            self.slots.resize(first + reach, VACANT);
+        }
+        self.free.remove_word(taken);
+        self.alive.insert_word(taken);
+        let (generations, slots) = (&mut self.generations[..], &mut self.slots[..]);
+        let (mut indices, count) = (taken.indices(), u64::from(taken.bits.count_ones()));
+        entities.extend((self.next_order..self.next_order + count).map(|order| {
+            let index = indices.next().unwrap_or_default();
+            let generation = &mut generations[index as usize];
+            *generation = (*generation & !DEAD) + 1;
+            slots[index as usize] = Slot { order, shape, flags: Flags(0) };
+            Entity::new(index, *generation)
+        }));
+        self.len += count as usize;
+        self.next_order += count;
     }
 
     /// Makes the handle stale. The index stays taken until [`release`](Self::release).

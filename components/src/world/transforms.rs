@@ -2,32 +2,38 @@
 
 use playhouse_math::{Mat4, Transform};
 use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::{Bond, State};
-use crate::storage::TypedStore;
+use crate::storage::Reader;
 use crate::{Entity, Result, World};
 
 /// The rule that places an entity, shared by single reads and bulk passes so that they agree.
 #[derive(Clone, Copy)]
 pub(super) struct Placer<'w> {
     state: &'w State,
-    transforms: Option<&'w TypedStore<Transform>>,
+    transforms: Reader<'w, Transform>,
 }
 
 impl<'w> Placer<'w> {
     #[inline]
     pub fn new(state: &'w State) -> Self {
-        Self { state, transforms: state.stores.of() }
+        Self { state, transforms: state.stores.reader() }
     }
 
     #[inline]
-    fn own(self, index: u32) -> &'w Transform {
-        self.transforms.and_then(|store| store.get(index)).unwrap_or(&Transform::IDENTITY)
+    pub fn entity(self, index: u32) -> Entity {
+        self.state.slots.entity(index)
+    }
+
+    #[inline(always)]
+    pub fn own(self, index: u32) -> &'w Transform {
+        self.transforms.get(index).unwrap_or(&Transform::IDENTITY)
     }
 
     /// An entity's transform relative to an ancestor, and that ancestor if it is not the world.
     /// An attachment's offset is folded into its owner's transform, which adds no shear.
-    #[inline]
+    #[inline(always)]
     pub fn step(self, index: u32) -> (Transform, Option<u32>) {
         let tree = &self.state.tree;
         match tree.parent(index) {
@@ -43,20 +49,43 @@ impl<'w> Placer<'w> {
             above.map(|at| self.step(at))
         });
         let chain: SmallVec<[Transform; 8]> = steps.map(|(local, _)| local).collect();
-        let from_the_root = chain.iter().rev().map(Transform::matrix);
-        from_the_root.reduce(|above, local| multiply(&above, &local)).unwrap_or_else(Mat4::identity)
+        let mut from_the_root = chain.iter().rev();
+        let root = from_the_root.next().map_or_else(Mat4::identity, Transform::matrix);
+        from_the_root.fold(root, |above, local| multiply(&above, local))
     }
 }
 
-/// The product of two matrices whose last rows are (0, 0, 0, 1).
-#[inline]
-pub(super) fn multiply(above: &Mat4, local: &Mat4) -> Mat4 {
-    let ([x, y, z, origin], local) = (above.data.0, local.data.0);
-    let turn =
-        |[a, b, c, _]: [f32; 4]| [0, 1, 2, 3].map(|row| x[row] * a + y[row] * b + z[row] * c);
-    let moved = turn(local[3]);
-    let position = [0, 1, 2, 3].map(|row| moved[row] + origin[row]);
-    Mat4::from([turn(local[0]), turn(local[1]), turn(local[2]), position])
+/// `above * local.matrix()`, where the last row of `above` is (0, 0, 0, 1).
+#[inline(always)]
+pub(super) fn multiply(above: &Mat4, local: &Transform) -> Mat4 {
+    let [x, y, z, w]: [f32; 4] = local.rotation.coords.into();
+    let [sx, sy, sz]: [f32; 3] = local.scale.into();
+    let lanes = |a, b, c| f32x4::from_array([a, b, c, c]);
+    let whole = f32x4::from_array([x, y, z, w]);
+    let [x2, y2, z2, _] = (whole + whole).to_array();
+    let [xx, yy, zz, _] = (whole * (whole + whole)).to_array();
+    // The nine numbers of the local matrix, as three that add, three that subtract, and the diagonal.
+    let (pairs, turns) = (lanes(x, y, x) * lanes(y2, z2, z2), f32x4::splat(w) * lanes(z2, x2, y2));
+    let [m21, m32, m13, _] = ((pairs + turns) * lanes(sx, sy, sz)).to_array();
+    let [m12, m23, m31, _] = ((pairs - turns) * lanes(sy, sz, sx)).to_array();
+    let diagonal = f32x4::ONE - lanes(yy, xx, xx) - lanes(zz, zz, yy);
+    let [m11, m22, m33, _] = (diagonal * lanes(sx, sy, sz)).to_array();
+
+    let columns = [[m11, m21, m31], [m12, m22, m32], [m13, m23, m33]];
+    let [x, y, z] = columns.map(|column| turn(above, column).to_array());
+    Mat4::from([x, y, z, last_column(above, local)])
+}
+
+/// The last column of that product, which is all that changes when `above` moves without turning.
+#[inline(always)]
+pub(super) fn last_column(above: &Mat4, local: &Transform) -> [f32; 4] {
+    (turn(above, local.position.into()) + f32x4::from_array(above.data.0[3])).to_array()
+}
+
+#[inline(always)]
+fn turn(matrix: &Mat4, [a, b, c]: [f32; 3]) -> f32x4 {
+    let column = |at: usize| f32x4::from_array(matrix.data.0[at]);
+    column(0) * a + column(1) * b + column(2) * c
 }
 
 impl World {

@@ -41,7 +41,11 @@ fn some(index: u32) -> Option<u32> {
 impl Tree {
     #[inline]
     fn at(&self, index: u32) -> &Links {
-        self.links.get(index as usize).unwrap_or(&LONE)
+        // A branch, where a conditional move would lengthen every step of a walk.
+        self.links.get(index as usize).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &LONE
+        })
     }
 
     /// The parent or owner.

@@ -249,3 +249,23 @@ fn long_chains_of_hooks_do_not_overflow_the_stack() -> Result {
     assert_eq!(world.spawn(Rabbit).unwrap_err().kind(), Some(Kind::Runaway));
     world.clear(EndReason::WorldClosed)
 }
+
+#[test]
+fn a_destructor_that_panics_under_a_hook_leaves_the_world_usable() -> Result {
+    #[derive(Component)]
+    struct Brittle;
+
+    impl Drop for Brittle {
+        fn drop(&mut self) {
+            panic!("crack");
+        }
+    }
+
+    let mut world = World::new();
+    world.spawn((Script(|me| me.remove::<Brittle>().map(drop)), Brittle))?;
+    world.spawn((Talker("fine"), on_fixed_tick(|me, _| note(me.world_mut(), "closure"))))?;
+    assert_eq!(world.step(0.5).unwrap_err().kind(), Some(Kind::Panicked));
+    world.fixed_tick(0.02)?;
+    assert_eq!(frame(&mut world), "fine, fine fixed, closure, fine");
+    Ok(())
+}

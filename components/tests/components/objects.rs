@@ -160,3 +160,68 @@ fn an_error_is_one_line_and_keeps_its_cause() {
     assert_eq!(error.others()[0].to_string(), "later");
     assert!(Error::from(error.into_boxed()).is::<std::io::Error>());
 }
+
+#[test]
+fn a_batch_is_the_same_as_spawning_one_by_one() -> Result {
+    #[derive(Component, serde::Serialize, serde::Deserialize)]
+    #[component(save)]
+    struct Label(String);
+    #[derive(Component)]
+    #[component(save)]
+    struct Flag;
+
+    fn watch(added: Query<(), Added<Label>>, mut total: ResMut<usize>) {
+        *total += added.count();
+    }
+
+    let list = |n: u32| {
+        (pos(if n == 777 { f32::NAN } else { 0.0 }, 0.0, 0.0), (Label(n.to_string()), Flag))
+    };
+    for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
+        let [batched, single] = [true, false].map(|is_batched| {
+            let mut world = World::with_storage(storage);
+            world.insert_resource(0usize);
+            world.add_system(Stage::UPDATE, watch)?;
+            let mut results = Vec::new();
+            for (numbers, doomed) in [(0..300, 3), (300..340, 50), (340..700, 1), (500..900, 2)] {
+                let spawned = match is_batched {
+                    true => world.spawn_batch(numbers.map(list)),
+                    false => numbers.map(|n| Ok(world.spawn(list(n))?.id())).collect(),
+                };
+                world.step(0.5)?;
+                results.push((spawned.ok(), world.state_hash()?, *world.resource::<usize>()?));
+                world.entities().into_iter().step_by(doomed).try_for_each(|e| world.destroy(e))?;
+            }
+            Result::<_>::Ok(results)
+        });
+        assert_eq!(batched?, single?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_view_gives_what_try_get_does() -> Result {
+    fn agrees(world: &World, all: &[Entity]) -> bool {
+        let view = world.view::<Health>();
+        all.iter().all(|&entity| view.get(entity) == world.try_get(entity))
+    }
+
+    for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
+        let mut world = World::with_storage(storage);
+        let bare = world.spawn(())?.id();
+        assert_eq!(world.view::<Health>().get(bare), None);
+        let mut all = world.spawn_batch((0..300).map(Health))?;
+        world.remove::<Health>(all[7])?;
+        world.destroy(all[200])?;
+        all.extend([bare, world.spawn(Health(9))?.id()]);
+        assert_eq!(world.view().get(all[100]), Some(&Health(100)));
+        assert!(agrees(&world, &all));
+        let check = move |me: &Actor| agrees(me.world(), &all).then_some(()).context("it differs");
+        let check_again = check.clone();
+        world.register::<Health>()?.tick(move |_, me, _| check(me));
+        world.on_tag("*", move |me, _: &Destroyed| check_again(me));
+        world.step(0.5)?;
+        world.clear(EndReason::WorldClosed)?;
+    }
+    Ok(())
+}

@@ -2,6 +2,8 @@
 
 use playhouse_components::prelude::*;
 
+use crate::journal::{Talker, notes};
+
 #[derive(Component)]
 #[component(keep_deleted)]
 struct Packed {
@@ -145,5 +147,47 @@ fn a_long_cascade_does_not_overflow_the_stack() -> Result {
     })?;
     world.destroy(first)?;
     assert!(world.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_hook_that_lets_go_of_its_target_does_not_die_with_it() -> Result {
+    let mut world = World::new();
+    world.register::<Friendship>()?.tick(|friendship, me, _| {
+        let old = friendship.a.get().context("a friend")?;
+        if me.has_tag("fickle") {
+            friendship.a.set(None);
+        }
+        me.world_mut().destroy(old)
+    });
+    let [first, second] = world.spawn_batch([(); 2])?[..] else { unreachable!() };
+    let fickle = world.spawn((Friendship { a: first.into(), b: Ref::EMPTY }, "fickle"))?.id();
+    world.spawn(Friendship { a: second.into(), b: Ref::EMPTY })?;
+    world.step(0.5)?;
+    assert_eq!(world.entities(), [fickle]);
+    Ok(())
+}
+
+#[test]
+fn what_dies_with_a_detached_attachment_is_destroyed() -> Result {
+    let mut world = World::new();
+    let hook = world.spawn(())?.attach(Talker("hook"))?.id();
+    world.spawn((Friendship { a: hook.into(), b: Ref::EMPTY }, Talker("rope")))?;
+    world.detach(hook)?;
+    assert_eq!(notes(&mut world), "hook Detached, rope Destroyed");
+    Ok(())
+}
+
+#[test]
+fn a_type_parameter_that_is_a_ref_field_is_indexed() -> Result {
+    #[derive(Component)]
+    struct Aim<T: RefField>(T);
+
+    let mut world = World::new();
+    let prey = world.spawn(())?.id();
+    let hunter = world.spawn(Aim(Refs::from_iter([prey, prey])))?.id();
+    assert_eq!(world.backrefs(prey).to_vec(), [hunter]);
+    world.destroy(prey)?;
+    assert!(world.get::<Aim<Refs>>(hunter)?.0.is_empty());
     Ok(())
 }

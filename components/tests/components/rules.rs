@@ -180,6 +180,35 @@ fn a_bad_value_is_refused_before_anything_changes() -> Result {
     );
     let mut rock = world.spawn(Mass(1.0))?;
     assert!(rock.insert((Mass(2.0), pos(f32::NAN, 0.0, 0.0))).is_err());
+    let id = rock.id();
+    assert!(rock.world_mut().set_field(id, "Mass", "0", -1.0).is_err());
     assert_eq!((rock.get::<Mass>()?.0, rock.world().len()), (1.0, 1));
+    Ok(())
+}
+
+#[test]
+fn a_group_is_removed_without_naming_its_member() -> Result {
+    let mut world = World::new();
+    let mut toy = world.spawn((Ball(1), Body))?;
+    assert_eq!(toy.remove_any::<Shape>().unwrap_err().kind(), Some(Kind::Requires));
+    toy.remove::<Body>()?;
+    assert!(toy.remove_any::<Shape>()? && !toy.remove_any::<Shape>()?);
+    assert!(!toy.has::<Ball>());
+    Ok(())
+}
+
+#[test]
+fn a_new_rule_covers_a_change_that_was_made_before() -> Result {
+    let mut world = World::new();
+    let mut toy = world.spawn(Character)?;
+    toy.insert(Cube)?;
+    toy.remove::<Cube>()?;
+    toy.world_mut().register::<Character>()?.conflicts::<Cube>();
+    assert_eq!(toy.insert(Cube).unwrap_err().kind(), Some(Kind::Conflict));
+
+    toy.insert(Ball(0))?;
+    toy.remove::<Ball>()?;
+    toy.world_mut().add_validator(|_| Err("never".into()));
+    assert!(toy.insert(Ball(0)).is_err() && toy.remove::<Ball>().is_err());
     Ok(())
 }

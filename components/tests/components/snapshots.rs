@@ -279,3 +279,23 @@ fn a_damaged_snapshot_is_an_error_that_leaves_the_world_alone() -> Result {
     assert!(refused > 500);
     Ok(())
 }
+
+#[test]
+fn a_restored_hook_may_destroy_its_entity_or_remove_its_component() -> Result {
+    #[derive(Component, Serialize, Deserialize)]
+    #[component(save, restored)]
+    struct Spark(bool);
+
+    impl Restored for Spark {
+        fn restored(&mut self, me: &mut Actor) -> Result {
+            if self.0 { me.destroy() } else { me.remove::<Self>().map(drop) }
+        }
+    }
+
+    let mut world = World::new();
+    let sparks = world.spawn_batch([Spark(true), Spark(false)])?;
+    world.restore(&world.snapshot()?)?;
+    assert_eq!(world.entities(), sparks[1..]);
+    assert!(!world.has::<Spark>(sparks[1]) && !world.spawn(())?.has::<Spark>());
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! Parents, children and places in the world.
 
-use playhouse_components::math::MatrixExt;
+use playhouse_components::math::{MatrixExt, Rng, axis_angle};
 use playhouse_components::prelude::*;
 use playhouse_components::{WorldErrorKind as Kind, WorldMatrices};
 
@@ -80,5 +80,42 @@ fn a_tree_may_be_a_hundred_thousand_deep() -> Result {
     assert_eq!(frame(&mut world), "tip");
     world.destroy(root)?;
     assert!(world.is_empty());
+    Ok(())
+}
+
+#[test]
+fn cached_matrices_have_the_bits_of_single_reads_however_things_move() -> Result {
+    let (mut world, mut matrices, mut rng) = (World::new(), WorldMatrices::new(), Rng::new(7));
+    for _ in 0..3_000 {
+        let (all, place) = (world.entities(), Transform::at(rng.direction()));
+        let (Some(&a), Some(&b)) = (rng.pick(&all), rng.pick(&all)) else {
+            world.spawn(())?;
+            continue;
+        };
+        match rng.range(0..12) {
+            0 => _ = world.spawn(rng.chance(0.5).then_some(place))?,
+            1 | 2 => _ = world.spawn_child(a, rng.chance(0.8).then_some(place))?,
+            3 => _ = world.attach(a, place).is_ok(),
+            4 => _ = world.set_parent(a, rng.chance(0.7).then_some(b)).is_ok(),
+            5 if all.len() > 40 => world.destroy(a)?,
+            6 => world.transform_mut(a)?.rotate(axis_angle(rng.direction(), 1.0)),
+            7 => world.transform_mut(a)?.scale = rng.direction().add_scalar(0.5),
+            8 => _ = world.remove::<Transform>(a)?,
+            _ => world.transform_mut(a)?.translate(place.position),
+        }
+        if rng.chance(0.4) {
+            matrices.update(&world);
+            for entity in world.entities() {
+                let (own, cached) = (world.world_matrix(entity)?, matrices.get(entity));
+                assert_eq!(cached.map(f32::to_bits), own.map(f32::to_bits));
+                if let Some(parent) = world.parent(entity) {
+                    assert_eq!(
+                        own,
+                        world.world_matrix(parent)? * world.transform(entity)?.matrix()
+                    );
+                }
+            }
+        }
+    }
     Ok(())
 }

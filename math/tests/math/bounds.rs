@@ -62,3 +62,10 @@ fn rays_report_the_first_point_ahead() {
         assert_eq!((miss.hit_aabb(&unit_box()), miss.hit_sphere(ORIGIN, 1.0)), (None, None));
     }
 }
+
+#[test]
+fn an_inside_out_box_adds_nothing_to_a_union() {
+    let inside_out = Aabb { min: vec3(5.0, 5.0, 5.0), max: vec3(3.0, 3.0, 3.0) };
+    let unit = Aabb::new(vec3(0.0, 0.0, 0.0), vec3(1.0, 1.0, 1.0));
+    assert_eq!([inside_out.union(&unit), unit.union(&inside_out)], [unit; 2]);
+}

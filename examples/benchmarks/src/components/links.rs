@@ -79,6 +79,13 @@ fn to_bevy(transform: Transform) -> BevyTransform {
 struct Root;
 
 pub fn tree() -> Result {
+    let ([ours_ms, bevy_ms], [ours_turning_ms, bevy_turning_ms]) = (move_roots(0.0)?, move_roots(0.01)?);
+    let turning = format!("turning too: ours {ours_turning_ms:.4} ms, bevy_transform {bevy_turning_ms:.4} ms");
+    Ok(Outcome::new(ours_ms).peer("bevy_transform", bevy_ms).note(turning))
+}
+
+/// Our time and Bevy's, for roots that rise and turn by `angle` each round.
+fn move_roots(angle: f32) -> Result<[f64; 2]> {
     let (mut ours, mut bevy) = (World::new(), bevy::World::new());
     for root in (0..ROOTS).map(|n| pos((n % 100) as f32, 0.0, (n / 100) as f32)) {
         let mut our_nodes = vec![ours.spawn((root, Root)).expect(VALID).id()];
@@ -95,18 +102,28 @@ pub fn tree() -> Result {
     let mut bevy_roots = bevy.query_filtered::<&mut BevyTransform, bevy::With<Root>>();
     let mut bevy_matrices = bevy.query::<&GlobalTransform>();
     let (mut our_sum, mut bevy_sum) = (0.0, 0.0);
+    let (mut our_pose, mut bevy_pose) = (Transform::IDENTITY, Transform::IDENTITY);
 
     let mut our_side = || {
-        ours.query::<&mut Transform>().with::<Root>().for_each(|root| root.position.y += 0.5);
+        our_pose.rotate_x(angle);
+        ours.query::<&mut Transform>().with::<Root>().for_each(|root| {
+            root.position.y += 0.5;
+            root.rotation = our_pose.rotation;
+        });
         matrices.update(&ours);
         our_sum = ours.query_ref::<Entity>().iter().map(|node| f64::from(matrices.get(node).m24)).sum();
     };
     let mut bevy_side = || {
-        bevy_roots.iter_mut(&mut bevy).for_each(|mut root| root.translation.y += 0.5);
+        bevy_pose.rotate_x(angle);
+        let rotation = to_bevy(bevy_pose).rotation;
+        bevy_roots.iter_mut(&mut bevy).for_each(|mut root| {
+            root.translation.y += 0.5;
+            root.rotation = rotation;
+        });
         propagation.run(&mut bevy);
         bevy_sum = bevy_matrices.iter(&bevy).map(|node| f64::from(node.translation().y)).sum();
     };
-    let [ours_ms, bevy_ms] = race(41, [&mut || time(&mut our_side), &mut || time(&mut bevy_side)]);
+    let times = race(41, [&mut || time(&mut our_side), &mut || time(&mut bevy_side)]);
     agree("the heights, to a millionth", f64::abs(our_sum / bevy_sum - 1.0) < 1e-6, true)?;
-    Ok(Outcome::new(ours_ms).peer("bevy_transform", bevy_ms))
+    Ok(times)
 }

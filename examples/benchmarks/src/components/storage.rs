@@ -1,5 +1,6 @@
 //! Iterating, reading, reshaping and spawning. Our world keeps its default storage throughout.
 
+use std::cell::Cell;
 use std::hint::black_box;
 
 use bevy_ecs::prelude as bevy;
@@ -119,7 +120,13 @@ fn iterate_over(mut worlds: Worlds) -> Result {
     let times = race(101, [
         &mut || passes(&mut || ours.query::<(&mut Position, &Velocity)>().for_each(|(p, v)| advance(p, v))),
         &mut || passes(&mut || hecs_query.query_mut(hecs).for_each(|(p, v)| advance(p, v))),
-        &mut || passes(&mut || bevy_query.iter_mut(bevy).for_each(|(mut p, v)| advance(&mut p, v))),
+        // Bevy's fastest loop takes whole tables, and skips change detection as the other two do.
+        &mut || passes(&mut || {
+            for (mut positions, velocities) in bevy_query.contiguous_iter_mut(bevy).expect("tables") {
+                let pairs = positions.bypass_change_detection().iter_mut().zip(velocities);
+                pairs.for_each(|(p, v)| advance(p, v));
+            }
+        }),
     ]);
     worlds.check()?;
     outcome(times)
@@ -132,22 +139,28 @@ pub fn get() -> Result {
     let Worlds { ours, hecs, bevy, .. } = &mut worlds;
     let (hecs_view, mut bevy_query) = (hecs.view::<&Position>(), bevy.query::<&Position>());
     let bevy_view = bevy_query.query(bevy);
-    let (mut our_sum, mut hecs_sum, mut bevy_sum) = (0u64, 0u64, 0u64);
-    let bits = |position: &Position| u64::from(position.0[0].to_bits());
-    let (mut hecs_plain_sum, mut bevy_plain_sum) = (0u64, 0u64);
-    let [ours_ms, hecs_ms, bevy_ms, hecs_plain_ms, bevy_plain_ms] = race(101, [
-        &mut || time(|| our_sum = our_ids.iter().map(|&e| bits(ours.get(e).expect(VALID))).sum()),
-        &mut || time(|| hecs_sum = hecs_ids.iter().map(|&e| bits(hecs_view.get(e).expect(VALID))).sum()),
-        &mut || time(|| bevy_sum = bevy_ids.iter().map(|&e| bits(bevy_view.get(e).expect(VALID))).sum()),
-        &mut || time(|| hecs_plain_sum = hecs_ids.iter().map(|&e| bits(&hecs.get::<&Position>(e).expect(VALID))).sum()),
-        &mut || time(|| bevy_plain_sum = bevy_ids.iter().map(|&e| bits(bevy.get(e).expect(VALID))).sum()),
+    let our_view = ours.view::<Position>();
+    let sums = [const { Cell::new(0) }; 7];
+    // The floor: the same reads with no handle to check.
+    let bare: Vec<_> = (0..COUNT).map(|n| body(n).0).collect();
+    let bare_ids: Vec<_> = our_ids.iter().map(|entity| entity.index() as usize).collect();
+    let [ours_ms, hecs_ms, bevy_ms, ours_plain_ms, hecs_plain_ms, bevy_plain_ms, bare_ms] = race(101, [
+        &mut || read(&our_ids, &sums[0], move |e| our_view.get(e).expect(VALID).0[0]),
+        &mut || read(&hecs_ids, &sums[1], |e| hecs_view.get(e).expect(VALID).0[0]),
+        &mut || read(&bevy_ids, &sums[2], |e| bevy_view.get(e).expect(VALID).0[0]),
+        &mut || read(&our_ids, &sums[3], |e| ours.get::<Position>(e).expect(VALID).0[0]),
+        &mut || read(&hecs_ids, &sums[4], |e| hecs.get::<&Position>(e).expect(VALID).0[0]),
+        &mut || read(&bevy_ids, &sums[5], |e| bevy.get::<Position>(e).expect(VALID).0[0]),
+        &mut || read(&bare_ids, &sums[6], |at| bare[at].0[0]),
     ]);
-    agree("the sum", [our_sum; 4], [hecs_sum, bevy_sum, hecs_plain_sum, bevy_plain_sum])?;
-    Ok(Outcome::new(ours_ms)
-        .peer("hecs view", hecs_ms)
-        .peer("bevy_ecs query", bevy_ms)
-        .peer("hecs", hecs_plain_ms)
-        .peer("bevy_ecs", bevy_plain_ms))
+    sums.iter().try_for_each(|sum| agree("the sum", &sums[0], sum))?;
+    let plain = format!("through `World::get`: ours {ours_plain_ms:.4} ms, hecs {hecs_plain_ms:.4} ms, bevy_ecs {bevy_plain_ms:.4} ms");
+    Ok(Outcome::new(ours_ms).peer("hecs", hecs_ms.min(hecs_plain_ms)).peer("bevy_ecs", bevy_ms.min(bevy_plain_ms)).note(plain).note(format!("a bare Vec {bare_ms:.4} ms")))
+}
+
+/// Times reading one number from each entity.
+fn read<E: Copy>(entities: &[E], sum: &Cell<u64>, get: impl Fn(E) -> f32) -> f64 {
+    time(|| sum.set(entities.iter().map(|&entity| u64::from(get(entity).to_bits())).sum()))
 }
 
 pub fn add_remove() -> Result {
