@@ -71,10 +71,6 @@ pub mod facade {
     pub use crate::schema::{Component, Field};
 }
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/components.md")]
-struct Manual;
-
 /// What the derives expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __derive {

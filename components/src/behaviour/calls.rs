@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::events::{AnyEvent, Receiver};
 use super::frame::Frame;
 use super::{Origin, Ticker};
-use crate::storage::ComponentId;
+use crate::storage::{ComponentId, Lent};
 use crate::{Actor, Component, EndReason, Entity, Error, Result, World, WorldErrorKind};
 
 /// From this many scopes deep, events and end hooks wait, so that chains of them use no more stack.
@@ -93,9 +93,9 @@ pub(super) fn lend<T: Component>(
     hook: Visit<'_>,
 ) -> Result {
     let store = world.state.stores.at_mut::<T>(id);
-    let Some(mut value) = store.and_then(|store| store.lend(entity.index())) else { return Ok(()) };
-    let result = Error::catch(|| hook(&mut value, &mut Actor::new(world, entity)));
-    world.check_in(entity, id, value, true);
+    let Some(mut lent) = store.and_then(|store| store.lend(entity.index())) else { return Ok(()) };
+    let result = Error::catch(|| hook(&mut lent.value, &mut Actor::new(world, entity)));
+    world.check_in(entity, id, lent, true);
     result
 }
 
@@ -234,12 +234,12 @@ impl World {
         &mut self,
         entity: Entity,
         id: ComponentId,
-        value: T,
+        lent: Lent<T>,
         changed: bool,
     ) {
         let now = self.now();
         let Some(store) = self.state.stores.at_mut::<T>(id) else { return };
-        if let Some((value, reason)) = store.give_back(entity.index(), value) {
+        if let Some((value, reason)) = store.give_back(lent) {
             return self.end_removed(entity, id, Box::new(value), reason);
         }
         if changed {

@@ -7,9 +7,9 @@ use super::Origin;
 use super::events::{AnyEvent, FixedTick, Tick};
 use super::handlers::Owner;
 use super::tick_order::{CLOSURES, Turn};
-use crate::storage::ComponentId;
-use crate::world::{Flags, Slots};
-use crate::{Actor, Component, Entity, Error, Result, Stage, World};
+use crate::storage::{ComponentId, Lent};
+use crate::world::Flags;
+use crate::{Actor, Component, Error, Result, Stage, World};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Phase {
@@ -32,56 +32,57 @@ pub(crate) fn ticker<T: Component>(
     hook: impl Fn(&mut T, &mut Actor, f32) -> Result + Send + Sync + 'static,
 ) -> Ticker {
     Arc::new(move |world, turns, phase, dt| {
-        let id = turns[0].id;
-        let mut store = world.state.stores.at_mut::<T>(id);
+        // Pausing the game calls for attention, which ends this loop.
+        let (id, game_paused) = (turns[0].id, world.state.game_paused);
+        let hindrances = (Flags::PAUSED | Flags::DISABLED).effective() | Flags::HAS_DISABLED;
+        macro_rules! store {
+            () => {
+                match world.state.stores.at_mut::<T>(id) {
+                    Some(store) => store,
+                    None => return turns.len(),
+                }
+            };
+        }
+        let mut store = store!();
         for (done, &Turn { entity, id: next }) in turns.iter().enumerate() {
             if next != id {
                 return done;
             }
-            if world.state.game_paused || !is_unhindered(&world.state.slots, entity) {
+            let slots = &world.state.slots;
+            if game_paused || !slots.is_alive(entity) || slots[entity.index()].flags.any(hindrances)
+            {
                 std::hint::cold_path();
                 let takes_turn = world.takes_turn(Turn { entity, id });
-                store = world.state.stores.at_mut(id);
+                store = store!();
                 if !takes_turn {
                     continue;
                 }
             }
-            let Some(mut value) = store.as_mut().and_then(|store| store.lend(entity.index()))
-            else {
-                continue;
-            };
-            let result = Error::catch(|| hook(&mut value, &mut Actor::new(world, entity), dt));
+            let Some(mut lent) = store.lend(entity.index()) else { continue };
+            let result = Error::catch(|| hook(&mut lent.value, &mut Actor::new(world, entity), dt));
             if result.is_err() || world.calls.attention {
-                world.close_eventful_turn(Turn { entity, id }, phase, value, result);
+                world.close_eventful_turn(Turn { entity, id }, phase, lent, result);
                 return done + 1;
             }
             if T::HOLDS_REFS {
-                world.check_in(entity, id, value, true);
+                world.check_in(entity, id, lent, true);
                 if world.calls.attention {
                     return done + 1;
                 }
-                store = world.state.stores.at_mut(id);
+                store = store!();
                 continue;
             }
-            store = world.state.stores.at_mut(id);
-            let Some(home) = &mut store else { break };
-            if let Some((value, reason)) = home.give_back(entity.index(), value) {
+            store = store!();
+            if let Some((value, reason)) = store.give_back(lent) {
                 world.end_removed(entity, id, Box::new(value), reason);
                 return done + 1;
             }
-            if home.history.is_some() {
-                home.touch(entity.index(), *world.clock.get_mut());
+            if store.history.is_some() {
+                store.touch(entity.index(), *world.clock.get_mut());
             }
         }
         turns.len()
     })
-}
-
-/// Whether the entity is alive with nothing on it paused or switched off.
-#[inline(always)]
-fn is_unhindered(slots: &Slots, entity: Entity) -> bool {
-    let hindrances = (Flags::PAUSED | Flags::DISABLED).effective() | Flags::HAS_DISABLED;
-    slots.is_alive(entity) && !slots[entity.index()].flags.any(hindrances)
 }
 
 pub(crate) fn check_dt(dt: f32) -> Result {
@@ -209,14 +210,14 @@ impl World {
         &mut self,
         turn: Turn,
         phase: Phase,
-        value: T,
+        lent: Lent<T>,
         result: Result,
     ) {
         if let Err(error) = result {
             self.hook_failed(turn.entity, turn.id, ["tick", "fixed_tick"][phase as usize], error);
         }
         // A hook that turned out to be the trait's default has changed nothing.
-        self.check_in(turn.entity, turn.id, value, self.has_ticker(turn.id, phase));
+        self.check_in(turn.entity, turn.id, lent, self.has_ticker(turn.id, phase));
     }
 
     fn takes_turn(&mut self, Turn { entity, id }: Turn) -> bool {

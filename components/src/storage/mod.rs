@@ -16,7 +16,7 @@ mod stores;
 pub(crate) use bits::{Bits, Word, ones};
 pub(crate) use reader::Reader;
 pub(crate) use stamps::{History, Stamps};
-pub(crate) use store::{Store, TypedStore};
+pub(crate) use store::{Lent, Store, TypedStore};
 pub(crate) use stores::{ComponentId, Stores};
 
 /// Stands for no entity index, row or link.

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::buffer::{Buffer, Element};
 use super::index::RowIndex;
-use super::loans::Loans;
+use super::loans::{Loans, Ticket};
 use super::{History, Storage, Strategy, Word};
 use crate::{EndReason, Entity};
 
@@ -129,6 +129,7 @@ impl Store {
 
     #[inline]
     pub fn tidy(&mut self) {
+        self.loans.unsettle();
         self.index.tidy(&mut self.buffer);
     }
 
@@ -163,6 +164,7 @@ impl Store {
 
     #[inline(always)]
     fn vacate(&mut self, entity: Entity, row: usize, now: u64) {
+        self.loans.unsettle();
         self.index.remove(entity.index(), row, &mut self.buffer);
         if let Some(history) = &mut self.history {
             history.note_removal(entity, now);
@@ -255,6 +257,7 @@ impl<T> TypedStore<T> {
     #[inline(always)]
     pub fn insert(&mut self, index: u32, value: T, now: u64) {
         debug_assert!(!self.contains(index));
+        self.store.loans.unsettle();
         let row = self.store.index.add(index, &mut self.store.buffer);
         // SAFETY: the row is inside the buffer and belongs to no other member.
         unsafe { self.values().add(row).write(value) };
@@ -292,27 +295,42 @@ impl<T> TypedStore<T> {
 
     /// Moves a value out while its entity stays a member.
     #[inline(always)]
-    pub fn lend(&mut self, index: u32) -> Option<T> {
+    pub fn lend(&mut self, index: u32) -> Option<Lent<T>> {
         let row = self.store.index.row(index)?;
-        self.store.loans.open(index)?;
+        let ticket = Ticket::new(index, row);
+        self.store.loans.open(ticket)?;
         // SAFETY: the row held a value, which the loan keeps from being read again.
-        Some(unsafe { self.values().add(row).read() })
+        Some(Lent { value: unsafe { self.values().add(row).read() }, ticket })
     }
 
-    /// Closes the latest loan, which is that of `index`. If the component was removed meanwhile,
-    /// says why and returns it.
+    /// Closes the latest loan. If the component was removed meanwhile, says why and returns it.
     #[inline(always)]
-    pub fn give_back(&mut self, index: u32, value: T) -> Option<(T, EndReason)> {
-        match self.store.loans.close(index)?.ended {
-            Some(reason) => Some((value, reason)),
-            None => {
-                let row = self.store.index.row(index)?;
-                // SAFETY: the row is this member's, and has been empty since `lend`.
-                unsafe { self.values().add(row).write(value) };
-                None
-            }
+    pub fn give_back(&mut self, Lent { value, ticket }: Lent<T>) -> Option<(T, EndReason)> {
+        if !self.store.loans.redeem(ticket) {
+            return self.give_back_after_changes(ticket.index(), value);
         }
+        // SAFETY: the row is still this member's, and has been empty since `lend`.
+        unsafe { self.values().add(ticket.row()).write(value) };
+        None
     }
+
+    #[cold]
+    #[inline(never)]
+    fn give_back_after_changes(&mut self, index: u32, value: T) -> Option<(T, EndReason)> {
+        if let Some(reason) = self.store.loans.close(index)?.ended {
+            return Some((value, reason));
+        }
+        let row = self.store.index.row(index)?;
+        // SAFETY: the row is this member's, and has been empty since `lend`.
+        unsafe { self.values().add(row).write(value) };
+        None
+    }
+}
+
+/// A value on loan, with where it came from.
+pub(crate) struct Lent<T> {
+    pub value: T,
+    ticket: Ticket,
 }
 
 impl<T> Deref for TypedStore<T> {

@@ -41,9 +41,14 @@ pub struct WorldMatrices {
     matrices: Vec<Mat4>,
     generations: Vec<u32>,
     changed: Vec<Entity>,
-    /// Scratch bits: the entities to recompute, and those known to have none of them above.
+    /// What `changed` was made from: the stale bits, and how many had been spawned and were alive.
+    listed_for: Vec<u64>,
+    population: Option<(u64, usize)>,
+    /// Scratch bits: the entities to recompute, those known to have none of them above, and those
+    /// whose axes have changed.
     stale: Vec<u64>,
     clear_above: Vec<u64>,
+    turned: Vec<u64>,
 }
 
 #[inline]
@@ -51,24 +56,12 @@ fn has(bits: &[u64], index: u32) -> bool {
     bits[index as usize / 64] >> (index % 64) & 1 != 0
 }
 
-/// Recomputes an entity whose parent's matrix may not be cached. Returns whether its axes changed.
 #[inline(never)]
-fn place_alone(
-    matrices: &mut [Mat4],
-    generations: &[u32],
-    placer: &Placer<'_>,
-    entity: Entity,
-) -> bool {
-    let matrix = match placer.step(entity.index()) {
+fn attachment_matrix(matrices: &[Mat4], placer: Placer<'_>, index: u32) -> Mat4 {
+    match placer.step(index) {
         (local, None) => local.matrix(),
-        (local, Some(above)) => {
-            multiply(look_up(matrices, generations, placer.entity(above)), &local)
-        }
-    };
-    let at = entity.index() as usize;
-    let has_turned = generations[at] != entity.generation() || !same_axes(&matrix, &matrices[at]);
-    matrices[at] = matrix;
-    has_turned
+        (local, Some(above)) => multiply(&matrices[above as usize], &local),
+    }
 }
 
 #[inline]
@@ -89,58 +82,99 @@ impl WorldMatrices {
         if self.world.replace(state.identity) != Some(state.identity) {
             self.seen = 0;
             self.generations.clear();
+            self.population = None;
         }
         let since = std::mem::replace(&mut self.seen, world.advance_clock(1));
         let len = state.slots.generations().len();
         self.matrices.resize(len, IDENTITY);
         self.generations.resize(len, 0);
-        self.changed.clear();
 
         let history = state.stores.of::<Transform>().and_then(|store| store.history.as_ref());
+        let mut any_reparented = false;
         self.stale.clear();
         self.stale.extend((0..len.div_ceil(64)).map(|word| {
             let alive = state.slots.alive().word(word);
-            let moved = history.map_or(0, |history| history.changed.newer(word, alive, since));
-            moved | state.reparented.newer(word, alive, since)
+            let reparented = state.reparented.newer(word, alive, since);
+            any_reparented |= reparented != 0;
+            reparented | history.map_or(0, |history| history.changed.newer(word, alive, since))
         }));
+
+        // In a steady frame the same things move in the same tree, so the last list stands.
+        let population = (state.slots.next_order, state.slots.len());
+        let is_same_population = self.population.replace(population) == Some(population);
+        if any_reparented || !is_same_population || self.stale != self.listed_for {
+            self.listed_for.clone_from(&self.stale);
+            self.list_changed(state);
+        }
+        self.turned.clear();
+        self.turned.resize(self.stale.len(), 0);
+        self.recompute(state);
+    }
+
+    /// Lists what is stale and all under it, parents first.
+    fn list_changed(&mut self, state: &State) {
+        let (tree, slots) = (&state.tree, &state.slots);
+        self.changed.clear();
         self.clear_above.clear();
         self.clear_above.resize(self.stale.len(), 0);
-
-        let placer = Placer::new(state);
         for word in 0..self.stale.len() {
             for top in ones(self.stale[word]).map(|bit| (word * 64 + bit) as u32) {
-                if !self.is_covered(&state.tree, top) {
-                    self.recompute(state, &placer, top);
+                if self.is_covered(tree, top) {
+                    continue;
+                }
+                // A root that never had a place has no entry, and an attachment looks two up.
+                for above in tree.lineage(top).skip(1).take(2).map(|at| slots.entity(at)) {
+                    let at = above.index() as usize;
+                    if self.generations[at] != above.generation() {
+                        (self.generations[at], self.matrices[at]) = (above.generation(), IDENTITY);
+                    }
+                }
+                let mut next = Some(top);
+                while let Some(index) = next {
+                    next = tree.after(index, top);
+                    if let Some(entity) = slots.living(index) {
+                        self.changed.push(entity);
+                    }
                 }
             }
         }
     }
 
-    /// Recomputes a subtree, parents first. Its axes are kept for as long as none is seen to change.
+    /// Works through the list. Under something that moved without turning, only positions change.
     #[inline(never)]
-    fn recompute(&mut self, state: &State, placer: &Placer<'_>, top: u32) {
-        let (tree, stale) = (&state.tree, &self.stale[..]);
+    fn recompute(&mut self, state: &State) {
+        let (placer, tree) = (Placer::new(state), &state.tree);
         let (matrices, generations) = (&mut self.matrices[..], &mut self.generations[..]);
-        let (mut next, mut has_turned) = (Some(top), false);
-        while let Some(index) = next {
-            next = tree.after(index, top);
-            let Some(entity) = state.slots.living(index) else { continue };
-            self.changed.push(entity);
-            let at = index as usize;
-            let parent =
-                tree.parent(index).filter(|_| index != top && tree.bond(index) == Bond::Child);
-            if let Some(parent) = parent {
-                let (above, local) = (&matrices[parent as usize], placer.own(index));
-                if !has_turned && !has(stale, index) {
-                    matrices[at].data.0[3] = last_column(above, local);
-                    continue;
+        let (stale, turned) = (&self.stale[..], &mut self.turned[..]);
+        for entity in &self.changed {
+            let (index, at) = (entity.index(), entity.index() as usize);
+            let mut replace = |matrices: &mut [Mat4], matrix: Mat4| {
+                let is_new = std::mem::replace(&mut generations[at], entity.generation())
+                    != entity.generation();
+                let has_turned = is_new || !same_axes(&matrix, &matrices[at]);
+                matrices[at] = matrix;
+                has_turned
+            };
+            let has_turned = match tree.parent(index) {
+                None => replace(matrices, placer.own(index).matrix()),
+                Some(_) if tree.bond(index) == Bond::Attachment => {
+                    let matrix = attachment_matrix(matrices, placer, index);
+                    replace(matrices, matrix)
                 }
-                matrices[at] = multiply(above, local);
-                has_turned = true;
-            } else {
-                has_turned |= place_alone(matrices, generations, placer, entity);
+                Some(parent) if has(turned, parent) || has(stale, index) => {
+                    matrices[at] = multiply(&matrices[parent as usize], placer.own(index));
+                    generations[at] = entity.generation();
+                    true
+                }
+                Some(parent) => {
+                    matrices[at].data.0[3] =
+                        last_column(&matrices[parent as usize], placer.own(index));
+                    false
+                }
+            };
+            if has_turned {
+                turned[at / 64] |= 1 << (at % 64);
             }
-            generations[at] = entity.generation();
         }
     }
 
@@ -167,14 +201,10 @@ impl WorldMatrices {
     /// A live entity's matrix as of the last update: the identity if it had no place then.
     #[inline]
     pub fn get(&self, entity: Entity) -> &Mat4 {
-        look_up(&self.matrices, &self.generations, entity)
+        let index = entity.index() as usize;
+        let is_cached = self.generations.get(index) == Some(&entity.generation());
+        if is_cached { &self.matrices[index] } else { &IDENTITY }
     }
-}
-
-#[inline]
-fn look_up<'a>(matrices: &'a [Mat4], generations: &[u32], entity: Entity) -> &'a Mat4 {
-    let index = entity.index() as usize;
-    if generations.get(index) == Some(&entity.generation()) { &matrices[index] } else { &IDENTITY }
 }
 
 impl fmt::Debug for WorldMatrices {

@@ -9,6 +9,7 @@ mod insert;
 mod inspect;
 mod lookup;
 mod matrices;
+mod remove;
 mod resources;
 mod slots;
 mod switches;

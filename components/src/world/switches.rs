@@ -107,6 +107,7 @@ impl World {
     /// that run.
     pub fn set_game_paused(&mut self, paused: bool) {
         self.state.game_paused = paused;
+        self.calls.attention = true;
     }
 
     /// Whether the game is paused.

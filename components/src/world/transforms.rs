@@ -21,11 +21,6 @@ impl<'w> Placer<'w> {
         Self { state, transforms: state.stores.reader() }
     }
 
-    #[inline]
-    pub fn entity(self, index: u32) -> Entity {
-        self.state.slots.entity(index)
-    }
-
     #[inline(always)]
     pub fn own(self, index: u32) -> &'w Transform {
         self.transforms.get(index).unwrap_or(&Transform::IDENTITY)
@@ -71,19 +66,21 @@ pub(super) fn multiply(above: &Mat4, local: &Transform) -> Mat4 {
     let diagonal = f32x4::ONE - lanes(yy, xx, xx) - lanes(zz, zz, yy);
     let [m11, m22, m33, _] = (diagonal * lanes(sx, sy, sz)).to_array();
 
-    let columns = [[m11, m21, m31], [m12, m22, m32], [m13, m23, m33]];
-    let [x, y, z] = columns.map(|column| turn(above, column).to_array());
-    Mat4::from([x, y, z, last_column(above, local)])
+    let (x, y, z) =
+        (turn(above, m11, m21, m31), turn(above, m12, m22, m32), turn(above, m13, m23, m33));
+    Mat4::from([x.to_array(), y.to_array(), z.to_array(), last_column(above, local)])
 }
 
 /// The last column of that product, which is all that changes when `above` moves without turning.
 #[inline(always)]
 pub(super) fn last_column(above: &Mat4, local: &Transform) -> [f32; 4] {
-    (turn(above, local.position.into()) + f32x4::from_array(above.data.0[3])).to_array()
+    let position = &local.position;
+    (turn(above, position.x, position.y, position.z) + f32x4::from_array(above.data.0[3]))
+        .to_array()
 }
 
 #[inline(always)]
-fn turn(matrix: &Mat4, [a, b, c]: [f32; 3]) -> f32x4 {
+fn turn(matrix: &Mat4, a: f32, b: f32, c: f32) -> f32x4 {
     let column = |at: usize| f32x4::from_array(matrix.data.0[at]);
     column(0) * a + column(1) * b + column(2) * c
 }

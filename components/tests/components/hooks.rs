@@ -269,3 +269,46 @@ fn a_destructor_that_panics_under_a_hook_leaves_the_world_usable() -> Result {
     assert_eq!(frame(&mut world), "fine, fine fixed, closure, fine");
     Ok(())
 }
+
+#[test]
+fn a_hook_that_pauses_the_game_stops_those_after_it() -> Result {
+    let mut world = World::new();
+    world.spawn(Script(|me| {
+        me.world_mut().set_game_paused(true);
+        note(me.world_mut(), "pauses")
+    }))?;
+    world.spawn(Script(|me| note(me.world_mut(), "late")))?;
+    world.spawn(Script(|me| note(me.world_mut(), "menu")))?.set_ticks_while_paused(true)?;
+    assert_eq!(frame(&mut world), "pauses, menu");
+    Ok(())
+}
+
+#[test]
+fn a_running_component_returns_to_its_own_entity_when_rows_move() -> Result {
+    #[derive(Component)]
+    struct Badge(Entity, String);
+
+    for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
+        let mut world = World::with_storage(storage);
+        let all = world.spawn_batch([(); 200])?;
+        world.register::<Badge>()?.on_with(|badge, me, &(other, step): &(Entity, usize)| {
+            badge.1.push('!');
+            let world = me.world_mut();
+            match step {
+                0 => world.query::<&mut Badge>().for_each(|badge| badge.1.push('.')),
+                1 => _ = world.remove::<Badge>(other)?,
+                2 => world.insert(other, Badge(other, String::new()))?,
+                _ => world.emit_at(other, (other, 0usize))?,
+            }
+            Ok(())
+        });
+        all.iter()
+            .rev()
+            .try_for_each(|&entity| world.insert(entity, Badge(entity, String::new())))?;
+        (0..4usize).try_for_each(|step| world.emit_at(all[150], (all[3], step)))?;
+        assert!(world.query::<(Entity, &Badge)>().iter().all(|(entity, badge)| badge.0 == entity));
+        let marks = [150, 3, 4].map(|at| world.get::<Badge>(all[at]).unwrap().1.as_str());
+        assert_eq!(marks, ["!!!!", "!", ".."]);
+    }
+    Ok(())
+}

@@ -75,3 +75,24 @@ fn only_what_moved_gets_a_new_matrix() -> Result {
     assert_eq!(matrices.changed().len(), 200);
     Ok(())
 }
+
+#[test]
+fn the_same_mover_takes_along_what_is_under_it_now() -> Result {
+    let (mut world, mut matrices) = (World::new(), WorldMatrices::new());
+    let lift = world.spawn(())?.id();
+    let [ann, bob] = [world.spawn_child(lift, ())?.id(), world.spawn_child(lift, ())?.id()];
+    let mut rise = |world: &mut World| {
+        world.transform_mut(lift).unwrap().position.y += 1.0;
+        matrices.update(world);
+        matrices.changed().iter().map(|&rider| (rider, matrices.get(rider).m24)).collect::<Vec<_>>()
+    };
+    for height in [1.0, 2.0, 3.0] {
+        assert_eq!(rise(&mut world), [(lift, height), (ann, height), (bob, height)]);
+    }
+    world.destroy(ann)?;
+    assert_eq!(rise(&mut world), [(lift, 4.0), (bob, 4.0)]);
+    world.set_parent(bob, None)?;
+    assert_eq!(rise(&mut world), [(lift, 5.0), (bob, 0.0)]);
+    assert_eq!(rise(&mut world), [(lift, 6.0)]);
+    Ok(())
+}

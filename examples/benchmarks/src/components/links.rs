@@ -40,7 +40,8 @@ pub fn relink() -> Result {
         let choices = choose(&mut our_rng);
         time(|| {
             for (&holder, &choice) in our_holders.iter().zip(&choices) {
-                ours.modify(holder, |follows: &mut Follows| follows.0.set(our_targets[choice])).expect(VALID);
+                ours.modify(holder, |follows: &mut Follows| follows.0.set(our_targets[choice]))
+                    .expect(VALID);
             }
         })
     };
@@ -55,7 +56,8 @@ pub fn relink() -> Result {
     let [ours_ms, bevy_ms] = race(21, [&mut our_side, &mut bevy_side]);
 
     let our_counts = our_targets.iter().map(|&target| ours.backrefs(target).len());
-    let bevy_counts = bevy_targets.iter().map(|&target| bevy.get::<Followers>(target).map_or(0, Followers::len));
+    let bevy_counts =
+        bevy_targets.iter().map(|&target| bevy.get::<Followers>(target).map_or(0, Followers::len));
     agree("the backrefs of every target", our_counts.eq(bevy_counts), true)?;
     Ok(Outcome::new(ours_ms).peer("bevy_ecs", bevy_ms))
 }
@@ -79,8 +81,11 @@ fn to_bevy(transform: Transform) -> BevyTransform {
 struct Root;
 
 pub fn tree() -> Result {
-    let ([ours_ms, bevy_ms], [ours_turning_ms, bevy_turning_ms]) = (move_roots(0.0)?, move_roots(0.01)?);
-    let turning = format!("turning too: ours {ours_turning_ms:.4} ms, bevy_transform {bevy_turning_ms:.4} ms");
+    let ([ours_ms, bevy_ms], [ours_turning_ms, bevy_turning_ms]) =
+        (move_roots(0.0)?, move_roots(0.01)?);
+    let turning = format!(
+        "turning too: ours {ours_turning_ms:.4} ms, bevy_transform {bevy_turning_ms:.4} ms"
+    );
     Ok(Outcome::new(ours_ms).peer("bevy_transform", bevy_ms).note(turning))
 }
 
@@ -92,7 +97,8 @@ fn move_roots(angle: f32) -> Result<[f64; 2]> {
         let mut bevy_nodes = vec![bevy.spawn((to_bevy(root), Root)).id()];
         for (node, parent) in PARENTS.into_iter().enumerate() {
             our_nodes.push(ours.spawn_child(our_nodes[parent], limb(node)).expect(VALID).id());
-            bevy_nodes.push(bevy.spawn((to_bevy(limb(node)), bevy::ChildOf(bevy_nodes[parent]))).id());
+            bevy_nodes
+                .push(bevy.spawn((to_bevy(limb(node)), bevy::ChildOf(bevy_nodes[parent]))).id());
         }
     }
     let mut matrices = WorldMatrices::new();
@@ -111,7 +117,8 @@ fn move_roots(angle: f32) -> Result<[f64; 2]> {
             root.rotation = our_pose.rotation;
         });
         matrices.update(&ours);
-        our_sum = ours.query_ref::<Entity>().iter().map(|node| f64::from(matrices.get(node).m24)).sum();
+        our_sum =
+            ours.query_ref::<Entity>().iter().map(|node| f64::from(matrices.get(node).m24)).sum();
     };
     let mut bevy_side = || {
         bevy_pose.rotate_x(angle);

@@ -53,7 +53,12 @@ struct Worlds {
 
 impl Worlds {
     fn empty() -> Self {
-        Self { ours: World::new(), hecs: hecs::World::new(), bevy: bevy::World::new(), entities: Vec::new() }
+        Self {
+            ours: World::new(),
+            hecs: hecs::World::new(),
+            bevy: bevy::World::new(),
+            entities: Vec::new(),
+        }
     }
 
     fn new() -> Self {
@@ -105,8 +110,14 @@ pub fn iterate_churned() -> Result {
     }
     (kept..COUNT).for_each(|n| worlds.spawn(n));
     let extras = [
-        Worlds::add_to_half::<0>, Worlds::add_to_half::<1>, Worlds::add_to_half::<2>, Worlds::add_to_half::<3>,
-        Worlds::add_to_half::<4>, Worlds::add_to_half::<5>, Worlds::add_to_half::<6>, Worlds::add_to_half::<7>,
+        Worlds::add_to_half::<0>,
+        Worlds::add_to_half::<1>,
+        Worlds::add_to_half::<2>,
+        Worlds::add_to_half::<3>,
+        Worlds::add_to_half::<4>,
+        Worlds::add_to_half::<5>,
+        Worlds::add_to_half::<6>,
+        Worlds::add_to_half::<7>,
     ];
     extras.iter().for_each(|add| add(&mut worlds, &mut rng));
     iterate_over(worlds)
@@ -117,17 +128,28 @@ fn iterate_over(mut worlds: Worlds) -> Result {
     let mut hecs_query = hecs::PreparedQuery::<(&mut Position, &Velocity)>::new();
     let mut bevy_query = bevy.query::<(&mut Position, &Velocity)>();
     let passes = |pass: &mut dyn FnMut()| time(|| (0..PASSES).for_each(|_| pass())) / PASSES as f64;
-    let times = race(101, [
-        &mut || passes(&mut || ours.query::<(&mut Position, &Velocity)>().for_each(|(p, v)| advance(p, v))),
-        &mut || passes(&mut || hecs_query.query_mut(hecs).for_each(|(p, v)| advance(p, v))),
-        // Bevy's fastest loop takes whole tables, and skips change detection as the other two do.
-        &mut || passes(&mut || {
-            for (mut positions, velocities) in bevy_query.contiguous_iter_mut(bevy).expect("tables") {
-                let pairs = positions.bypass_change_detection().iter_mut().zip(velocities);
-                pairs.for_each(|(p, v)| advance(p, v));
-            }
-        }),
-    ]);
+    let times = race(
+        101,
+        [
+            &mut || {
+                passes(&mut || {
+                    ours.query::<(&mut Position, &Velocity)>().for_each(|(p, v)| advance(p, v))
+                })
+            },
+            &mut || passes(&mut || hecs_query.query_mut(hecs).for_each(|(p, v)| advance(p, v))),
+            // Bevy's fastest loop takes whole tables, and skips change detection as the other two do.
+            &mut || {
+                passes(&mut || {
+                    for (mut positions, velocities) in
+                        bevy_query.contiguous_iter_mut(bevy).expect("tables")
+                    {
+                        let pairs = positions.bypass_change_detection().iter_mut().zip(velocities);
+                        pairs.for_each(|(p, v)| advance(p, v));
+                    }
+                })
+            },
+        ],
+    );
     worlds.check()?;
     outcome(times)
 }
@@ -144,23 +166,34 @@ pub fn get() -> Result {
     // The floor: the same reads with no handle to check.
     let bare: Vec<_> = (0..COUNT).map(|n| body(n).0).collect();
     let bare_ids: Vec<_> = our_ids.iter().map(|entity| entity.index() as usize).collect();
-    let [ours_ms, hecs_ms, bevy_ms, ours_plain_ms, hecs_plain_ms, bevy_plain_ms, bare_ms] = race(101, [
-        &mut || read(&our_ids, &sums[0], move |e| our_view.get(e).expect(VALID).0[0]),
-        &mut || read(&hecs_ids, &sums[1], |e| hecs_view.get(e).expect(VALID).0[0]),
-        &mut || read(&bevy_ids, &sums[2], |e| bevy_view.get(e).expect(VALID).0[0]),
-        &mut || read(&our_ids, &sums[3], |e| ours.get::<Position>(e).expect(VALID).0[0]),
-        &mut || read(&hecs_ids, &sums[4], |e| hecs.get::<&Position>(e).expect(VALID).0[0]),
-        &mut || read(&bevy_ids, &sums[5], |e| bevy.get::<Position>(e).expect(VALID).0[0]),
-        &mut || read(&bare_ids, &sums[6], |at| bare[at].0[0]),
-    ]);
+    let [ours_ms, hecs_ms, bevy_ms, ours_plain_ms, hecs_plain_ms, bevy_plain_ms, bare_ms] = race(
+        101,
+        [
+            &mut || read(&our_ids, &sums[0], move |e| our_view.get(e).expect(VALID).0[0]),
+            &mut || read(&hecs_ids, &sums[1], |e| hecs_view.get(e).expect(VALID).0[0]),
+            &mut || read(&bevy_ids, &sums[2], |e| bevy_view.get(e).expect(VALID).0[0]),
+            &mut || read(&our_ids, &sums[3], |e| ours.get::<Position>(e).expect(VALID).0[0]),
+            &mut || read(&hecs_ids, &sums[4], |e| hecs.get::<&Position>(e).expect(VALID).0[0]),
+            &mut || read(&bevy_ids, &sums[5], |e| bevy.get::<Position>(e).expect(VALID).0[0]),
+            &mut || read(&bare_ids, &sums[6], |at| bare[at].0[0]),
+        ],
+    );
     sums.iter().try_for_each(|sum| agree("the sum", &sums[0], sum))?;
-    let plain = format!("through `World::get`: ours {ours_plain_ms:.4} ms, hecs {hecs_plain_ms:.4} ms, bevy_ecs {bevy_plain_ms:.4} ms");
-    Ok(Outcome::new(ours_ms).peer("hecs", hecs_ms.min(hecs_plain_ms)).peer("bevy_ecs", bevy_ms.min(bevy_plain_ms)).note(plain).note(format!("a bare Vec {bare_ms:.4} ms")))
+    let plain = format!(
+        "through `World::get`: ours {ours_plain_ms:.4} ms, hecs {hecs_plain_ms:.4} ms, bevy_ecs {bevy_plain_ms:.4} ms"
+    );
+    Ok(Outcome::new(ours_ms)
+        .peer("hecs", hecs_ms.min(hecs_plain_ms))
+        .peer("bevy_ecs", bevy_ms.min(bevy_plain_ms))
+        .note(plain)
+        .note(format!("a bare Vec {bare_ms:.4} ms")))
 }
 
-/// Times reading one number from each entity.
+/// Times reading one number from each entity. A pass goes first, so that no side has a warmer
+/// cache for having followed another that reads the same memory.
 fn read<E: Copy>(entities: &[E], sum: &Cell<u64>, get: impl Fn(E) -> f32) -> f64 {
-    time(|| sum.set(entities.iter().map(|&entity| u64::from(get(entity).to_bits())).sum()))
+    let pass = || entities.iter().map(|&entity| u64::from(get(entity).to_bits())).sum();
+    [(); 2].map(|()| time(|| sum.set(black_box(pass()))))[1]
 }
 
 pub fn add_remove() -> Result {
@@ -178,9 +211,15 @@ pub fn add_remove() -> Result {
     };
     let mut bevy_side = || {
         bevy.insert_batch(bevy_ids.iter().map(|&e| (e, SparseExtra(1.0))));
-        bevy_count = bevy_ids.iter().filter(|&&e| bevy.entity_mut(e).take::<SparseExtra>().is_some()).count();
+        bevy_count = bevy_ids
+            .iter()
+            .filter(|&&e| bevy.entity_mut(e).take::<SparseExtra>().is_some())
+            .count();
     };
-    let times = race(21, [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)]);
+    let times = race(
+        21,
+        [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)],
+    );
     agree("the number removed", [our_count; 2], [hecs_count, bevy_count])?;
     worlds.check()?;
     outcome(times)
@@ -202,7 +241,10 @@ pub fn spawn_destroy() -> Result {
         let entities: Vec<_> = bevy.spawn_batch(bodies()).collect();
         bevy_count = entities.into_iter().filter(|&e| bevy.despawn(e)).count();
     };
-    let times = race(41, [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)]);
+    let times = race(
+        41,
+        [&mut || time(&mut our_side), &mut || time(&mut hecs_side), &mut || time(&mut bevy_side)],
+    );
     agree("the number destroyed", [our_count; 2], [hecs_count, bevy_count])?;
     agree("the number left", ours.len(), hecs.len() as usize)?;
     outcome(times)

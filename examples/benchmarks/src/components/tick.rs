@@ -40,10 +40,12 @@ pub fn tick() -> Result {
     let mut ours = World::new();
     ours.spawn_batch((0..COUNT).map(|_| Age(0.0))).expect(VALID);
     let mut boxes: Vec<Box<dyn Behaviour>> = (0..COUNT).map(|_| Box::new(Age(0.0)) as _).collect();
-    let [ours_ms, boxes_ms] = race(101, [
-        &mut || time(|| ours.step(DT).expect(VALID)),
-        &mut || time(|| black_box(&mut boxes).iter_mut().for_each(|each| each.update(DT))),
-    ]);
+    let [ours_ms, boxes_ms] = race(
+        101,
+        [&mut || time(|| ours.step(DT).expect(VALID)), &mut || {
+            time(|| black_box(&mut boxes).iter_mut().for_each(|each| each.update(DT)))
+        }],
+    );
     let our_ages = ours.query::<&Age>().into_iter().map(|age| age.0);
     agree("every age", our_ages.eq(boxes.iter().map(|each| each.age())), true)?;
     Ok(Outcome::new(ours_ms).peer("Vec<Box<dyn Trait>>", boxes_ms))
