@@ -1,6 +1,7 @@
 //! Visiting every entity that has some components.
 #![allow(unsafe_code, reason = "a query lends out disjoint rows of stores that it shares")]
 
+mod column;
 mod data;
 mod filter;
 mod iter;
@@ -13,7 +14,8 @@ use std::marker::PhantomData;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-pub use data::{Mut, QueryData, ReadOnlyQueryData};
+pub use column::Mut;
+pub use data::{QueryData, ReadOnlyQueryData};
 pub use filter::{Active, Added, Changed, Enabled, InGroup, Or, QueryFilter, With, Without};
 pub use iter::QueryIter;
 pub(crate) use term::{Term, Ticks, Use, Way};

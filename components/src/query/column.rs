@@ -1,0 +1,233 @@
+//! Fetching the components of one type.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut, Range};
+
+use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, Way};
+use crate::schema::assert_plain;
+use crate::storage::{Stamps, Store};
+use crate::{Component, World};
+
+/// One store, as a pass sees it.
+pub struct Column<'w, T> {
+    store: Option<&'w Store>,
+    values: *mut T,
+    rows: &'w [u32],
+    changed: Option<&'w Stamps>,
+    now: u64,
+}
+
+impl<T> Clone for Column<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Column<'_, T> {}
+
+// SAFETY: it stands for references to values that are `Send` and `Sync`.
+unsafe impl<T: Component> Send for Column<'_, T> {}
+
+impl<'w, T: Component> Column<'w, T> {
+    #[inline]
+    fn new(world: &'w World, ticks: Ticks) -> Self {
+        let store = world.state.stores.of::<T>();
+        Self {
+            store: store.map(|store| &**store),
+            values: store.map_or(std::ptr::dangling_mut(), |store| store.values()),
+            rows: store.map_or(&[], |store| store.row_table()),
+            changed: store.and_then(|store| store.history.as_ref()).map(|history| &history.changed),
+            now: ticks.now,
+        }
+    }
+
+    /// The address of the value of an index that the store has available.
+    #[inline]
+    fn at(&self, index: u32) -> *mut T {
+        let row = match self.rows.get(index as usize) {
+            Some(&row) => row as usize,
+            None => self.store.and_then(|store| store.row(index)).expect("the entity matched"),
+        };
+        self.values.wrapping_add(row)
+    }
+
+    #[inline]
+    fn run(&self, words: Range<usize>) -> Option<*mut T> {
+        Some(self.values.wrapping_add(self.store?.run(words)?))
+    }
+}
+
+macro_rules! column_term {
+    ($type:ty, $way:ident $(, $check:ident)?) => {
+        impl<T: Component> Term for $type {
+            type State<'w> = Column<'w, T>;
+
+            #[inline]
+            fn uses(visit: &mut dyn FnMut(Use)) {
+                $($check::<T>();)?
+                visit(Use::of::<T>(Way::$way));
+            }
+
+            #[inline]
+            fn state(world: &World, ticks: Ticks) -> Column<'_, T> {
+                Column::new(world, ticks)
+            }
+
+            #[inline]
+            fn summary(column: &Column<'_, T>, block: usize) -> u64 {
+                column.store.map_or(0, |store| store.summary(block))
+            }
+
+            #[inline]
+            fn narrow(column: &Column<'_, T>, word: usize, among: u64) -> u64 {
+                column.store.map_or(0, |store| among & store.available(word))
+            }
+        }
+    };
+}
+
+column_term!(&T, Read);
+column_term!(&mut T, Write, assert_plain);
+column_term!(Mut<'_, T>, Write, assert_plain);
+
+impl<T: Component> ReadOnlyQueryData for &T {}
+
+impl<T: Component> QueryData for &T {
+    type Item<'w> = &'w T;
+    type ReadOnly = Self;
+    type Run = *mut T;
+
+    #[inline]
+    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
+        // SAFETY: the value is available, and nothing writes it.
+        unsafe { &*column.at(index) }
+    }
+
+    #[inline]
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
+    }
+
+    #[inline]
+    unsafe fn run_item<'w>(
+        _: &Self::State<'w>,
+        run: *mut T,
+        offset: usize,
+        _: u32,
+    ) -> Self::Item<'w> {
+        // SAFETY: as in `item`, and the offset is inside the run.
+        unsafe { &*run.add(offset) }
+    }
+}
+
+impl<'a, T: Component> QueryData for &'a mut T {
+    type Item<'w> = &'w mut T;
+    type ReadOnly = &'a T;
+    type Run = *mut T;
+
+    #[inline]
+    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
+        if let Some(changed) = column.changed {
+            changed.renew(index, column.now);
+        }
+        // SAFETY: the value is available, and this is the only item for it.
+        unsafe { &mut *column.at(index) }
+    }
+
+    #[inline]
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
+    }
+
+    #[inline]
+    fn enter_run(column: &Column<'_, T>, _: *mut T, words: Range<usize>) {
+        if let Some(changed) = column.changed {
+            words.for_each(|word| changed.renew_word(word, column.now));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn lend_run<R>(run: *mut T, length: usize, visit: impl FnOnce(*mut T) -> R) -> R {
+        /// Only as a parameter does a unique slice let the loop work on several rows at once.
+        #[inline(never)]
+        fn unique<T, R>(rows: &mut [T], visit: impl FnOnce(*mut T) -> R) -> R {
+            visit(rows.as_mut_ptr())
+        }
+
+        // SAFETY: the rows hold values, and there is no other item for any of them.
+        unique(unsafe { std::slice::from_raw_parts_mut(run, length) }, visit)
+    }
+
+    #[inline]
+    unsafe fn run_item<'w>(
+        _: &Self::State<'w>,
+        run: *mut T,
+        offset: usize,
+        _: u32,
+    ) -> Self::Item<'w> {
+        // SAFETY: as in `item`, and the offset is inside the run.
+        unsafe { &mut *run.add(offset) }
+    }
+}
+
+/// Like `&mut T` in a query, but the component counts as changed only if it is written.
+pub struct Mut<'w, T> {
+    value: &'w mut T,
+    changed: Option<&'w Stamps>,
+    index: u32,
+    now: u64,
+}
+
+impl<T> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for Mut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        if let Some(changed) = self.changed.take() {
+            changed.renew(self.index, self.now);
+        }
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<'a, T: Component> QueryData for Mut<'a, T> {
+    type Item<'w> = Mut<'w, T>;
+    type ReadOnly = &'a T;
+    type Run = *mut T;
+
+    #[inline]
+    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
+        // SAFETY: a value is a run of its own at offset zero.
+        unsafe { Self::run_item(column, column.at(index), 0, index) }
+    }
+
+    #[inline]
+    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
+        column.run(words)
+    }
+
+    #[inline]
+    unsafe fn run_item<'w>(
+        column: &Self::State<'w>,
+        run: *mut T,
+        offset: usize,
+        index: u32,
+    ) -> Self::Item<'w> {
+        // SAFETY: the value is available, and this is the only item for it.
+        let value = unsafe { &mut *run.add(offset) };
+        Mut { value, changed: column.changed, index, now: column.now }
+    }
+}
