@@ -44,7 +44,7 @@ pub use system::{
     SystemOutput, SystemParam, Threading, WorldTransforms,
 };
 pub use world::{
-    Actor, Bundle, Change, Inspection, SpawnOrder, Tags, View, Watcher, World, WorldMatrices,
+    Actor, Bundle, Change, Inspection, SpawnOrder, Table, Tags, Watcher, World, WorldMatrices,
 };
 pub use world_error::{WorldError, WorldErrorKind};
 

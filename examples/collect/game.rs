@@ -145,7 +145,7 @@ fn hud(world: &World, canvas: &mut Canvas) -> Result {
     let (left, size) = (world.tagged("coin").len(), canvas.size());
     canvas.fill_rounded_rect([16.0, 16.0, 200.0, 44.0], 22.0, Color::BLACK.with_alpha(0.5));
     canvas.fill_circle([38.0, 38.0], 13.0, Color::GOLD);
-    canvas.label(&format!("{}   {left} to go", score.coins), [60.0, 27.0], 22.0, Color::WHITE);
+    canvas.label(format!("{}   {left} to go", score.coins), [60.0, 27.0], 22.0, Color::WHITE);
     let help = Text::new("WASD walk    P pause    F5 save    F9 load    Esc quit");
     canvas.text(&help.outline(3.0, Color::BLACK), [size.x / 2.0, size.y - 22.0]);
 

@@ -13,10 +13,10 @@ mod remove;
 mod resources;
 mod slots;
 mod switches;
+mod table;
 mod tags;
 mod transforms;
 mod tree;
-mod view;
 mod watcher;
 
 use std::any::Any;
@@ -32,10 +32,10 @@ pub(crate) use lookup::Cast;
 pub use matrices::WorldMatrices;
 pub(crate) use resources::{Resources, missing_resource};
 pub(crate) use slots::{Flags, Slots};
+pub use table::Table;
 pub use tags::Tags;
 pub(crate) use tags::{TagIndex, check_tag};
 pub(crate) use tree::{Bond, Tree};
-pub use view::View;
 pub use watcher::{Change, Watcher};
 
 use crate::behaviour::{Calls, Handlers, TickOrder};

@@ -200,21 +200,21 @@ fn a_batch_is_the_same_as_spawning_one_by_one() -> Result {
 }
 
 #[test]
-fn a_view_gives_what_try_get_does() -> Result {
+fn a_table_gives_what_try_get_does() -> Result {
     fn agrees(world: &World, all: &[Entity]) -> bool {
-        let view = world.view::<Health>();
-        all.iter().all(|&entity| view.get(entity) == world.try_get(entity))
+        let table = world.table::<Health>();
+        all.iter().all(|&entity| table.get(entity) == world.try_get(entity))
     }
 
     for storage in [Storage::SPARSE, Storage::PACKED, Storage::COMPACT] {
         let mut world = World::with_storage(storage);
         let bare = world.spawn(())?.id();
-        assert_eq!(world.view::<Health>().get(bare), None);
+        assert_eq!(world.table::<Health>().get(bare), None);
         let mut all = world.spawn_batch((0..300).map(Health))?;
         world.remove::<Health>(all[7])?;
         world.destroy(all[200])?;
         all.extend([bare, world.spawn(Health(9))?.id()]);
-        assert_eq!(world.view().get(all[100]), Some(&Health(100)));
+        assert_eq!(world.table().get(all[100]), Some(&Health(100)));
         assert!(agrees(&world, &all));
         let check = move |me: &Actor| agrees(me.world(), &all).then_some(()).context("it differs");
         let check_again = check.clone();

@@ -17,7 +17,6 @@ impl EngineBuilder {
     ///
     /// When the file is reloaded, weapons in play take on their new definitions, except those that
     /// the game has changed with [`Weapon::set_spec`].
-    #[must_use]
     pub fn weapons(self, path: &str) -> Self {
         let path = path.to_owned();
         self.setup(move |world| {

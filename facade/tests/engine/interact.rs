@@ -363,7 +363,7 @@ fn a_game_saved_at_any_frame_goes_on_bit_for_bit() -> Result {
         }
         match frame {
             48 => drop(engine.world_mut().interactables_mut().sit("chair:seat", "player")?),
-            _ if frame % 15 == 7 => drop(engine.tap(Key::E)),
+            _ if frame % 15 == 7 => engine.tap(Key::E),
             _ => {}
         }
         walk(engine, if (60..75).contains(&frame) { FORWARD * 4.0 } else { ORIGIN }, 1).map(drop)

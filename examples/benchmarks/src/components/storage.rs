@@ -161,7 +161,7 @@ pub fn get() -> Result {
     let Worlds { ours, hecs, bevy, .. } = &mut worlds;
     let (hecs_view, mut bevy_query) = (hecs.view::<&Position>(), bevy.query::<&Position>());
     let bevy_view = bevy_query.query(bevy);
-    let our_view = ours.view::<Position>();
+    let our_table = ours.table::<Position>();
     let sums = [const { Cell::new(0) }; 7];
     // The floor: the same reads with no handle to check.
     let bare: Vec<_> = (0..COUNT).map(|n| body(n).0).collect();
@@ -169,7 +169,7 @@ pub fn get() -> Result {
     let [ours_ms, hecs_ms, bevy_ms, ours_plain_ms, hecs_plain_ms, bevy_plain_ms, bare_ms] = race(
         101,
         [
-            &mut || read(&our_ids, &sums[0], move |e| our_view.get(e).expect(VALID).0[0]),
+            &mut || read(&our_ids, &sums[0], move |e| our_table.get(e).expect(VALID).0[0]),
             &mut || read(&hecs_ids, &sums[1], |e| hecs_view.get(e).expect(VALID).0[0]),
             &mut || read(&bevy_ids, &sums[2], |e| bevy_view.get(e).expect(VALID).0[0]),
             &mut || read(&our_ids, &sums[3], |e| ours.get::<Position>(e).expect(VALID).0[0]),

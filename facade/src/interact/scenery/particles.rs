@@ -152,7 +152,7 @@ impl Particles {
                     Some(&handle) => scene
                         .update(handle, &mesh)
                         .and_then(|()| scene.set_matrix(handle, &matrix))?,
-                    None => self.handles.push(scene.add(&mesh, &matrix)),
+                    None => self.handles.push(scene.add(&mesh, matrix)),
                 }
                 used += 1;
             }

@@ -154,7 +154,7 @@ impl Piece {
             Content::Light { light, .. } => light.into(),
         };
         let Some((handle, was)) = &mut self.shown else {
-            self.shown = Some((stage.scene.add(item, &matrix), matrix));
+            self.shown = Some((stage.scene.add(item, matrix), matrix));
             return Ok(());
         };
         if restyled {

@@ -6,30 +6,30 @@ use crate::schema::Named;
 use crate::storage::Reader;
 use crate::{Component, Entity, World};
 
-/// The components of one type, found once for many reads by handle. From [`World::view`].
+/// The components of one type, found once for many reads by handle. From [`World::table`].
 ///
 /// ```
 /// use playhouse_components::prelude::*;
 ///
 /// let mut world = World::new();
 /// let route = world.spawn_batch([pos(1.0, 0.0, 0.0), pos(4.0, 0.0, 0.0)])?;
-/// let places = world.view::<Transform>();
+/// let places = world.table::<Transform>();
 /// let stops = route.iter().filter_map(|&stop| places.get(stop));
 /// assert_eq!(stops.map(|place| place.position.x).sum::<f32>(), 5.0);
 /// # Ok::<(), Error>(())
 /// ```
-pub struct View<'w, T> {
+pub struct Table<'w, T> {
     world: &'w World,
     generations: &'w [u32],
     values: Reader<'w, T>,
 }
 
 impl World {
-    /// A view for a loop that would otherwise call [`try_get`](Self::try_get) many times.
+    /// A table for a loop that would otherwise call [`try_get`](Self::try_get) many times.
     #[inline]
-    pub fn view<T: Component>(&self) -> View<'_, T> {
+    pub fn table<T: Component>(&self) -> Table<'_, T> {
         let (generations, values) = (self.state.slots.generations(), self.state.stores.reader());
-        View { world: self, generations, values }
+        Table { world: self, generations, values }
     }
 
     #[cold]
@@ -38,7 +38,7 @@ impl World {
     }
 }
 
-impl<'w, T: Component> View<'w, T> {
+impl<'w, T: Component> Table<'w, T> {
     /// What [`World::try_get`] gives.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<&'w T> {
@@ -50,16 +50,16 @@ impl<'w, T: Component> View<'w, T> {
     }
 }
 
-impl<T> Clone for View<'_, T> {
+impl<T> Clone for Table<'_, T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for View<'_, T> {}
+impl<T> Copy for Table<'_, T> {}
 
-impl<T: Component> fmt::Debug for View<'_, T> {
+impl<T: Component> fmt::Debug for Table<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "View<{}>", Named::of::<T>())
+        write!(f, "Table<{}>", Named::of::<T>())
     }
 }
