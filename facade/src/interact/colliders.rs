@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use playhouse_collision::Collider;
+use playhouse_collision::{Collider, ColliderRef, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
-use playhouse_interactables::ObjectHandle;
-use playhouse_math::{Transform, Vec3};
+use playhouse_interactables::{Interactables, MemberKey, ObjectHandle, PartSpec};
+use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::InteractExt;
+use crate::CollisionExt;
+use crate::motion::travel;
 
 /// The thinnest that a box is made, in metres.
 const THINNEST: f32 = 1e-3;
@@ -65,4 +67,22 @@ impl Solids {
         }
         left.into_values().try_for_each(|(entity, _)| world.destroy(entity))
     }
+}
+
+pub(super) fn fit_part(
+    world: &mut World,
+    part: impl MemberKey<PartSpec>,
+    height: f32,
+) -> Result<f32> {
+    if !height.is_finite() {
+        return Err(format!("cannot fit a part at a height of {height}; use a finite one").into());
+    }
+    let part = world.interactables().find(part)?;
+    let y = world.interactables().object(part.object())?.placement().position.y + height;
+    let walls = CollisionFilter::new().solid_only().ignore(world.interactive(part.object())?);
+    world.with_resource(|world, sim: &mut Interactables| {
+        let is_still = |it: &ColliderRef<Entity>| !travel::walks(world, it.owner);
+        let blocked = |x, z| world.overlap_point(vec3(x, y, z), &walls).iter().any(is_still);
+        Ok(sim.fit_sweep(part, blocked)?)
+    })
 }

@@ -21,7 +21,7 @@ use std::sync::LazyLock;
 
 use playhouse_components::{Context, Entity, Result, World};
 use playhouse_interactables::{
-    ContainerSpec, Interactables, MemberKey, ObjectHandle, ObjectKey, Pack,
+    ContainerSpec, Interactables, MemberKey, ObjectHandle, ObjectKey, Pack, PartSpec,
 };
 use serde::{Deserialize, Serialize};
 
@@ -94,6 +94,17 @@ pub trait InteractExt: InWorld {
         let object = self.interactables().object(object)?;
         entity_of(self.game(), object.handle())
             .with_context(|| format!("{:?} gets its entity later in this frame", object.id()))
+    }
+
+    /// Keeps a part from opening into the solid colliders of other objects, as they are now at
+    /// `height` metres above its own object; characters and dynamic bodies do not count. Returns how far it can open, from 0 to 1.
+    ///
+    /// The part needs a `sweep` or `bounds`: see [`Interactables::fit_sweep`].
+    ///
+    /// # Errors
+    /// If there is no such part, or `height` is not finite.
+    fn fit_part(&mut self, part: impl MemberKey<PartSpec>, height: f32) -> Result<f32> {
+        colliders::fit_part(self.game_mut(), part, height)
     }
 
     /// Moves one of an item from an entity's [`Inventory`] into a container, and returns its slot.

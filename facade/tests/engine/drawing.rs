@@ -24,7 +24,8 @@ fn changing_anything_about_an_object_changes_the_picture() -> Result {
         after(&|world| world.get_mut::<Mesh>(thing).map(|mesh| mesh.material.color = Color::BLUE))?,
         Color::BLUE
     );
-    let switches: [&dyn Fn(&mut World, bool) -> Result; 5] = [
+    type Switch<'a> = &'a dyn Fn(&mut World, bool) -> Result;
+    let switches: [Switch; 5] = [
         &|world, off| world.set_hidden(parent, off),
         &|world, off| world.set_enabled(thing, !off),
         &|world, off| world.set_component_enabled::<Mesh>(thing, !off),

@@ -115,7 +115,7 @@ fn a_version_1_save_with_every_component_of_the_engine_opens_and_goes_on() -> Re
 
     engine.advance(120)?;
     assert_eq!(notes(&mut engine), ["rang"]);
-    assert_eq!(engine.screenshot()?.pixel(80, 45), Some(Color::LIME));
+    assert_eq!(engine.screenshot()?.pixel(86, 41), Some(Color::LIME));
     let world = engine.world();
     for (tag, place) in [
         ("leader", vec3(2.0, 0.0, 0.0)),

@@ -434,3 +434,22 @@ fn a_message_fades_in_a_level_with_nothing_to_use() -> Result {
     assert_eq!(me(&engine).message(), None);
     Ok(())
 }
+
+#[test]
+fn a_fitted_door_stops_at_a_wall_but_not_at_a_person() -> Result {
+    let bounds = [0.0, 0.0, -0.02, 1.0, 2.0, 0.02];
+    let leaf = sim::PartSpec::new("leaf", sim::Motion::hinge(FRAC_PI_2)).bounds(bounds);
+    let visual = sim::VisualSpec::new().bounds(bounds).part("leaf").solid(true);
+    let mut engine = empty().headless()?;
+    let world = engine.world_mut();
+    world.spawn(
+        Interactive::new(ObjectSpec::new("door").part(leaf).visual(visual)).with_id("door"),
+    )?;
+    world.spawn((Character::new(), pos(0.5, 0.9, -0.5)))?;
+    assert_eq!(world.fit_part("door:leaf", 1.0)?, 1.0);
+    // The leaf's tip is half a metre out after a third of its swing.
+    world.spawn((Collider::cuboid(9.0, 3.0, 1.0).solid(), pos(0.0, 1.5, -1.0)))?;
+    assert!((world.fit_part("door:leaf", 1.0)? - 0.32).abs() < 0.03);
+    assert_refused(world.fit_part("door:leaf", f32::NAN), &["height"]);
+    Ok(())
+}

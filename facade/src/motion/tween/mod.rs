@@ -4,7 +4,7 @@ mod easing;
 mod property;
 mod track;
 
-use playhouse_components::{Actor, Context, Entity, Result, World};
+use playhouse_components::{Actor, Context, Entity, Result, World, WorldErrorKind};
 use playhouse_math::{Quat, Vec3};
 use playhouse_render::Color;
 use serde::{Deserialize, Serialize};
@@ -176,15 +176,18 @@ impl Tween {
         self.tracks.iter_mut().for_each(|track| track.frame = frame);
         // Tracks that start earlier hand their values on to later ones, however long the frame is.
         self.tracks.sort_by(|a, b| b.clock.total_cmp(&a.clock));
-        // A field may be one of the component whose hook is running; it is shown later in the frame.
-        self.show(me.world_mut(), object, |track| !matches!(track.given, Property::Field { .. }))
+        self.show(me.world_mut(), object)
     }
 
     /// A track that fails is dropped, so that it is reported once.
-    fn show(&mut self, world: &mut World, object: Entity, wanted: fn(&Track) -> bool) -> Result {
+    fn show(&mut self, world: &mut World, object: Entity) -> Result {
         let mut failures = Failures::default();
         self.tracks.retain_mut(|track| {
-            let shown = if wanted(track) { track.show(world, object) } else { Ok(()) };
+            let shown = match track.show(world, object) {
+                // A field of the component whose hook is running is shown later in the frame.
+                Err(error) if error.kind() == Some(WorldErrorKind::InUse) => Ok(()),
+                shown => shown,
+            };
             let keep = shown.is_ok();
             failures.note(shown.with_context(|| format!("cannot tween {}", track.given.name())));
             keep
@@ -224,7 +227,7 @@ pub(super) fn update(world: &mut World, object: Entity, dt: f32) -> Result {
         track.clock += f64::from(dt);
     }
     let mut failures = Failures::default();
-    failures.note(tween.show(world, object, |_| true));
+    failures.note(tween.show(world, object));
     let ended = tween.tracks.extract_if(.., |track| track.is_over());
     let names: Vec<_> = ended.filter_map(|track| track.name).collect();
     if tween.tracks.is_empty() {
