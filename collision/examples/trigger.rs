@@ -1,9 +1,9 @@
 //! A character walks up a step, through a coin and into a wall, using this crate alone.
 
+use playhouse_collision::math::{DOWN, Ray, pos, vec3};
 use playhouse_collision::{
     Character, Collider, CollisionError, CollisionEvent, CollisionFilter, CollisionWorld,
 };
-use playhouse_math::{DOWN, Ray, pos, vec3};
 
 fn main() -> Result<(), CollisionError> {
     let mut world = CollisionWorld::new();

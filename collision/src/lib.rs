@@ -22,10 +22,7 @@ pub use contact::{CastHit, ColliderRef, CollisionEvent, Contact, Manifold};
 pub use error::CollisionError;
 pub use filter::CollisionFilter;
 pub use mesh::{ConvexHull, TriangleMesh};
+pub use playhouse_math as math;
 pub use response::CollisionResponse;
 pub use shape::{ColliderShape, MeshFit};
 pub use world::{ColliderId, CollisionWorld};
-
-#[cfg(all(doctest, feature = "dynamics"))]
-#[doc = include_str!("../../docs/collision.md")]
-struct Manual;

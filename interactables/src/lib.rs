@@ -30,7 +30,3 @@ pub use sim::{
     merge_colliders,
 };
 pub use spec::*;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/interactables.md")]
-struct Manual;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::StringTable;
 
 /// The locales that have built-in texts.
-pub const BUILT_IN_LOCALES: [&str; 2] = ["en", "pt-BR"];
+pub const BUILT_IN_LOCALES: &[&str] = &["en", "pt-BR"];
 
 /// Each key, with its text in each of [`BUILT_IN_LOCALES`].
 const BUILT_IN: &[(&str, [&str; 2])] = &[
@@ -62,7 +62,7 @@ pub fn pick_locale<'a>(wanted: &str, available: impl IntoIterator<Item = &'a str
 pub fn resolve_strings(locale: &str, extra: &BTreeMap<String, StringTable>) -> StringTable {
     let mut table = StringTable::new();
     for locale in ["en", locale] {
-        let tag = pick_locale(locale, BUILT_IN_LOCALES);
+        let tag = pick_locale(locale, BUILT_IN_LOCALES.iter().copied());
         let column = BUILT_IN_LOCALES.iter().position(|&known| known == tag).unwrap_or(0);
         if column > 0 || table.is_empty() {
             overlay(&mut table, BUILT_IN.iter().map(|(key, texts)| (*key, texts[column])));

@@ -20,7 +20,7 @@ record! {
     Pack
     defaulted {
         /// The version of the pack format. Default 1.
-        version: u32 = Pack::VERSION => COUNT,
+        version: u32 = 1 => COUNT,
         /// What tells this pack from others in one simulation. Applying a pack replaces the
         /// objects of the last one with its name. Default empty.
         name: String = String::new(),
@@ -131,7 +131,7 @@ impl Pack {
     /// [`InteractError::Io`], or [`InteractError::Invalid`] with the file's path and every problem.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InteractError> {
         let path = path.as_ref();
-        format::read(&format::read_file(path)?, format::check_pack)
+        format::read_pack(&format::read_file(path)?)
             .map_err(|problems| InteractError::Invalid { file: Some(path.to_owned()), problems })
     }
 
@@ -141,13 +141,17 @@ impl Pack {
     /// # Errors
     /// [`InteractError::Invalid`], with every problem.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, InteractError> {
-        Ok(format::read(json.as_ref(), format::check_pack)?)
+        Ok(format::read_pack(json.as_ref())?)
     }
 
-    /// The pack as indented JSON, without the fields that are at their defaults.
-    #[inline]
+    /// The pack as indented JSON: its version, and the fields that are not at their defaults.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("every key of a pack is text")
+        let json = serde_json::to_string_pretty(self).expect("every key of a pack is text");
+        if self.version != Self::default().version {
+            return json;
+        }
+        let rest = if json == "{}" { "\n}".to_owned() } else { json.replacen('{', ",", 1) };
+        format!("{{\n  \"version\": {}{rest}", self.version)
     }
 
     /// Checks a pack that was built or changed in code, by the rules of a file.

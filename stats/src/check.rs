@@ -2,6 +2,7 @@
 
 use crate::StatError;
 use playhouse_math::Vec3;
+use serde::{Deserialize, Deserializer, de::Error};
 
 /// The largest magnitude of any number. The product of two still fits an `f32`.
 pub(crate) const LARGEST: f32 = 1e15;
@@ -50,6 +51,16 @@ pub(crate) fn shown(value: f32) -> f32 {
 /// The unit vector along a checked vector, however short it is, or `None` for zero.
 pub(crate) fn direction(vector: Vec3) -> Option<Vec3> {
     vector.cast::<f64>().try_normalize(0.0).map(|unit| unit.cast())
+}
+
+/// Reads a count, which a file may also write as `6.0`.
+pub(crate) fn whole_number<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    if !input.is_human_readable() {
+        return u32::deserialize(input);
+    }
+    let number = f64::deserialize(input)?;
+    let refusal = || D::Error::custom(format_args!("{number} is no count; use a whole number"));
+    Some(number as u32).filter(|&whole| f64::from(whole) == number).ok_or_else(refusal)
 }
 
 /// Declares a struct that serialises field by field, and whose `Deserialize` refuses unknown

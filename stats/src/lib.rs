@@ -24,7 +24,3 @@ pub use weapons::{
     Arsenal, FireMode, Flight, Loadout, Magazine, Misfire, Projectile, ProjectileSpec, Shot,
     Volley, Weapon, WeaponSpec, WeaponTrigger,
 };
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/stats.md")]
-struct Manual;

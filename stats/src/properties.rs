@@ -1,7 +1,7 @@
 //! Named values that only the game understands.
 
 use crate::{StatError, check};
-use serde::de::{self, Deserializer, Visitor};
+use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fmt};
 
@@ -14,7 +14,7 @@ use std::{collections::BTreeMap, fmt};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Properties(BTreeMap<String, PropertyValue>);
+pub struct Properties(#[serde(deserialize_with = "each_once")] BTreeMap<String, PropertyValue>);
 
 /// One of a definition's [`Properties`], written in a file as a bare value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -135,5 +135,35 @@ impl Visitor<'_> for BareValue {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<PropertyValue, E> {
         Ok(text.into())
+    }
+}
+
+/// A plain map would let a repeated name silently replace the first.
+fn each_once<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<BTreeMap<String, PropertyValue>, D::Error> {
+    input.deserialize_map(EachOnce)
+}
+
+struct EachOnce;
+
+impl<'de> Visitor<'de> for EachOnce {
+    type Value = BTreeMap<String, PropertyValue>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of properties")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let mut properties = BTreeMap::new();
+        while let Some((name, value)) = entries.next_entry::<String, _>()? {
+            if properties.contains_key(&name) {
+                return Err(de::Error::custom(format_args!(
+                    "property {name:?} is given twice; keep one"
+                )));
+            }
+            properties.insert(name, value);
+        }
+        Ok(properties)
     }
 }

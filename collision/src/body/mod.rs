@@ -34,7 +34,7 @@ pub enum BodyKind {
 ///
 /// ```
 /// use playhouse_collision::Body;
-/// use playhouse_math::vec3;
+/// use playhouse_collision::math::vec3;
 ///
 /// let mut ball = Body::dynamic().mass(0.5).bounce(0.8);
 /// ball.apply_impulse(vec3(0.0, 2.0, 0.0));

@@ -12,8 +12,11 @@ use super::flat;
 use super::set::{Bodies, Record};
 use crate::{ColliderId, limits};
 
-/// Change this whenever the serialised form of `Solver` changes.
-const LAYOUT: &str = "rapier 0.36.1/2";
+/// Names the serialised form of `Solver`, which any release of rapier may change. Raise the last
+/// number whenever our part of it changes.
+fn layout() -> String {
+    format!("rapier {}/2", rapier3d::VERSION)
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedBodies<Id> {
@@ -39,14 +42,14 @@ fn checksum(bytes: &[u8]) -> u64 {
 impl Memory {
     fn of(solver: &super::solver::Solver) -> Result<Self, String> {
         let bytes = flat::to_bytes(solver).map_err(|error| error.to_string())?;
-        Ok(Self { layout: LAYOUT.into(), checksum: checksum(&bytes), bytes: Bytes(bytes) })
+        Ok(Self { layout: layout(), checksum: checksum(&bytes), bytes: Bytes(bytes) })
     }
 
     fn open(&self) -> Result<Option<Box<super::solver::Solver>>, &'static str> {
         if checksum(&self.bytes.0) != self.checksum {
             return Err("the solver's memory fails its checksum");
         }
-        Ok((self.layout == LAYOUT).then(|| flat::from_bytes(&self.bytes.0).ok()).flatten())
+        Ok((self.layout == layout()).then(|| flat::from_bytes(&self.bytes.0).ok()).flatten())
     }
 }
 

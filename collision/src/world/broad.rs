@@ -69,6 +69,10 @@ impl Broad {
         self.tree.insert(loose, slot);
         self.stale.add(slot);
         self.changed += 1;
+        // A world that is only ever queried has no update to do this.
+        if self.changed > 2 * self.loose.len() {
+            self.tidy();
+        }
     }
 
     /// Every pair of slots whose loose boxes meet, each once.

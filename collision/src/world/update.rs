@@ -54,7 +54,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Finds what touches now, and returns the events since the last update: ends, then begins,
     /// then hits, each in order of the pair's owners and colliders. It moves nothing.
     ///
-    /// The work is done whether or not the events are read, and is in proportion to what changed.
+    /// The work is done whether or not the events are read. Only pairs with a changed side are
+    /// tested, and an update after no change does nothing.
     pub fn update(&mut self) -> impl Iterator<Item = CollisionEvent<Id>> + use<'_, Id> {
         self.find_contacts();
         let hits = self.contacts().filter(|contact| contact.response == CollisionResponse::Block);

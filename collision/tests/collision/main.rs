@@ -6,6 +6,7 @@ mod bodies;
 mod brute_force;
 mod character;
 mod events;
+mod hulls;
 mod queries;
 mod saves;
 mod scenes;

@@ -130,3 +130,20 @@ fn the_first_format_still_opens() {
         assert_eq!(events(&mut world), ["OverlapEnd 2-3", "Hit 1-100", "Hit 2-100"]);
     }
 }
+
+#[cfg(feature = "dynamics")]
+#[test]
+fn bodies_go_on_from_a_save_with_another_solver() {
+    let mut world = floored();
+    world.insert(1, Collider::sphere(0.5), UP * 3.0).unwrap();
+    world.insert_body(1, playhouse_collision::Body::dynamic(), UP * 3.0).unwrap();
+    world.step(0.02).unwrap();
+    let save = serde_json::to_string(&world).unwrap();
+    assert!(save.contains("\"rapier 0."));
+
+    let mut loaded: World =
+        serde_json::from_str(&save.replace("\"rapier 0.", "\"rapier 9.")).unwrap();
+    assert_eq!(loaded.body(1), world.body(1));
+    (0..100).for_each(|_| loaded.step(0.02).unwrap());
+    assert_at(loaded.transform(1).unwrap().position, [0.0, 0.5, 0.0], 0.01);
+}

@@ -131,7 +131,9 @@ fn frames(swarm: Swarm) -> Result {
             for &(id, transform) in &moved {
                 ours.set_transform(id, transform).expect("every pose is finite");
             }
-            black_box(ours.update().next());
+            for event in ours.update() {
+                black_box(event);
+            }
         })
     };
     let mut peer_frame = || {

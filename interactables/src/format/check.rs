@@ -5,16 +5,28 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::structure::{Source, Structure};
-use super::{ANY, PackProblems, Report, Shaped, parse};
+use super::{ANY, PackProblems, Report, Shaped, check_pack, check_spec, check_version, parse};
+use crate::{ObjectSpec, Pack};
 
-/// Reads a `T` from a file's bytes, with every problem that it has.
-pub(crate) fn read<T: Shaped + DeserializeOwned>(
-    bytes: &[u8],
-    references: impl FnOnce(&T, &mut Report),
-) -> Result<T, PackProblems> {
+/// Reads a pack from a file's bytes, with every problem that it has.
+pub(crate) fn read_pack(bytes: &[u8]) -> Result<Pack, PackProblems> {
     let mut report = Report::default();
     let value = parse(bytes, &mut report).map_err(PackProblems::one)?;
-    check(value, Source::File, report, references)
+    // Neither a newer pack nor a lone spec is to be blamed for each of its unknown fields.
+    let mut whole = Report::default();
+    check_version(value["version"].as_f64().unwrap_or(1.0), &mut whole);
+    if value["type"].is_string() && value["specs"].is_null() && value["objects"].is_null() {
+        whole.add("", || r#"this is one spec, not a pack; put it in { "specs": [ ] }"#.to_owned());
+    }
+    whole.finish(|_| None)?;
+    check(value, Source::File, report, check_pack)
+}
+
+/// Reads one spec from a file's bytes, with every problem that it has.
+pub(crate) fn read_spec(bytes: &[u8]) -> Result<ObjectSpec, PackProblems> {
+    let mut report = Report::default();
+    let value = parse(bytes, &mut report).map_err(PackProblems::one)?;
+    check(value, Source::File, report, |spec, report| check_spec(spec, "", None, report))
 }
 
 /// Holds a value built in Rust to the rules of a file.

@@ -11,12 +11,12 @@ mod schema;
 mod shape;
 mod structure;
 
-pub(crate) use check::{check_built, read};
+pub(crate) use check::{check_built, read_pack, read_spec};
 pub(crate) use declare::{choice, record, setter};
 pub(crate) use decode::{parse, read_file};
 pub use problem::{PackProblem, PackProblems};
 pub(crate) use problem::{Report, suggestion};
-pub(crate) use references::{check_pack, check_spec};
+pub(crate) use references::{check_pack, check_spec, check_version};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use shape::*;

@@ -18,11 +18,15 @@ pub(crate) struct Surroundings<'a> {
     objects: BTreeMap<&'a str, Option<&'a ObjectSpec>>,
 }
 
-pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
-    if pack.version > Pack::VERSION {
-        let newest = Pack::VERSION;
+pub(crate) fn check_version(version: f64, report: &mut Report) {
+    let newest = Pack::VERSION;
+    if version > newest.into() {
         report.add("version", || format!("is newer than {newest}; update Playhouse to read it"));
     }
+}
+
+pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
+    check_version(pack.version.into(), report);
     let types = pack.types();
     let objects =
         pack.objects.iter().map(|object| (object.id.as_str(), object.base_spec(&types))).collect();

@@ -67,7 +67,7 @@ impl ObjectSpec {
     /// # Errors
     /// [`InteractError::Invalid`], with every problem.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, InteractError> {
-        Ok(format::read(json.as_ref(), |spec, report| format::check_spec(spec, "", None, report))?)
+        Ok(format::read_spec(json.as_ref())?)
     }
 
     /// Checks its numbers, its ids and the references among its own members. References to other

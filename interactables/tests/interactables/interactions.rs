@@ -107,11 +107,11 @@ fn strings_fall_back_to_english_and_then_to_the_key() {
     assert_eq!(sim.text("prompt.open"), "Abrir {name}");
 
     assert_eq!(
-        ["pt-PT", "EN_gb.UTF-8", "de", ""].map(|tag| pick_locale(tag, BUILT_IN_LOCALES)),
+        ["pt-PT", "EN_gb.UTF-8", "de", ""].map(|tag| pick_locale(tag, BUILT_IN_LOCALES.to_vec())),
         ["pt-BR", "en", "en", "en"]
     );
     let [english, portuguese] =
-        BUILT_IN_LOCALES.map(|locale| resolve_strings(locale, &BTreeMap::new()));
+        ["en", "pt-BR"].map(|locale| resolve_strings(locale, &BTreeMap::new()));
     assert!(english.iter().all(|(key, text)| portuguese[key] != *text));
 }
 

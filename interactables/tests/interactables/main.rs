@@ -4,6 +4,7 @@ mod containers;
 mod damage;
 mod fuel;
 mod interactions;
+mod pack_fixture;
 mod packs;
 mod parts;
 mod power;

@@ -28,7 +28,10 @@ fn a_spec_in_json_equals_the_same_from_builders() {
 #[test]
 fn a_pack_survives_being_written() -> Test {
     let pack = Pack::from_json(CABIN)?;
-    assert_eq!(Pack::from_json(pack.to_json())?, pack);
+    for pack in [&pack, &Pack::new()] {
+        assert!(pack.to_json().starts_with("{\n  \"version\": 1"));
+        assert_eq!(&Pack::from_json(pack.to_json())?, pack);
+    }
     assert_eq!(rmp_serde::from_slice::<Pack>(&rmp_serde::to_vec(&pack)?)?, pack);
     Ok(())
 }
@@ -112,14 +115,15 @@ objects[1].type (in "two"): no spec has the type "bux"; did you mean "box"?"##;
 #[test]
 fn what_is_no_pack_is_one_clear_problem() {
     let deep = "[".repeat(100_000);
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"", "the file is empty"),
         (b"[]", "is a list of 0; write an object"),
         (b"{\n\"name\" 1}", "line 2 column 8"),
         (b"{,}", "not valid JSON"),
         (b"{}\n/* oh", "starts on line 2 never ends"),
         (b"{\n\"name\": \"fog\xe3o\"}", "line 2 is not UTF-8"),
-        (b"{ \"version\": 2 }", "update Playhouse"),
+        (br#"{ "version": 2, "lifts": [], "rain": "heavy" }"#, "update Playhouse"),
+        (br#"{ "type": "shelf", "parts": [], "seats": [] }"#, "one spec, not a pack"),
         (deep.as_bytes(), "recursion limit"),
     ];
     for (json, expected) in cases {

@@ -39,9 +39,9 @@ fn assert_goes_on(mut sim: Interactables) -> Test {
 #[test]
 fn saves_of_version_one_still_open() -> Test {
     let mut sim = cabin();
-    sim.load(&InteractablesState::from_json(include_str!("../fixtures/state-1.json"))?)?;
+    sim.load(&InteractablesState::from_json(include_str!("../fixtures/state-v1.json"))?)?;
     assert_goes_on(sim)?;
-    assert_goes_on(rmp_serde::from_slice(include_bytes!("../fixtures/whole-1.msgpack"))?)
+    assert_goes_on(rmp_serde::from_slice(include_bytes!("../fixtures/whole-v1.msgpack"))?)
 }
 
 #[test]

@@ -1,13 +1,11 @@
 //! How fast a character walks.
 
 use crate::check::{self, validated};
-use crate::{StatError, StatValue};
+use crate::{Modifier, StatError, StatValue};
 use playhouse_math::Vec3;
-use std::ops::{Deref, DerefMut};
 
 validated! {
-    /// Metres per second. It dereferences to a [`StatValue`], whose modifiers are its hastes and
-    /// slows.
+    /// Metres per second, as a [`StatValue`] whose modifiers are its hastes and slows.
     ///
     /// ```
     /// # use playhouse_stats::*;
@@ -42,6 +40,44 @@ impl MoveSpeed {
         Self { stat: self.stat.with_max(metres_per_second) }
     }
 
+    /// The speed now, modifiers included.
+    pub fn value(&self) -> f32 {
+        self.stat.value()
+    }
+
+    /// The stat underneath, with its base and modifiers.
+    pub fn stat(&self) -> &StatValue {
+        &self.stat
+    }
+
+    /// Changes the unmodified speed for good.
+    pub fn set_base(&mut self, metres_per_second: f32) -> Result<(), StatError> {
+        self.validate()?;
+        self.stat.set_base(metres_per_second)
+    }
+
+    /// Adds a haste or a slow, by its stacking rule.
+    pub fn add_modifier(&mut self, modifier: Modifier) -> Result<(), StatError> {
+        self.validate()?;
+        self.stat.add_modifier(modifier)
+    }
+
+    /// Removes every modifier from this source, and returns how many there were.
+    pub fn remove_modifiers(&mut self, source: &str) -> usize {
+        self.stat.remove_modifiers(source)
+    }
+
+    /// Removes all modifiers, and returns how many there were.
+    pub fn clear_modifiers(&mut self) -> usize {
+        self.stat.clear_modifiers()
+    }
+
+    /// Lets `dt` seconds pass, ending the modifiers that run out.
+    pub fn update(&mut self, dt: f32) -> Result<(), StatError> {
+        self.validate()?;
+        self.stat.update(dt)
+    }
+
     /// The metres covered in the next `dt` seconds, allowing for modifiers that end within them.
     pub fn distance(&self, dt: f32) -> Result<f32, StatError> {
         self.validate()?;
@@ -60,19 +96,5 @@ impl MoveSpeed {
     pub fn validate(&self) -> Result<(), StatError> {
         check::amount("the least move speed", self.stat.min())?;
         self.stat.validate_base("the move speed")
-    }
-}
-
-impl Deref for MoveSpeed {
-    type Target = StatValue;
-
-    fn deref(&self) -> &StatValue {
-        &self.stat
-    }
-}
-
-impl DerefMut for MoveSpeed {
-    fn deref_mut(&mut self) -> &mut StatValue {
-        &mut self.stat
     }
 }

@@ -1,6 +1,6 @@
 //! The weapons file.
 
-use super::{Weapon, WeaponSpec};
+use super::{Weapon, WeaponSpec, text::strict_json};
 use crate::{StatError, check};
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -45,8 +45,9 @@ impl Arsenal {
         Self::default()
     }
 
-    /// Reads a weapons file. An error names the weapon, the cause and the line.
-    pub fn from_json(text: &str) -> Result<Self, StatError> {
+    /// Reads a weapons file from text or bytes: UTF-8 or UTF-16, with any line endings, `//` and
+    /// `/* */` comments, and trailing commas. An error names the weapon, the cause and the line.
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, StatError> {
         /// Reads nothing but the version, so that a newer file is not blamed for its new fields.
         #[derive(Deserialize)]
         #[serde(expecting = "an object with `version` and `weapons`")]
@@ -54,7 +55,7 @@ impl Arsenal {
             #[serde(rename = "version")]
             _version: Option<Version>,
         }
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = &strict_json(json.as_ref()).map_err(|message| StatError::Format { message })?;
         serde_json::from_str::<Header>(text).and_then(|_| serde_json::from_str(text)).map_err(
             |error| StatError::Format { message: error.to_string().replace(['\n', '\r'], " ") },
         )
@@ -123,7 +124,7 @@ impl Serialize for Version {
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        match u32::deserialize(input)? {
+        match check::whole_number(input)? {
             Arsenal::VERSION => Ok(Self),
             other => Err(de::Error::custom(format_args!(
                 "`version` is {other}, but this release of playhouse-stats reads version {}",

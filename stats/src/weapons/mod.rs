@@ -4,6 +4,7 @@ mod arsenal;
 mod loadout;
 mod projectile;
 mod spec;
+mod text;
 mod volley;
 mod weapon;
 

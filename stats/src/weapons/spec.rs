@@ -23,6 +23,7 @@ validated! {
     #[non_exhaustive]
     pub struct Magazine {
         /// Shots between reloads, from 1 to 1,000,000.
+        #[serde(deserialize_with = "check::whole_number")]
         pub rounds: u32,
         /// Seconds that a reload takes.
         pub reload: f32,
@@ -71,7 +72,7 @@ validated! {
         #[serde(default)]
         pub charge: f32,
         /// Projectiles in each shot, from 1 to 1,024. Default: 1.
-        #[serde(default = "one")]
+        #[serde(default = "one", deserialize_with = "check::whole_number")]
         pub pellets: u32,
         /// The most that a projectile strays from the aim, in radians, up to π. Default: 0.
         #[serde(default)]

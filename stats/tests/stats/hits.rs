@@ -100,7 +100,7 @@ fn repeated_slows_keep_the_stronger_and_the_longer() -> Outcome {
     let mut range = Range::new();
     range.hit(Some(0), &[HitEffect::slow(0.8, 5.0), HitEffect::slow(0.4, 2.0)])?;
     assert_eq!(range.speed[0].value(), 4.0);
-    assert_eq!(range.speed[0].modifiers()[0].remaining(), Some(5.0));
+    assert_eq!(range.speed[0].stat().modifiers()[0].remaining(), Some(5.0));
     Ok(())
 }
 

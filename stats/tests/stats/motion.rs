@@ -49,3 +49,17 @@ fn knockback_and_velocity_go_as_far_at_any_frame_rate() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_move_speed_cannot_be_made_negative() -> Outcome {
+    let mut speed = MoveSpeed::new(4.0);
+    speed.add_modifier(Modifier::percent("boots", 50.0))?;
+    speed.set_base(6.0)?;
+    assert!(speed.set_base(-1.0).is_err());
+    assert_eq!((speed.value(), speed.stat().base()), (9.0, 6.0));
+    assert_eq!((speed.remove_modifiers("boots"), speed.value()), (1, 6.0));
+
+    let mut backwards = MoveSpeed::new(4.0).with_min(-1.0);
+    assert!(backwards.update(0.1).is_err() && backwards.set_base(-1.0).is_err());
+    Ok(())
+}

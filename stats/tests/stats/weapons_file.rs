@@ -36,14 +36,14 @@ fn the_version_1_fixture_means_what_it_says() -> Outcome {
         .insert("spellbook", WeaponSpec::new(0.5, frost).with_mana_cost(15.0).with_charge(0.25))?;
     expected.insert("bazooka", WeaponSpec::new(1.0, rocket).with_magazine(1, 3.0))?;
     assert_eq!(Arsenal::from_json(FIXTURE)?, expected);
-    assert_eq!(Arsenal::from_json(&expected.to_json())?, expected);
+    assert_eq!(Arsenal::from_json(expected.to_json())?, expected);
     assert_round_trips(&expected);
     Ok(())
 }
 
 fn error_after(old: &str, new: &str) -> String {
     assert!(FIXTURE.contains(old), "{old}");
-    Arsenal::from_json(&FIXTURE.replacen(old, new, 1)).unwrap_err().to_string()
+    Arsenal::from_json(FIXTURE.replacen(old, new, 1)).unwrap_err().to_string()
 }
 
 #[test]
@@ -133,4 +133,51 @@ fn a_cut_or_endlessly_nested_file_is_an_error() {
     let (open, close) = (r#"{"area": {"radius": 1, "effects": ["#, "]}}");
     let error = error_after(r#"{ "damage": 15 }"#, &(open.repeat(10_000) + &close.repeat(10_000)));
     assert!(error.contains("recursion limit"), "{error}");
+}
+
+#[test]
+fn a_file_loads_the_same_however_it_was_saved() -> Outcome {
+    let annotated =
+        FIXTURE.replace("}]", "}, /* ], \"é\n */ ]").replace("\"weapons", "// all\n\"weapons");
+    assert!(annotated.contains("/*"));
+    let marked = format!("\u{feff}{}", annotated.replace('\n', "\r\n"));
+    let mut files = vec![
+        annotated.replace('\n', "\r").into_bytes(),
+        FIXTURE.replace("  ", "\u{a0}").into_bytes(),
+        FIXTURE
+            .replace(": 6,", ": 6.0,")
+            .replace(": 8,", ": 8e0,")
+            .replace(": 1,", ": 1.0,")
+            .into(),
+    ];
+    for text in [FIXTURE, &marked] {
+        files.push(text.into());
+        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    }
+    for (nth, file) in files.iter().enumerate() {
+        assert_eq!(Arsenal::from_json(file)?, Arsenal::from_json(FIXTURE)?, "file {nth}");
+    }
+    let odd_name = Arsenal::from_json(FIXTURE.replace("handgun", r#"a // \" /* ,]"#))?;
+    assert!(odd_name.get(r#"a // " /* ,]"#).is_some());
+    Ok(())
+}
+
+#[test]
+fn what_is_no_weapons_file_says_why() {
+    let cases: [(&[u8], &str); 7] = [
+        (b" // nothing", "it is empty"),
+        (b"{\n/* oh", "starts on line 2 never ends"),
+        (b"{\n\"espad\xe3o\"", "line 2 is not UTF-8"),
+        (b"\xff\xfe\0\0{\0\0\0", "neither UTF-8 nor UTF-16"),
+        (b"{\0}", "neither UTF-8 nor UTF-16"),
+        (b"{ \"version\": 1, \"weapons\": {,} }", "line 1 column 29"),
+        (b"/* a\r\n */ { \"version\" 1 }", "line 2 column 17"),
+    ];
+    for (file, expected) in cases {
+        let error = Arsenal::from_json(file).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+    assert!(error_after("\"rounds\": 6", "\"rounds\": 6.5").contains("6.5 is no count"));
+    assert!(error_after("price", "sound").contains("property \"sound\" is given twice"));
 }

@@ -39,5 +39,7 @@ pub(super) fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>, Unfit> {
 }
 
 pub(super) fn from_bytes<T: de::DeserializeOwned>(bytes: &[u8]) -> Result<T, Unfit> {
-    T::deserialize(&mut read::Reader(bytes))
+    let mut reader = read::Reader(bytes);
+    let value = T::deserialize(&mut reader)?;
+    if reader.0.is_empty() { Ok(value) } else { Err(Unfit) }
 }
