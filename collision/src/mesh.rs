@@ -4,17 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use parry3d::math::Vector;
-use parry3d::shape::{ConvexPolyhedron, TriMesh, TriMeshFlags};
+use parry3d::shape::{TriMesh, TriMeshFlags};
 use playhouse_math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::Fault;
-use crate::geometry::inward;
+use crate::geometry::{Polytope, inward};
 use crate::{CollisionError, limits};
 
 /// A convex volume around a set of points. Clones share their data.
 #[derive(Clone)]
-pub struct ConvexHull(Arc<Built<ConvexPolyhedron>>);
+pub struct ConvexHull(Arc<Built<Polytope>>);
 
 /// A surface made of triangles, solid from both sides. Clones share their data.
 #[derive(Clone)]
@@ -71,17 +71,18 @@ impl ConvexHull {
     }
 
     fn from_source(source: Source) -> Result<Self, CollisionError> {
-        let built = source.build(|source| hull_of(&source.points(Vector::ONE)));
+        let built = source.build(|source| Polytope::new(&source.points(Vector::ONE)));
         built.map(Self).map_err(|fault| fault.about("convex hull"))
     }
 
-    pub(crate) fn scaled(&self, scale: Vector) -> Result<Arc<ConvexPolyhedron>, Fault> {
+    pub(crate) fn scaled(&self, scale: Vector) -> Result<Arc<Polytope>, Fault> {
         if scale == Vector::ONE {
             return Ok(self.0.shape.clone());
         }
-        let points: Vec<_> = self.0.shape.points().iter().map(|&point| point * scale).collect();
+        let points: Vec<_> =
+            self.0.shape.shape.points().iter().map(|&point| point * scale).collect();
         check_scaled(&points)?;
-        hull_of(&points).map(Arc::new)
+        Polytope::new(&points).map(Arc::new)
     }
 }
 
@@ -130,27 +131,6 @@ fn check_scaled(points: &[Vector]) -> Result<(), Fault> {
     } else {
         Err(Fault::Shape("scaling takes a vertex beyond 1e7; use a smaller scale"))
     }
-}
-
-pub(crate) fn hull_of(points: &[Vector]) -> Result<ConvexPolyhedron, Fault> {
-    has_volume(points).then(|| ConvexPolyhedron::from_convex_hull(points)).flatten().ok_or(
-        Fault::Shape("the points enclose no volume; give at least four that are not in one plane"),
-    )
-}
-
-/// Grows a tetrahedron from extreme points, and asks whether it has any thickness.
-fn has_volume(points: &[Vector]) -> bool {
-    let Some(&first) = points.first() else { return false };
-    let farthest = |measure: &dyn Fn(Vector) -> f32| {
-        let offsets = points.iter().map(|&point| point - first);
-        offsets.max_by(|&a, &b| measure(a).total_cmp(&measure(b))).unwrap_or_default()
-    };
-    let edge = farthest(&|offset| offset.length_squared());
-    let along = edge.normalize_or_zero();
-    let normal = along.cross(farthest(&|offset| along.cross(offset).length_squared()));
-    let normal = normal.normalize_or_zero();
-    let thickness = normal.dot(farthest(&|offset| normal.dot(offset).abs())).abs();
-    thickness > (edge.length() * 1e-5).max(limits::MIN_SIZE)
 }
 
 fn surface_of(source: &Source, scale: Vector) -> Result<TriMesh, Fault> {

@@ -13,9 +13,9 @@ use rapier3d::pipeline::{ActiveHooks, PairFilterContext, PhysicsHooks, PhysicsWo
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::geometry::{Form, Gap, Solid, in_range, inward, outward};
+use crate::geometry::{Form, Gap, Polytope, Solid, in_range, inward, outward};
 use crate::response::Stance;
-use crate::{Collider, CollisionResponse, mesh};
+use crate::{Collider, CollisionResponse};
 
 /// An obstacle that goes further than this in a step, in metres, was put there and shoves nothing.
 const LONGEST_SHOVE: f32 = 2.0;
@@ -306,7 +306,7 @@ impl Part<'_> {
             Form::Round { half_height, radius } => SharedShape::capsule_y(half_height, radius),
             Form::Cuboid { half } => SharedShape::cuboid(half.x, half.y, half.z),
             Form::Cylinder { half_height, radius } => SharedShape::cylinder(half_height, radius),
-            Form::Hull(ref hull) => SharedShape(hull.clone()),
+            Form::Hull(ref hull) => SharedShape(hull.shape.clone()),
             Form::Mesh(ref mesh) => SharedShape(mesh.clone()),
         }
     }
@@ -314,10 +314,10 @@ impl Part<'_> {
     /// A shape with a volume: a mesh becomes its convex hull, thickened if it is flat.
     fn filled_shape(&self) -> SharedShape {
         let Form::Mesh(surface) = &self.solid.form else { return self.shape() };
-        let hull = mesh::hull_of(surface.vertices()).or_else(|_| {
+        let hull = Polytope::new(surface.vertices()).or_else(|_| {
             let depth = 0.005_f32.max(surface.local_aabb().extents().length() * 1e-4);
             let side = surface.triangles().find_map(|it| it.normal()).unwrap_or(Vector::Y) * depth;
-            mesh::hull_of(
+            Polytope::new(
                 &surface
                     .vertices()
                     .iter()
@@ -325,6 +325,6 @@ impl Part<'_> {
                     .collect::<Vec<_>>(),
             )
         });
-        hull.map_or_else(|_| SharedShape::ball(0.01), SharedShape::new)
+        hull.map_or_else(|_| SharedShape::ball(0.01), |hull| SharedShape(hull.shape))
     }
 }

@@ -4,7 +4,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::{Pose, Vector};
 use parry3d::shape::{Capsule, Cuboid, Cylinder, Segment, SupportMap};
 
-use super::{Convex, Solid, boxes, grown, segment, stretched, support};
+use super::{Convex, Solid, boxes, face, grown, segment, stretched, support};
 
 /// How near a cast gets before it counts as touching, in metres.
 const CAST_TOLERANCE: f32 = 1e-4;
@@ -71,10 +71,21 @@ impl Piece<'_> {
                     .map(|gap| gap.placed(&self.pose))
             }
             (convex, _) => {
-                convex.with_support(|shape| support_gap(&self.pose, shape, other, limit))
+                self.over_face(other).or_else(|| other.over_face(self).map(Gap::flipped)).or_else(
+                    || convex.with_support(|shape| support_gap(&self.pose, shape, other, limit)),
+                )
             }
         };
         gap.filter(|gap| gap.distance <= limit && gap.normal.is_finite() && gap.point.is_finite())
+    }
+
+    /// The gap to a much larger piece, where that is across one of its faces.
+    fn over_face(&self, large: &Piece<'_>) -> Option<Gap> {
+        if large.convex.size() < 8.0 * self.convex.size() {
+            return None;
+        }
+        let gap = face::gap(&self.convex, &large.pose.inv_mul(&self.pose), &large.convex)?;
+        Some(gap.placed(&large.pose))
     }
 
     /// Moves along `motion` until the gap to `other` closes to `clearance`. A piece that starts
@@ -107,12 +118,12 @@ impl Piece<'_> {
 }
 
 impl Convex<'_> {
-    fn with_support<R>(&self, work: impl FnOnce(&dyn SupportMap) -> R) -> R {
+    pub(super) fn with_support<R>(&self, work: impl FnOnce(&dyn SupportMap) -> R) -> R {
         match *self {
             Self::Round { half_height, radius } => work(&Capsule::new_y(half_height, radius)),
             Self::Cuboid { half } => work(&Cuboid::new(half)),
             Self::Cylinder { half_height, radius } => work(&Cylinder::new(half_height, radius)),
-            Self::Hull(hull) => work(hull),
+            Self::Hull(hull) => work(&*hull.shape),
             Self::Triangle(triangle) => work(&triangle),
         }
     }
@@ -148,6 +159,10 @@ fn round_gap(
             segment::to_triangle(local_core(), *triangle.vertices()).placed(&other.pose)
         }
         Convex::Cylinder { .. } | Convex::Hull(_) => {
+            let round = Piece { pose: *pose, convex: Convex::Round { half_height, radius } };
+            if let Some(gap) = round.over_face(other) {
+                return Some(gap);
+            }
             let core = Segment::new(Vector::Y * -half_height, Vector::Y * half_height);
             match support_gap(pose, &core, other, (limit + radius + 1e-3).min(f32::MAX)) {
                 Some(gap) if gap.distance.abs() > 1e-3 => gap,

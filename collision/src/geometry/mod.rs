@@ -2,8 +2,11 @@
 //! and poses, which is what lets a loaded world go on exactly as the saved one would.
 
 mod boxes;
+mod face;
 mod gap;
 mod outline;
+mod polytope;
+mod quickhull;
 mod ray;
 mod segment;
 mod solid;
@@ -15,6 +18,7 @@ use playhouse_math::nalgebra::Quaternion;
 use playhouse_math::{Quat, Transform, Vec3, vec3};
 
 pub(crate) use gap::{Gap, Impact, Piece};
+pub(crate) use polytope::Polytope;
 pub(crate) use solid::{Convex, Form, Solid, coarse};
 
 #[inline]

@@ -35,6 +35,7 @@ impl Solid {
                 }
             }
             Form::Hull(ref hull) => {
+                let hull = &hull.shape;
                 for face in hull.faces() {
                     let corners = &hull.vertices_adj_to_face()
                         [face.first_vertex_or_edge as usize..]

@@ -2,9 +2,8 @@
 
 use parry3d::math::Vector;
 use parry3d::query::{Ray, RayCast};
-use parry3d::shape::ConvexPolyhedron;
 
-use super::{Form, Solid};
+use super::{Form, Polytope, Solid};
 
 /// The stretch of a line that lies inside a convex shape, narrowed by one boundary at a time.
 struct Span {
@@ -73,11 +72,9 @@ impl Span {
         parts.min_by(|a, b| a.enter.total_cmp(&b.enter))
     }
 
-    fn hull(hull: &ConvexPolyhedron, origin: Vector, direction: Vector) -> Option<Self> {
-        hull.faces().iter().try_fold(Self::ALL, |span, face| {
-            let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
-            let height = (origin - hull.points()[corner as usize]).dot(face.normal);
-            span.behind(face.normal, height, direction.dot(face.normal))
+    fn hull(hull: &Polytope, origin: Vector, direction: Vector) -> Option<Self> {
+        hull.planes.iter().try_fold(Self::ALL, |span, &(normal, point)| {
+            span.behind(normal, (origin - point).dot(normal), direction.dot(normal))
         })
     }
 }

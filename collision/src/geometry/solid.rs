@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::{Matrix, Pose, Vector};
-use parry3d::shape::{ConvexPolyhedron, TriMesh, Triangle};
+use parry3d::shape::{TriMesh, Triangle};
 use playhouse_math::{Transform, Vec3};
 
-use super::{Piece, grown, inward, pose_of};
+use super::{Piece, Polytope, grown, inward, pose_of};
 use crate::error::Fault;
 use crate::{ColliderShape, limits};
 
@@ -26,7 +26,7 @@ pub(crate) enum Form {
         half_height: f32,
         radius: f32,
     },
-    Hull(Arc<ConvexPolyhedron>),
+    Hull(Arc<Polytope>),
     Mesh(Arc<TriMesh>),
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum Convex<'a> {
     Round { half_height: f32, radius: f32 },
     Cuboid { half: Vector },
     Cylinder { half_height: f32, radius: f32 },
-    Hull(&'a ConvexPolyhedron),
+    Hull(&'a Polytope),
     Triangle(Triangle),
 }
 
@@ -115,7 +115,7 @@ impl Convex<'_> {
                 let rim = Vector::new(y + z, x + z, x + y).map(f32::sqrt);
                 around(axis.abs() * half_height + rim * radius)
             }
-            Self::Hull(hull) => hull.aabb(pose),
+            Self::Hull(hull) => hull.shape.aabb(pose),
             Self::Triangle(triangle) => triangle.aabb(pose),
         }
     }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::Vec3A;
 use parry3d::math::Vector;
 use parry3d::partitioning::BvhNode;
 use playhouse_math::{Ray, Transform, Vec3};
@@ -25,9 +26,31 @@ fn past(distance: f32) -> f32 {
     distance * 1.00001 + 1e-4
 }
 
-/// How far along a line a box of half size `half` meets `node`; `f32::MAX` if it does not.
-fn reach(node: &BvhNode, half: Vector, line: &parry3d::query::Ray, limit: f32) -> f32 {
-    BvhNode::leaf(Aabb::new(node.mins() - half, node.maxs() + half), 0).cast_ray(line, limit)
+/// The path of a box or a point, ready to be tested against many nodes of the tree.
+struct Path {
+    /// The corners of the box at the start.
+    least: Vec3A,
+    most: Vec3A,
+    /// Metres along the path for each metre along an axis.
+    pace: Vec3A,
+}
+
+impl Path {
+    #[inline]
+    fn new(start: &Aabb, direction: Vector) -> Self {
+        // Finite, so that a path along the very side of a node gives no NaN.
+        let pace = direction.recip().clamp(Vector::splat(-1e30), Vector::splat(1e30));
+        Self { least: start.mins.into(), most: start.maxs.into(), pace: pace.into() }
+    }
+
+    /// How far along it `node` is met; `f32::MAX` if it is not.
+    #[inline]
+    fn reach(&self, node: &BvhNode) -> f32 {
+        let near = (Vec3A::from(node.mins()) - self.most) * self.pace;
+        let far = (Vec3A::from(node.maxs()) - self.least) * self.pace;
+        let (enter, exit) = (near.min(far).max_element(), near.max(far).min_element());
+        if enter <= exit && exit >= 0.0 { enter } else { f32::MAX }
+    }
 }
 
 impl<Id: ColliderId> CollisionWorld<Id> {
@@ -45,9 +68,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let (direction, limit) = heading(ray.direction, max_distance)?;
         let line = parry3d::query::Ray::new(inward(ray.origin), direction);
         let best = Cell::new(None);
-        self.broad.tree().cast_ray(&line, past(limit), |slot, _| {
-            Self::keep_nearer(&best, self.ray_hit(slot, &line, limit, filter)?)
-        });
+        let path = Path::new(&Aabb::new(line.origin, line.origin), direction);
+        let test = |slot, _| Self::keep_nearer(&best, self.ray_hit(slot, &line, limit, filter)?);
+        self.broad.tree().find_best(past(limit), |node, _| path.reach(node), test);
         best.get()
     }
 
@@ -64,7 +87,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             return Vec::new();
         };
         let line = parry3d::query::Ray::new(inward(ray.origin), direction);
-        let crossed = self.broad.tree().leaves(|node| node.cast_ray(&line, past(limit)) < f32::MAX);
+        let path = Path::new(&Aabb::new(line.origin, line.origin), direction);
+        let crossed = self.broad.tree().leaves(|node| path.reach(node) <= past(limit));
         let mut hits: Vec<_> =
             crossed.filter_map(|slot| self.ray_hit(slot, &line, limit, filter)).collect();
         hits.sort_unstable_by(Self::nearer);
@@ -86,8 +110,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let solid = Solid::new(shape, Vec3::zeros(), &transform.into()).ok()?;
         let (direction, limit) = heading(direction, max_distance)?;
         let bounds = solid.safe_bounds();
-        let (half, line) =
-            (bounds.half_extents(), parry3d::query::Ray::new(bounds.center(), direction));
+        let (half, path) = (bounds.half_extents(), Path::new(&bounds, direction));
         let best = Cell::new(None);
         let test = |slot: u32, _| {
             if !self.stops_cast(slot, filter) {
@@ -101,7 +124,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             let distance = impact.fraction * length;
             Self::keep_nearer(&best, self.hit(slot, impact.gap.point, -impact.gap.normal, distance))
         };
-        self.broad.tree().find_best(past(limit), |node, best| reach(node, half, &line, best), test);
+        self.broad.tree().find_best(past(limit), |node, _| path.reach(node), test);
         best.get()
     }
 

@@ -26,6 +26,7 @@ fn clouds() -> Vec<(&'static str, Vec<Vec3>)> {
         ("lattice", lattice.collect()),
         ("sphere", lathe(32, 16, |t| (sin(PI * t), cos(PI * t)))),
         ("cylinder", lathe(96, 4, |t| (1.0, 2.0 * t - 1.0))),
+        ("smooth cylinder", lathe(400, 1, |t| (1.0, 2.0 * t - 1.0))),
         ("cone", lathe(48, 6, |t| (1.0 - t, 2.0 * t - 1.0))),
         ("torus", lathe(24, 12, |t| (0.7 + 0.3 * cos(TAU * t), sin(TAU * t)))),
     ]
@@ -53,11 +54,33 @@ fn a_hull_wraps_its_points_at_any_size_turn_and_distance() {
                 let inside = point.lerp(&place.position, 0.03);
                 assert_eq!(world.overlap_point(inside, &any()).len(), 1, "{case} lacks a point");
             }
-            for outside in [Vec3::x(), Vec3::y(), -Vec3::z()].map(|axis| put(&(axis * 1.05))) {
+            for outside in [Vec3::x(), -Vec3::x(), Vec3::y(), Vec3::z(), -Vec3::z()]
+                .map(|axis| put(&(axis * 1.05)))
+            {
                 let ray = Ray::new(outside, place.position - outside);
                 let hit = world.raycast(ray, f32::INFINITY, &any()).expect(&case);
                 assert!(hit.distance > 0.0, "{case} is too large");
             }
         }
+    }
+}
+
+#[cfg(feature = "dynamics")]
+#[test]
+fn a_body_of_a_dense_or_a_subdivided_hull_rests_on_the_floor() {
+    let mut rng = Rng::new(4);
+    let turn = random_pose(&mut rng, 1.0).rotation;
+    let ball = lathe(260, 130, |t| (sin(PI * t), cos(PI * t)));
+    // A ball is free to roll.
+    for (cloud, drift) in [(ball, 0.2), (clouds().swap_remove(1).1, 0.005)] {
+        let hull = ColliderShape::convex_hull(cloud.iter().map(|point| turn * point)).unwrap();
+        let upright = Transform::at(vec3(0.0, 1.05, 0.0)).with_rotation(turn.inverse());
+        let mut world = floored();
+        world.insert(0, hull.into(), upright).unwrap();
+        world.insert_body(0, playhouse_collision::Body::dynamic(), upright).unwrap();
+        (0..50).for_each(|_| world.step(0.02).unwrap());
+        let rest = world.transform(0).unwrap().position;
+        assert_near(rest.y, 1.0, 0.005);
+        assert_near(rest.xz().norm(), 0.0, drift);
     }
 }

@@ -1,5 +1,5 @@
 use playhouse_collision::{Collider, ColliderShape, CollisionResponse};
-use playhouse_math::{ORIGIN, Rng, Transform, pos, vec3};
+use playhouse_math::{ORIGIN, Rng, Transform, Vec3, pos, vec3};
 
 use crate::scenes::*;
 
@@ -148,5 +148,32 @@ fn outlines_lie_on_the_surface_and_carry_the_strongest_response() {
         world.insert(1, cube.into(), ORIGIN).unwrap();
         world.outlines(|from, to, _| length += (to - from).norm());
         assert_near(length, 24.0, 1e-4);
+    }
+}
+
+#[test]
+fn a_floor_a_kilometre_wide_is_met_to_the_millimetre() {
+    let corners = || cube_corners(500.0).into_iter().map(|it| vec3(it.x, it.y / 1000.0, it.z));
+    let floors = [
+        ColliderShape::cuboid(1000.0, 1.0, 1000.0),
+        ColliderShape::cylinder(500.0, 1.0),
+        ColliderShape::convex_hull(corners()).unwrap(),
+        ColliderShape::triangle_mesh(corners(), [[2, 6, 7], [2, 7, 3]]).unwrap(),
+    ];
+    let mut rng = Rng::new(8);
+    for floor in floors {
+        let mut world = World::new();
+        world.insert(FLOOR, floor.clone().into(), pos(0.0, -0.5, 0.0)).unwrap();
+        for _ in 0..300 {
+            let (shape, mut at) = (random_shape(&mut rng, 6), random_pose(&mut rng, 200.0));
+            at.position.y = 5.0;
+            let hit = world.cast_shape(&shape, at, -Vec3::y(), 9.0, &any()).unwrap();
+            assert_at(hit.normal, [0.0, 1.0, 0.0], 1e-3);
+            for (lift, touches) in [(0.001, 0), (-0.001, 1), (-0.05, 1)] {
+                at.position.y = 5.0 - hit.distance + lift;
+                let found = world.overlap_shape(&shape, at, &any());
+                assert_eq!(found.len(), touches, "{shape:?} {lift} m over {floor:?}");
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::hint::black_box;
 
 use playhouse_collision::{Collider, CollisionFilter, CollisionWorld};
 use playhouse_math::{Quat, Ray, Rng, Transform, Vec3, vec3};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::prelude as rapier;
 
 use crate::harness::{Case, Outcome, Result, agree, race, time};
@@ -117,7 +118,9 @@ fn mostly_static() -> Result {
     frames(Swarm::new(100_000, 1_000))
 }
 
-/// Times one frame: writing the new poses, and finding every contact with its manifold.
+/// Times one frame: writing the new poses, and finding every contact with its manifold. Ours is a
+/// normal, a depth and one point, and comes with an event; rapier's has all the points that its
+/// solver would need.
 fn frames(swarm: Swarm) -> Result {
     let mut ours = swarm.ours()?;
     let (mut peer, handles) = swarm.peer();
@@ -186,7 +189,12 @@ fn rays() -> Result {
         .map(|ray| rapier::Ray::new(vector(ray.origin), vector(ray.direction)))
         .collect();
 
-    let (filter, pipeline) = (CollisionFilter::new(), peer.query_pipeline());
+    // Rapier improves its tree over many steps, so it is given one that is built from the top.
+    let leaves =
+        peer.colliders.iter().map(|(id, it)| (id.into_raw_parts().0 as usize, it.compute_aabb()));
+    let tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+    let pipeline = rapier::QueryPipeline { bvh: &tree, ..peer.query_pipeline() };
+    let filter = CollisionFilter::new();
     let (mut our_hits, mut peer_hits) = (Vec::new(), Vec::new());
     let mut our_side = || {
         our_hits.clear();
@@ -201,7 +209,11 @@ fn rays() -> Result {
         };
         time(|| peer_hits.extend(peer_rays.iter().map(cast)))
     };
-    let [ours_ms, peer_ms] = race(7, [&mut our_side, &mut peer_side]);
+    // It does less than the others, and counts as a peer all the same.
+    let mut without_normals =
+        || time(|| peer_rays.iter().filter_map(|ray| pipeline.cast_ray(ray, REACH, true)).count());
+    let [ours_ms, peer_ms, bare_ms] =
+        race(7, [&mut our_side, &mut peer_side, &mut without_normals]);
 
     let differ = |&(a, b): &(&Option<f32>, &Option<f32>)| {
         (a.unwrap_or(-1.0) - b.unwrap_or(-1.0)).abs() > 0.01
@@ -211,5 +223,6 @@ fn rays() -> Result {
     agree("all but one ray in two thousand", different <= rays.len() / 2000, true)?;
     Ok(Outcome::new(ours_ms)
         .peer("rapier3d", peer_ms)
+        .peer("rapier3d without normals", bare_ms)
         .note(format!("{different} grazing rays differ")))
 }
