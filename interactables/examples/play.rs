@@ -58,6 +58,9 @@ impl Game {
             }
             "use" => {
                 let numbered = rest.parse().ok().and_then(|i| self.sim.interactions().nth(i));
+                if numbered.is_none() && !rest.contains(':') {
+                    return Err(format!("{rest:?} is no number or id that `list` shows").into());
+                }
                 if let Outcome::Took(stack) =
                     self.sim.act(numbered.map_or(rest.into(), |it| it.id))?
                 {
@@ -81,9 +84,12 @@ impl Game {
             }
             "rain" => self.sim.set_rain(number(rest)?)?,
             "lang" => self.sim.set_locale(rest),
-            "save" => std::fs::write(rest, serde_json::to_string(&(self.sim.save(), &self.bag))?)?,
+            "save" => std::fs::write(rest, serde_json::to_string(&(self.sim.save(), &self.bag))?)
+                .map_err(|error| format!("cannot write {rest:?}: {error}"))?,
             "load" => {
-                let (state, bag) = serde_json::from_slice(&std::fs::read(rest)?)?;
+                let saved = std::fs::read(rest).and_then(|json| Ok(serde_json::from_slice(&json)?));
+                let (state, bag) =
+                    saved.map_err(|error| format!("cannot read {rest:?}: {error}"))?;
                 self.sim.load(&state)?;
                 self.bag = bag;
             }

@@ -31,6 +31,7 @@ const BUILT_IN: &[(&str, [&str; 2])] = &[
     ("prompt.breaker_on.verb", ["Switch on", "Ligar"]),
     ("prompt.breaker_off", ["Switch off {circuit}", "Desligar {circuit}"]),
     ("prompt.breaker_off.verb", ["Switch off", "Desligar"]),
+    ("something", ["something", "algo"]),
     ("no_power", ["No power", "Sem energia"]),
     ("no_gas", ["No gas", "Sem gás"]),
     ("no_water", ["No water", "Sem água"]),

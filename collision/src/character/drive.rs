@@ -62,7 +62,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         if self.body(id).is_some() {
             return Err(CollisionError::body_and_character(id));
         }
-        if !self.characters.contains_key(&id) {
+        if !self.is_character(id) {
             self.characters.insert(id, None);
             self.role_changed(id);
         }

@@ -14,7 +14,7 @@ pub(crate) struct Blueprint {
     /// The spec as it was given.
     pub given: ObjectSpec,
     /// The same with its derived interactions, and without visuals.
-    pub spec: ObjectSpec,
+    pub derived: ObjectSpec,
     /// For each part, whether it shows the state of something else. Such a part does not close
     /// with the one that it requires.
     pub shows_state: Vec<bool>,
@@ -81,8 +81,8 @@ impl Blueprint {
         let mut interactions = interactions.list;
         interactions.retain(|derived| find::<InteractionSpec>(given, &derived.id).is_none());
         interactions.extend_from_slice(&given.interactions);
-        let spec = ObjectSpec { interactions, visuals: Vec::new(), ..given.clone() };
-        Self { given: given.clone(), spec, shows_state, text }
+        let derived = ObjectSpec { interactions, visuals: Vec::new(), ..given.clone() };
+        Self { given: given.clone(), derived, shows_state, text }
     }
 }
 

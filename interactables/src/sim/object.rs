@@ -103,7 +103,7 @@ impl PlacedObject {
     }
 
     pub(crate) fn members<M: Listed>(&self) -> &[M] {
-        M::of(&self.blueprint.spec)
+        M::of(&self.blueprint.derived)
     }
 
     /// Each member of one kind, with its key.

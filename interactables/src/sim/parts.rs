@@ -111,8 +111,8 @@ impl Interactables {
         let mut closing =
             if self.part(key).will_be_open() { Vec::new() } else { vec![key.index()] };
         while let Some(gate) = closing.pop() {
-            for (index, part) in blueprint.spec.parts.iter().enumerate() {
-                let behind = part.requires.as_ref() == Some(&blueprint.spec.parts[gate].id);
+            for (index, part) in blueprint.derived.parts.iter().enumerate() {
+                let behind = part.requires.as_ref() == Some(&blueprint.derived.parts[gate].id);
                 if behind && !blueprint.shows_state[index] {
                     self.aim_part(key.at(index), 0.0, pace);
                     closing.push(index);

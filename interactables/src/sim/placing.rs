@@ -98,7 +98,8 @@ impl Interactables {
         origin: Option<Origin>,
     ) -> Key {
         let blueprint = self.blueprints.retain(blueprint);
-        let (state, handle) = (self.initial_state(&id, &blueprint.spec), self.objects.allocate());
+        let (state, handle) =
+            (self.initial_state(&id, &blueprint.derived), self.objects.allocate());
         let rank = handle.serial;
         let object =
             PlacedObject { id, handle, revision: 0, rank, blueprint, placement, origin, state };
@@ -148,7 +149,7 @@ impl Interactables {
     /// Puts each rocker, knob and handle of an object where the state that it shows has it.
     pub(super) fn show_states(&mut self, key: Key) {
         let object = &self.objects[key];
-        let (spec, state) = (&object.blueprint.spec, &object.state);
+        let (spec, state) = (&object.blueprint.derived, &object.state);
         let shown = (spec.switches.iter().map(|s| &s.part).zip(state.switches.iter().copied()))
             .chain(spec.devices.iter().map(|d| &d.part).zip(state.devices.iter().map(|d| d.on)))
             .chain(spec.burners.iter().map(|b| &b.part).zip(state.burners.iter().map(|b| b.on)))

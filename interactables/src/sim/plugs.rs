@@ -67,7 +67,7 @@ impl Interactables {
 
     pub(super) fn index_plugs(&mut self, key: Key, attached: bool) {
         let blueprint = self.objects[key].blueprint.clone();
-        for socket in (0..blueprint.spec.sockets.len()).map(|index| key.at(index)) {
+        for socket in (0..blueprint.derived.sockets.len()).map(|index| key.at(index)) {
             let (position, path) = (self.socket_position(socket), self.path::<SocketSpec>(socket));
             let plugs = &mut self.index.plugs;
             plugs.sockets.set(position, socket, attached);
@@ -78,7 +78,7 @@ impl Interactables {
                 plugs.unplug(device);
             }
         }
-        for (index, spec) in blueprint.spec.devices.iter().enumerate() {
+        for (index, spec) in blueprint.derived.devices.iter().enumerate() {
             let device = key.at(index);
             let (cord, socket) = (self.cord_position(device), self.socket_of(device));
             let around = socket.map(|socket| self.socket_position(socket));
@@ -95,7 +95,7 @@ impl Interactables {
             around.into_iter().for_each(|position| plugs.unsettle_around(position));
         }
         // Last, since the steps above may have marked this object's own devices.
-        for index in 0..blueprint.spec.devices.len() {
+        for index in 0..blueprint.derived.devices.len() {
             set_member(&mut self.index.plugs.unsettled, key.at(index), attached);
         }
     }

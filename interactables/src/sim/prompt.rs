@@ -84,13 +84,16 @@ impl Interactables {
         let text_key = text_key.as_deref().unwrap_or(default);
 
         let name = match &spec.action {
-            ActionSpec::Take { slot, .. } | ActionSpec::Read { slot, .. } => self
-                .chosen(subject, *slot, spec.action.kind())
-                .ok()
-                .map(|(_, s)| self.item_text(&s.item)),
-            _ => None,
+            ActionSpec::Take { slot, .. } | ActionSpec::Read { slot, .. } => {
+                // An item that cannot be taken can still be seen, as it can be read.
+                let seen = |action| self.chosen(subject, *slot, action).ok();
+                match seen(spec.action.kind()).or_else(|| seen(ActionKind::Read)) {
+                    Some((_, stack)) => self.item_text(&stack.item),
+                    None => self.text("something").to_owned(),
+                }
+            }
+            _ => self.type_text(&object.spec().type_name),
         };
-        let name = name.unwrap_or_else(|| self.type_text(&object.spec().type_name));
         let circuit = match &spec.action {
             ActionSpec::ToggleBreaker { name: Some(name), .. } => self.text(name),
             ActionSpec::ToggleBreaker { circuit, .. } => circuit,

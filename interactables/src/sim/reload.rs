@@ -132,14 +132,18 @@ impl Interactables {
         if old.text == blueprint.text {
             return false;
         }
-        for (index, seat) in old.spec.seats.iter().enumerate() {
-            if blueprint.spec.seats.iter().all(|new| new.id != seat.id) {
+        for (index, seat) in old.derived.seats.iter().enumerate() {
+            if blueprint.derived.seats.iter().all(|new| new.id != seat.id) {
                 self.vacate(key.at(index));
             }
         }
         self.set_attached(key, false);
-        let mut state = self.initial_state(&self.objects[key].id, &blueprint.spec);
-        carry_over(Refit { old: &old.spec, new: &blueprint.spec }, self.state(key), &mut state);
+        let mut state = self.initial_state(&self.objects[key].id, &blueprint.derived);
+        carry_over(
+            Refit { old: &old.derived, new: &blueprint.derived },
+            self.state(key),
+            &mut state,
+        );
         *self.edit(key) = state;
         self.blueprints.release(&old);
         let object = &mut self.objects[key];

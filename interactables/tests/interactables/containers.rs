@@ -151,3 +151,18 @@ fn an_open_shelf_reports_being_opened() -> Test {
     assert_eq!(sim.drain_events(), [opened]);
     Ok(())
 }
+
+#[test]
+fn a_prompt_to_take_never_names_the_furniture() -> Test {
+    let mut sim = cabin();
+    assert_eq!(sim.interaction("cupboard:take.drawer.0")?.label, "Take something");
+
+    let shelf = ContainerSpec::new("top").pickups(true).slot(SlotSpec::new(HERE, [1.0; 3]));
+    sim.define_item("anvil", ItemSpec::new([0.5; 3]).pickable(false))?;
+    sim.add("bench", &ObjectSpec::new("bench").container(shelf), HERE)?;
+    assert_eq!(sim.interaction("bench:take.top.0")?.label, "Take something");
+    sim.put("bench:top", &ItemStack::new("anvil"))?;
+    let look = sim.interaction("bench:take.top.0")?;
+    assert_eq!((look.label.as_str(), look.refusal), ("Take anvil", Some(Refusal::NotPickable)));
+    Ok(())
+}

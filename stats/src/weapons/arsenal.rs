@@ -56,9 +56,9 @@ impl Arsenal {
             _version: Option<Version>,
         }
         let text = &strict_json(json.as_ref()).map_err(|message| StatError::Format { message })?;
-        serde_json::from_str::<Header>(text).and_then(|_| serde_json::from_str(text)).map_err(
-            |error| StatError::Format { message: error.to_string().replace(['\n', '\r'], " ") },
-        )
+        serde_json::from_str::<Header>(text)
+            .and_then(|_| serde_json::from_str(text))
+            .map_err(explain)
     }
 
     /// Writes a weapons file, with every field spelt out.
@@ -111,6 +111,14 @@ impl Arsenal {
     pub fn is_empty(&self) -> bool {
         self.weapons.is_empty()
     }
+}
+
+/// One line, for someone who writes JSON and not Rust.
+fn explain(error: serde_json::Error) -> StatError {
+    let kind = if error.is_data() { "" } else { "not valid JSON: " };
+    let message = format!("{kind}{error}").replace(['\n', '\r'], " ");
+    let plain = |message: String, rust| message.replace(rust, "expected a number");
+    StatError::Format { message: ["expected f32", "expected f64"].into_iter().fold(message, plain) }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

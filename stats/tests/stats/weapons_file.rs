@@ -179,5 +179,7 @@ fn what_is_no_weapons_file_says_why() {
         assert!(error.contains(expected), "{error}");
     }
     assert!(error_after("\"rounds\": 6", "\"rounds\": 6.5").contains("6.5 is no count"));
+    assert!(error_after("0.2", "\"fast\"").contains("expected a number at line 5"));
+    assert!(error_after("0.2", "NaN").contains("not valid JSON"));
     assert!(error_after("price", "sound").contains("property \"sound\" is given twice"));
 }
