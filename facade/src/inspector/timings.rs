@@ -18,7 +18,7 @@ pub struct FrameTimes {
     pub p95: f32,
     /// What 99% of the frames stayed within.
     pub p99: f32,
-    /// Frames in a second of the game's clock.
+    /// Frames in a second. Each counts for its length on the game's clock, or its work if longer.
     pub rate: f32,
 }
 
@@ -59,11 +59,13 @@ impl Timings {
             return FrameTimes::default();
         }
         let percentile = |percent: usize| sorted[(percent * count).div_ceil(100) - 1];
+        // A clock cuts a slow frame short, which must not flatter the rate.
+        let spent: f64 = self.samples.iter().map(|it| it.0.max(f64::from(it.1) / 1e3)).sum();
         FrameTimes {
             mean: sorted.iter().sum::<f32>() / count as f32,
             p95: percentile(95),
             p99: percentile(99),
-            rate: if self.covered > 1e-9 { (count as f64 / self.covered) as f32 } else { 0.0 },
+            rate: if spent > 1e-9 { (count as f64 / spent) as f32 } else { 0.0 },
         }
     }
 }
@@ -80,7 +82,9 @@ mod tests {
         (1..=80).for_each(|seconds| timings.add_frame(0.125, Duration::from_secs(seconds)));
         assert_eq!(
             timings.summary(),
-            FrameTimes { mean: 40_500.0, p95: 76_000.0, p99: 80_000.0, rate: 8.0 }
+            FrameTimes { mean: 40_500.0, p95: 76_000.0, p99: 80_000.0, rate: 80.0 / 3240.0 }
         );
+        (0..80).for_each(|_| timings.add_frame(0.125, Duration::from_millis(1)));
+        assert_eq!(timings.summary().rate, 8.0);
     }
 }

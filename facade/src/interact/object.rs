@@ -135,7 +135,7 @@ impl Hooks for Interactive {
     fn inspect(&self) -> Option<String> {
         let Placement { position: at, yaw } = self.agreed.0;
         let Self { id, type_name, .. } = self;
-        Some(format!("{id}, a {type_name} at {:.2}, {:.2}, {:.2}, yaw {yaw:.2}", at.x, at.y, at.z))
+        Some(format!("{id} ({type_name}) at {:.2}, {:.2}, {:.2}, yaw {yaw:.2}", at.x, at.y, at.z))
     }
 }
 
