@@ -76,7 +76,7 @@ pub enum RenderError {
     },
     /// Custom vertex data is inconsistent.
     #[non_exhaustive]
-    InvalidMesh {
+    Mesh {
         /// What is wrong with it.
         cause: String,
     },
@@ -151,7 +151,7 @@ impl fmt::Display for RenderError {
             }
             Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
             Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
-            Self::InvalidMesh { cause } => write!(f, "bad mesh data: {cause}"),
+            Self::Mesh { cause } => write!(f, "bad mesh data: {cause}"),
             Self::StaleHandle => f.write_str(
                 "the handle's object was removed, or is in another scene; add it to get a new handle",
             ),

@@ -5,8 +5,11 @@ pub mod backend;
 mod camera;
 mod color;
 mod cpu;
+mod drawable;
 mod error;
 mod geometry;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod image;
 mod light;
 mod material;
@@ -16,23 +19,32 @@ mod renderer;
 mod scene;
 mod screen;
 
-pub use self::image::*;
-pub use asset::*;
+pub use self::image::{Image, ImageComparison, ImageTolerance, Pixels};
+pub use asset::{AssetId, AssetRoot, AssetSource, AssetWatch, with_assets};
 pub use backend::{Backend, RenderFeature};
-pub use camera::*;
-pub use color::*;
-pub use cpu::*;
-pub use error::*;
-pub use geometry::*;
-pub use light::*;
-pub use material::*;
-pub use mesh::*;
-pub use model::*;
-pub use renderer::*;
-pub use scene::*;
-pub use screen::*;
-
+pub use camera::{Camera, CameraView, LogicalPoint, Projection};
+pub use color::Color;
+pub use cpu::CpuBackend;
+pub use error::RenderError;
+pub use geometry::{Geometry, MeshData, MorphTarget, SharedMesh, Topology};
 #[cfg(feature = "gpu")]
-mod gpu;
-#[cfg(feature = "gpu")]
-pub use gpu::*;
+pub use gpu::GpuBackend;
+pub use light::{Light, LightKind};
+pub use material::{
+    AlphaMode, Material, MaterialKind, Sampler, Side, Texture, TextureFilter, UvSet, Wrap,
+};
+pub use mesh::Mesh;
+pub use model::{
+    AnimationClip, ClipInfo, Interpolation, Model, ModelBuilder, ModelInstance, Node, NodeContent,
+    Playback,
+};
+pub use renderer::{Antialiasing, BackendChoice, RenderStats, Renderer, RendererBuilder};
+pub use scene::{
+    Environment, Fog, Mirror, OverlayLine, Placement, RenderMode, Scene, SceneHandle, SceneItem,
+    TextureCamera, ToneMapping,
+};
+pub use screen::{
+    Canvas, CanvasBlend, FillRule, Font, Fonts, Gradient, LineCap, LineJoin, Paint, Path2d,
+    PixelRect, Sampling, ScreenFrame, ScreenLayer, ScreenPass, ScreenStats, Shape, ShapeKind,
+    Sprite, Stroke, Text, TextAlign, TextBaseline, TextMetrics, Viewport,
+};

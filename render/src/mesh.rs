@@ -207,24 +207,5 @@ impl Mesh {
         self
     }
 
-    /// Sets the layer.
-    #[must_use]
-    pub fn layer(mut self, layer: i32) -> Self {
-        self.layer = layer;
-        self
-    }
-
-    /// Sets the mesh's opacity, from 0 to 1.
-    #[must_use]
-    pub fn opacity(mut self, opacity: f32) -> Self {
-        self.opacity = opacity;
-        self
-    }
-
-    /// Starts the mesh invisible.
-    #[must_use]
-    pub fn hidden(mut self) -> Self {
-        self.visible = false;
-        self
-    }
+    crate::drawable::setters!();
 }

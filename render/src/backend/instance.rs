@@ -3,8 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use playhouse_math::{Mat3, Mat4};
 
-/// One placed mesh: 80 bytes that can be copied to a GPU as they are.
+/// One placed mesh, which can be copied to a GPU as it is.
+///
+/// A later version may add fields at the end, so take the stride from `size_of`. It is always a
+/// multiple of 16 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 #[repr(C)]
 pub struct InstanceData {
     /// The top three rows of the matrix from the mesh's space to the world. A billboard's has

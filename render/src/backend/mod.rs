@@ -30,6 +30,9 @@ pub use specular::{SPECULAR_TABLE_SIZE, specular_table};
 use crate::RenderError;
 
 /// Draws frames. Implement it to put a Playhouse scene through another renderer.
+///
+/// Methods that later versions add will have defaults, and what a [`Frame`] gains can be ignored at
+/// the cost of not drawing it.
 pub trait Backend: Send {
     /// A short name for messages, such as `"cpu"`.
     fn name(&self) -> &str;

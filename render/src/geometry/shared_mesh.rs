@@ -30,7 +30,7 @@ impl SharedMesh {
     /// # Errors
     /// When a list has the wrong length, a number is not finite or an index is out of range.
     pub fn new(data: MeshData) -> Result<Self, RenderError> {
-        data.check().map_err(|cause| RenderError::InvalidMesh { cause })?;
+        data.check().map_err(|cause| RenderError::Mesh { cause })?;
         Ok(Self::from_checked(data))
     }
 

@@ -62,7 +62,7 @@ struct Loaded {
 }
 
 impl GpuBackend {
-    /// Opens the fastest adapter, with no window. It prints nothing, whether or not there is one.
+    /// Opens the fastest adapter, with no window.
     ///
     /// # Errors
     /// When there is no adapter, or it cannot be used.
@@ -72,8 +72,9 @@ impl GpuBackend {
 
     /// Opens an adapter that shows every frame in `window`, at the pace of the display.
     ///
-    /// Draw frames of the window's size. One that the window cannot show, because it is hidden or
-    /// is being resized, is still drawn and can be read back.
+    /// Any window with the traits of `raw-window-handle` 0.6 will do. Draw frames of its size. One
+    /// that it cannot show, because it is hidden or is being resized, is still drawn and can be
+    /// read back.
     ///
     /// # Errors
     /// When no adapter can draw in the window.

@@ -219,6 +219,13 @@ impl Default for Image {
     }
 }
 
+impl From<&Image> for Image {
+    /// Another handle to the same pixels.
+    fn from(image: &Image) -> Self {
+        image.clone()
+    }
+}
+
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         if self.id() == other.id() {

@@ -100,9 +100,9 @@ fn unscaled() -> Vec2 {
 
 impl Texture {
     /// The whole image, once, smoothly filtered.
-    pub fn new(image: Image) -> Self {
+    pub fn new(image: impl Into<Image>) -> Self {
         Self {
-            image,
+            image: image.into(),
             sampler: Sampler::default(),
             uv_set: UvSet::First,
             offset: Vec2::zeros(),

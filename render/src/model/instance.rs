@@ -102,23 +102,7 @@ impl ModelInstance {
         self.cast_shadow().receive_shadow()
     }
 
-    /// Sets its place in the drawing order.
-    #[must_use]
-    pub fn layer(self, layer: i32) -> Self {
-        Self { layer, ..self }
-    }
-
-    /// Starts it invisible.
-    #[must_use]
-    pub fn hidden(self) -> Self {
-        Self { visible: false, ..self }
-    }
-
-    /// Sets its opacity, from 0 to 1.
-    #[must_use]
-    pub fn opacity(self, opacity: f32) -> Self {
-        Self { opacity, ..self }
-    }
+    crate::drawable::setters!();
 }
 
 /// Animation.

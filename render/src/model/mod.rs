@@ -25,7 +25,3 @@ pub use node::{Node, NodeContent};
 pub use playback::Playback;
 
 pub(crate) use pose::Pose;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/models.md")]
-struct Manual;

@@ -132,23 +132,7 @@ impl Node {
         self
     }
 
-    /// Sets what is added to the layers at and under it.
-    #[must_use]
-    pub fn layer(self, layer: i32) -> Self {
-        Self { layer, ..self }
-    }
-
-    /// Starts it invisible.
-    #[must_use]
-    pub fn hidden(self) -> Self {
-        Self { visible: false, ..self }
-    }
-
-    /// Sets its opacity, from 0 to 1.
-    #[must_use]
-    pub fn opacity(self, opacity: f32) -> Self {
-        Self { opacity, ..self }
-    }
+    crate::drawable::setters!();
 
     /// Its mesh, if that is what it draws.
     pub fn mesh(&self) -> Option<&Mesh> {

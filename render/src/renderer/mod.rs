@@ -246,7 +246,3 @@ impl Renderer {
         &self.missed
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/rendering.md")]
-struct Manual;

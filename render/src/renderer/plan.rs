@@ -11,9 +11,6 @@ use crate::backend::{DrawList, Frame, Lighting, Table, View};
 use crate::scene::{Instances, within};
 use crate::{Fog, RenderMode, Scene, ScreenLayer, Topology, Viewport};
 
-/// Changed instances this close together are uploaded as one run.
-const LARGEST_GAP: u32 = 4;
-
 /// One frame's passes and changes, and what is remembered of the last.
 #[derive(Debug, Default)]
 pub(super) struct Plan {
@@ -110,7 +107,7 @@ impl Plan {
 
     /// Lists what changed after frame `seen` of the scene, or everything.
     fn list_changes(&mut self, scene: &Scene, seen: Option<u64>) {
-        let Instances { resources, extents, last_change, .. } = &scene.instances;
+        let Instances { resources, extents, .. } = &scene.instances;
         self.changed.iter_mut().for_each(Vec::clear);
         self.changed_instances.clear();
         self.poses_changed = seen.is_none_or(|seen| scene.poses_stamp > seen);
@@ -132,17 +129,7 @@ impl Plan {
         self.changed[0].extend(resources.meshes.changed_after(seen));
         self.changed[1].extend(resources.images.changed_after(seen));
         self.changed[2].extend(resources.materials.changed_after(seen));
-        if *last_change > seen {
-            let mut changed = (0..).zip(extents).filter(|(_, extent)| extent.changed_after(seen));
-            let Some(mut run) = changed.next().map(|(slot, _)| slot..slot + 1) else { return };
-            for (slot, _) in changed {
-                if slot > run.end + LARGEST_GAP {
-                    self.changed_instances.push(std::mem::replace(&mut run, slot..slot));
-                }
-                run.end = slot + 1;
-            }
-            self.changed_instances.push(run);
-        }
+        scene.instances.list_changed(seen, &mut self.changed_instances);
     }
 
     pub fn frame<'a>(

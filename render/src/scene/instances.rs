@@ -1,10 +1,12 @@
 //! Every placed mesh of a scene, in flat arrays.
 
+use std::ops::Range;
+
 use playhouse_math::{Aabb, Mat4, Vec3};
 use rayon::prelude::*;
-use wide::f32x4;
 
-use super::placing::Shape;
+use super::changes::{self, Block};
+use super::placing::{Rows, Shape};
 use super::resources::{Resources, Style, within};
 use crate::backend::InstanceData;
 use crate::{AlphaMode, Mesh};
@@ -18,16 +20,10 @@ pub(crate) struct Extent {
     pub key: u32,
     /// Half the size of its box in the world.
     pub half: [f32; 3],
-    /// The low bits of the frame in which it last changed.
-    pub stamp: u32,
 }
 
 impl Extent {
     pub const HIDDEN: u32 = u32::MAX;
-
-    pub fn changed_after(&self, frame: u64) -> bool {
-        self.stamp.wrapping_sub(frame as u32).cast_signed() > 0
-    }
 
     pub fn aabb(&self) -> Aabb {
         let (center, half) = (Vec3::from(self.center), Vec3::from(self.half));
@@ -73,16 +69,14 @@ pub(crate) struct Instances {
     pub extents: Vec<Extent>,
     shapes: Vec<Shape>,
     sources: Vec<Source>,
-    /// For [`move_later`](Self::move_later): each matrix, and whether it is still to be applied.
-    matrices: Vec<Mat4>,
-    waiting: Vec<bool>,
+    /// What [`move_later`](Self::move_later) was last given.
+    matrices: Vec<Rows>,
+    blocks: Vec<Block>,
     any_waiting: bool,
     free: Vec<u32>,
     pub resources: Resources,
     /// The number of the frame that is being put together; the first is 1.
     pub frame: u64,
-    /// The last frame in which any instance changed.
-    pub last_change: u64,
     /// Where casters that changed in this frame were and are. It stops soon after [`MOST_DAMAGE`].
     damage: Vec<Extent>,
 }
@@ -90,19 +84,18 @@ pub(crate) struct Instances {
 impl Default for Instances {
     fn default() -> Self {
         let (data, extents, shapes, sources, free, resources, damage) = Default::default();
-        let (matrices, waiting, any_waiting) = Default::default();
+        let (matrices, blocks, any_waiting) = Default::default();
         Self {
             data,
             extents,
             shapes,
             sources,
             matrices,
-            waiting,
+            blocks,
             any_waiting,
             free,
             resources,
             frame: 1,
-            last_change: 0,
             damage,
         }
     }
@@ -112,20 +105,15 @@ impl Instances {
     /// A slot that draws nothing until it is described and placed.
     pub(super) fn allocate(&mut self) -> u32 {
         self.free.pop().unwrap_or_else(|| {
-            let stamp = self.frame as u32;
+            let at = self.data.len();
             self.data.push(InstanceData::default());
-            self.extents.push(Extent {
-                center: [0.0; 3],
-                key: Extent::HIDDEN,
-                half: [0.0; 3],
-                stamp,
-            });
+            self.extents.push(Extent { center: [0.0; 3], key: Extent::HIDDEN, half: [0.0; 3] });
             self.shapes.push(Shape::default());
-            self.matrices.push(Mat4::identity());
-            self.waiting.push(false);
+            self.matrices.push(Rows::new(&Mat4::identity()));
             self.sources.push(Source::default());
-            self.last_change = self.frame;
-            self.data.len() as u32 - 1
+            self.blocks.resize(at / Block::SLOTS + 1, Block::default());
+            self.mark(at);
+            at as u32
         })
     }
 
@@ -137,7 +125,9 @@ impl Instances {
         }
         self.data[at] = InstanceData::default();
         self.extents[at].key = Extent::HIDDEN;
-        (self.shapes[at], self.waiting[at]) = Default::default();
+        self.shapes[at] = Shape::default();
+        let (block, bit) = Block::of(at);
+        self.blocks[block].waiting &= !bit;
         self.free.push(slot);
     }
 
@@ -161,7 +151,7 @@ impl Instances {
         let Some(slots) = self.resources.groups.get(group).copied() else { return false };
         let Some(shared) = self.resources.meshes.get(slots.mesh) else { return false };
         let shape = Shape {
-            scale: scale.into(),
+            scale: scale.push(1.0).into(),
             center: shared.bounds().center().into(),
             half: shared.bounds().half_size().into(),
             group,
@@ -188,25 +178,27 @@ impl Instances {
     pub(super) fn place(&mut self, slot: u32, matrix: &Mat4, bounds: Option<&Aabb>) {
         let at = slot as usize;
         self.touch(at);
-        self.shapes[at].place(matrix, bounds, &mut self.data[at], &mut self.extents[at]);
+        self.shapes[at].place(
+            &Rows::new(matrix),
+            bounds,
+            &mut self.data[at],
+            &mut self.extents[at],
+        );
         note_damage(&self.data[at], &self.extents[at], &mut self.damage);
     }
 
     /// The matrix last given to [`move_later`](Self::move_later).
     pub(super) fn matrix(&self, slot: u32) -> Mat4 {
-        self.matrices[slot as usize]
+        self.matrices[slot as usize].matrix()
     }
 
     /// Sets the matrix at the next [`place_waiting`](Self::place_waiting), which shares the work
     /// among threads.
     #[inline]
     pub(super) fn move_later(&mut self, slot: u32, matrix: &Mat4) {
-        let stored = &mut self.matrices[slot as usize];
-        let same = |column: usize| {
-            f32x4::from(stored.data.0[column]).simd_eq(f32x4::from(matrix.data.0[column]))
-        };
-        if !((same(0) & same(1)) & (same(2) & same(3))).all() {
-            *stored = *matrix;
+        let (stored, rows) = (&mut self.matrices[slot as usize], Rows::new(matrix));
+        if *stored != rows {
+            *stored = rows;
             self.place_later(slot);
         }
     }
@@ -214,7 +206,8 @@ impl Instances {
     /// Has [`place_waiting`](Self::place_waiting) apply the same matrix again.
     #[inline]
     pub(super) fn place_later(&mut self, slot: u32) {
-        self.waiting[slot as usize] = true;
+        let (block, bit) = Block::of(slot as usize);
+        self.blocks[block].waiting |= bit;
         self.any_waiting = true;
     }
 
@@ -222,56 +215,46 @@ impl Instances {
         if !std::mem::take(&mut self.any_waiting) {
             return;
         }
-        let Self { data, extents, shapes, matrices, waiting, .. } = self;
-        let stamp = self.frame as u32;
+        let frame = self.frame;
+        let Self { data, extents, shapes, matrices, blocks, .. } = self;
         let chunks = (
             data.par_chunks_mut(CHUNK),
             extents.par_chunks_mut(CHUNK),
-            waiting.par_chunks_mut(CHUNK),
+            blocks.par_chunks_mut(CHUNK / Block::SLOTS),
+            shapes.par_chunks(CHUNK),
+            matrices.par_chunks(CHUNK),
         );
-        let damage = chunks.into_par_iter().enumerate().with_min_len(2).map(
-            |(chunk, (data, extents, waiting))| {
-                let sources = shapes[chunk * CHUNK..].iter().zip(&matrices[chunk * CHUNK..]);
-                let mut damage = Vec::new();
-                for (((data, extent), waiting), (shape, matrix)) in
-                    data.iter_mut().zip(extents).zip(waiting).zip(sources)
-                {
-                    if std::mem::take(waiting) {
-                        note_damage(data, extent, &mut damage);
-                        shape.place(matrix, None, data, extent);
-                        extent.stamp = stamp;
-                        note_damage(data, extent, &mut damage);
-                    }
-                }
-                damage
-            },
-        );
-        let damage: Vec<_> = damage.collect();
+        let chunks = chunks.into_par_iter().with_min_len(2);
+        let damage: Vec<_> = chunks.map(|chunk| place_chunk(chunk, frame)).collect();
         self.damage.extend(damage.iter().flatten().take(MOST_DAMAGE + 1));
-        self.last_change = self.frame;
+    }
+
+    /// Adds ascending runs that hold every slot that changed after frame `seen`.
+    pub fn list_changed(&self, seen: u64, runs: &mut Vec<Range<u32>>) {
+        changes::list_runs(&self.blocks, self.data.len() as u32, seen, runs);
     }
 
     /// Points a posed instance at its pose.
     pub(super) fn set_pose(&mut self, slot: u32, pose: u32) {
         if self.data[slot as usize].pose != pose {
             self.data[slot as usize].pose = pose;
-            self.stamp(slot as usize);
+            self.mark(slot as usize);
         }
     }
 
     /// Notes that an instance is about to change.
     #[inline]
     fn touch(&mut self, at: usize) {
-        if self.extents[at].stamp != self.frame as u32 {
+        if self.mark(at) {
             note_damage(&self.data[at], &self.extents[at], &mut self.damage);
-            self.stamp(at);
         }
     }
 
+    /// Returns whether this is the instance's first change in the frame.
     #[inline]
-    fn stamp(&mut self, at: usize) {
-        self.extents[at].stamp = self.frame as u32;
-        self.last_change = self.frame;
+    fn mark(&mut self, at: usize) -> bool {
+        let (block, bit) = Block::of(at);
+        self.blocks[block].mark(bit, self.frame)
     }
 
     /// The boxes in which shadows may differ from the last frame's; `None` for everywhere.
@@ -283,6 +266,36 @@ impl Instances {
         self.frame += 1;
         self.damage.clear();
     }
+}
+
+/// The same run of slots in each of the arrays that placing works on.
+type Chunk<'a> =
+    (&'a mut [InstanceData], &'a mut [Extent], &'a mut [Block], &'a [Shape], &'a [Rows]);
+
+/// Places the instances that wait, and returns the damage to shadows.
+fn place_chunk((data, extents, blocks, shapes, matrices): Chunk<'_>, frame: u64) -> Vec<Extent> {
+    let (len, mut damage) = (data.len(), Vec::new());
+    let (extents, shapes, matrices) = (&mut extents[..len], &shapes[..len], &matrices[..len]);
+    for (first, block) in (0..).step_by(Block::SLOTS).zip(blocks) {
+        let mut waiting = std::mem::take(&mut block.waiting);
+        if waiting != 0 {
+            block.mark(waiting, frame);
+        }
+        let counted = if damage.len() <= MOST_DAMAGE { InstanceData::CAST_SHADOW } else { 0 };
+        while waiting != 0 {
+            let at = first + waiting.trailing_zeros() as usize;
+            waiting &= waiting - 1;
+            let (data, extent) = (&mut data[at], &mut extents[at]);
+            if data.flags & (counted | InstanceData::BILLBOARD) == 0 {
+                shapes[at].place_plain(&matrices[at], data, extent);
+            } else {
+                note_damage(data, extent, &mut damage);
+                shapes[at].place(&matrices[at], None, data, extent);
+                note_damage(data, extent, &mut damage);
+            }
+        }
+    }
+    damage
 }
 
 #[inline]

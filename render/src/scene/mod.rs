@@ -1,6 +1,7 @@
 //! What is drawn, kept from frame to frame.
 
 mod assembly;
+mod changes;
 mod environment;
 mod instances;
 mod item;

@@ -71,6 +71,8 @@ impl Mirror {
         self.resolution = pixels;
         self
     }
+
+    crate::drawable::setters!();
 }
 
 /// A camera whose picture takes the place of an image wherever that is a base or emissive map.
@@ -112,5 +114,11 @@ impl TextureCamera {
     /// A camera whose picture stands in for `target`.
     pub fn new(camera: Camera, target: &Image) -> Self {
         Self { camera, target: target.clone(), visible: true }
+    }
+
+    /// Starts it switched off.
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { visible: false, ..self }
     }
 }

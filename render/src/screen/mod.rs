@@ -26,31 +26,3 @@ pub use shape::{Shape, ShapeKind};
 pub use sprite::{Sampling, Sprite};
 pub use text::{Text, TextAlign, TextBaseline};
 pub use viewport::{PixelRect, Viewport};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/screen.md")]
-struct Manual;
-
-/// The setters of the three fields that every drawable has.
-macro_rules! drawable_setters {
-    () => {
-        /// Sets [`layer`](field@Self::layer).
-        #[must_use]
-        pub fn layer(self, layer: i32) -> Self {
-            Self { layer, ..self }
-        }
-
-        /// Starts it invisible.
-        #[must_use]
-        pub fn hidden(self) -> Self {
-            Self { visible: false, ..self }
-        }
-
-        /// Sets [`opacity`](field@Self::opacity).
-        #[must_use]
-        pub fn opacity(self, opacity: f32) -> Self {
-            Self { opacity, ..self }
-        }
-    };
-}
-use drawable_setters;

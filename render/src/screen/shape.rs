@@ -113,7 +113,7 @@ impl Shape {
         Self { stroke: Some(color), stroke_width: width, ..self }
     }
 
-    super::drawable_setters!();
+    crate::drawable::setters!();
 
     /// The rectangle round the geometry, without the stroke, relative to the transform.
     pub fn bounds(&self) -> Rect {

@@ -67,9 +67,9 @@ impl Default for Sprite {
 
 impl Sprite {
     /// The whole image, centred, one logical unit to a pixel.
-    pub fn new(image: Image) -> Self {
+    pub fn new(image: impl Into<Image>) -> Self {
         Self {
-            image,
+            image: image.into(),
             source: None,
             width: None,
             height: None,
@@ -129,7 +129,7 @@ impl Sprite {
         Self { sampling: Some(sampling), ..self }
     }
 
-    super::drawable_setters!();
+    crate::drawable::setters!();
 
     /// The size in logical units, before the transform's scale.
     pub fn drawn_size(&self) -> Vec2 {

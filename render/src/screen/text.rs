@@ -178,7 +178,7 @@ impl Text {
         Self { outline: Some(color), outline_width: width, ..self }
     }
 
-    super::drawable_setters!();
+    crate::drawable::setters!();
 
     pub(super) fn lettering(&self) -> Lettering<'_> {
         let Self { ref text, ref font, align, baseline, wrap, letter_spacing, .. } = *self;

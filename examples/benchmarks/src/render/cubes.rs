@@ -1,11 +1,10 @@
 //! The scene of `gpu_cubes` and `cpu_cubes`: a wall of 10,000 spinning cubes under one light.
 
-use playhouse_math::{ORIGIN, Quat, Transform, axis_angle, pos, vec3};
-use playhouse_render::{
-    Antialiasing, BackendChoice, Camera, Color, Image, Light, Mesh, Renderer, Scene, SceneHandle,
-};
+use playhouse::prelude::*;
+use playhouse_render::ImageTolerance;
 
-use crate::harness::{Result, time};
+use super::frames::cpu_beside_gpu;
+use crate::harness;
 
 pub const WIDTH: u32 = 640;
 pub const HEIGHT: u32 = 360;
@@ -35,43 +34,33 @@ pub fn spin() -> Quat {
     axis_angle(vec3(0.0, 1.0, 0.0), 1.0 / 60.0)
 }
 
-/// Playhouse drawing the scene.
-pub struct Cubes {
-    renderer: Renderer,
-    scene: Scene,
-    cubes: Vec<(SceneHandle, Transform)>,
+#[derive(Component, Serialize, Deserialize)]
+#[component(save)]
+struct Spin(Quat);
+
+fn turn(mut cubes: Query<(&mut Transform, &Spin)>) {
+    cubes.for_each(|(place, spin)| place.rotate(spin.0));
 }
 
-impl Cubes {
-    pub fn new(backend: BackendChoice) -> Result<Self> {
-        let builder = Renderer::builder().size(WIDTH, HEIGHT).antialiasing(Antialiasing::Off);
-        let mut scene = Scene::new();
-        scene.environment.background = Color::BLACK;
-        scene.set_camera(Camera::default(), &camera());
-        scene.add(&Light::directional().intensity(INTENSITY), sun());
-        let cube = Mesh::cube(CUBE).color(COLOR);
-        let cubes = places().map(|place| (scene.add(&cube, place), place)).collect();
-        Ok(Self { renderer: builder.backend(backend).build()?, scene, cubes })
-    }
+fn wall(world: &mut World) -> Result {
+    world.spawn((Camera::default(), camera()))?;
+    world.spawn((Light::directional().intensity(INTENSITY), sun()))?;
+    let cubes = places().map(|place| (Mesh::cube(CUBE).color(COLOR), place, Spin(spin())));
+    world.spawn_batch(cubes).map(drop)
+}
 
-    /// The milliseconds to turn every cube, draw, and wait for the picture to be finished.
-    pub fn frame(&mut self) -> Result<f64> {
-        let mut outcome = Ok(());
-        let ms = time(|| outcome = self.turn_and_draw());
-        outcome.map(|()| ms)
-    }
+/// The scene as a game, in which each cube is an object.
+pub fn game() -> EngineBuilder {
+    Engine::builder()
+        .size(WIDTH, HEIGHT)
+        .antialiasing(Antialiasing::Off)
+        .background(Color::BLACK)
+        .register::<Spin>()
+        .setup(|world| world.add_system(Stage::UPDATE, turn))
+        .level("wall", wall)
+}
 
-    pub fn picture(&mut self) -> Result<Image> {
-        Ok(self.renderer.screenshot()?)
-    }
-
-    fn turn_and_draw(&mut self) -> Result<()> {
-        let spin = spin();
-        for (handle, place) in &mut self.cubes {
-            place.rotate(spin);
-            self.scene.set_matrix(*handle, &place.matrix())?;
-        }
-        self.renderer.draw(&mut self.scene)?;
-        Ok(self.renderer.finish()?)
-    }
+/// `cpu_cubes`.
+pub fn run() -> harness::Result {
+    cpu_beside_gpu(game, ImageTolerance::default().outliers(0.005))
 }

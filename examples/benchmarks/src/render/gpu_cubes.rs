@@ -1,4 +1,4 @@
-//! The cubes on our gpu back end, beside the same draw and shader written directly on wgpu.
+//! A whole engine frame of the cubes, beside the same draw and shader written directly on wgpu.
 
 use playhouse_math::{Mat4, Transform, vec2};
 use playhouse_render::backend::{SPECULAR_TABLE_SIZE, specular_table};
@@ -6,20 +6,14 @@ use playhouse_render::{BackendChoice, Camera, Geometry, Image, ImageTolerance};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use super::cubes::{self, Cubes, HEIGHT, WIDTH};
+use super::cubes::{self, HEIGHT, WIDTH};
+use super::frames::{Game, look_alike};
 use crate::harness::{Outcome, Result, race, time};
 
 pub fn run() -> Result {
-    let (mut ours, mut peer) = (Cubes::new(BackendChoice::Gpu)?, RawWgpu::new()?);
-    ours.frame()?;
-    peer.frame();
-    let [ours_ms, peer_ms] =
-        race(60, [&mut || ours.frame().unwrap_or(f64::NAN), &mut || time(|| peer.frame())]);
-    let tolerance = ImageTolerance::default().outliers(0.001);
-    let comparison = ours.picture()?.compare(&peer.picture()?, tolerance);
-    if !comparison.matches {
-        return Err(format!("the sides drew different pictures: {comparison}").into());
-    }
+    let (mut ours, mut peer) = (Game::new(cubes::game(), BackendChoice::Gpu)?, RawWgpu::new()?);
+    let [ours_ms, peer_ms] = race(61, [&mut || ours.frame(), &mut || time(|| peer.frame())]);
+    look_alike(&ours.finish()?.0, &peer.picture()?, ImageTolerance::default().outliers(0.001))?;
     Ok(Outcome::new(ours_ms).peer("wgpu", peer_ms).note(peer.adapter))
 }
 

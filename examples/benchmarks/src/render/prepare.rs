@@ -42,9 +42,9 @@ impl Backend for Uploader {
     }
 }
 
-/// Our time and that of the matrices alone. Eight kinds of mesh are mixed at random, and about two
-/// thirds of them are in view.
-fn measure(count: usize, rounds: usize) -> Result<[f64; 2]> {
+/// Our whole time, the part of it after the matrices are set, and the time of the matrices alone.
+/// Eight kinds of mesh are mixed at random, and about two thirds of them are in view.
+fn measure(count: usize, rounds: usize) -> Result<[f64; 3]> {
     let mut rng = Rng::from_name("prepare");
     let mut places: Vec<Transform> = (0..count)
         .map(|_| pos(rng.range(-150.0..150.0), rng.range(-60.0..60.0), rng.range(-50.0..50.0)))
@@ -68,16 +68,21 @@ fn measure(count: usize, rounds: usize) -> Result<[f64; 2]> {
     let turn = |places: &mut [Transform]| places.iter_mut().for_each(|place| place.rotate(spin));
     let (mut their_places, mut failure) = (places.clone(), Ok(()));
     let (mut matrices, mut staging) = (vec![Mat4::zeros(); count], vec![Mat4::zeros(); count]);
+    let mut draws = Vec::new();
     let mut ours = || {
         turn(&mut places);
-        time(|| {
-            let mut moves = handles.iter().zip(&places);
-            let moved =
+        let (mut moves, mut moved) = (handles.iter().zip(&places), Ok(()));
+        let set = time(|| {
+            moved =
                 moves.try_for_each(|(&handle, place)| scene.set_matrix(handle, &place.matrix()));
+        });
+        let draw = time(|| {
             if let Err(error) = moved.and_then(|()| renderer.draw(&mut scene)) {
                 failure = Err(error);
             }
-        })
+        });
+        draws.push(draw);
+        set + draw
     };
     let mut bare = || {
         turn(&mut their_places);
@@ -89,8 +94,9 @@ fn measure(count: usize, rounds: usize) -> Result<[f64; 2]> {
             staging.copy_from_slice(black_box(&matrices));
         })
     };
-    let times = race(rounds, [&mut ours, &mut bare]);
+    let [ours, bare] = race(rounds, [&mut ours, &mut bare]);
     failure?;
+    draws.sort_by(f64::total_cmp);
 
     let billboard = Default::default();
     let same = (uploaded.lock().map_err(|error| error.to_string())?.iter().zip(&staging))
@@ -99,12 +105,16 @@ fn measure(count: usize, rounds: usize) -> Result<[f64; 2]> {
     agree("the number of equal matrices", same, count)?;
     renderer.draw(&mut scene)?;
     agree("the uploads of a frame at rest", renderer.stats().uploaded_instances, 0)?;
-    Ok(times)
+    Ok([ours, draws[draws.len() / 2], bare])
 }
 
 pub fn run() -> Result {
-    let [ours, bare] = measure(MESHES, 31)?;
-    let [tenfold, _] = measure(10 * MESHES, 5)?;
-    let note = format!("{:.2}x the {bare:.4} ms to compute and upload the matrices", ours / bare);
+    let [ours, draw, bare] = measure(MESHES, 101)?;
+    let [tenfold, ..] = measure(10 * MESHES, 5)?;
+    let (whole, draw) = (ours / bare, draw / bare);
+    let note = format!(
+        "{whole:.2}x the {bare:.4} ms to compute and upload the matrices, \
+         of which {draw:.2}x is to place, cull, sort and upload"
+    );
     Ok(Outcome::new(ours).note(note).note("a frame at rest uploads nothing").growth(tenfold))
 }

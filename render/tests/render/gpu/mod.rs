@@ -26,7 +26,7 @@ fn gpu() -> Option<Renderer> {
             let required = std::env::var_os("PLAYHOUSE_REQUIRE_GPU").is_some_and(|set| set == "1");
             assert!(!required, "PLAYHOUSE_REQUIRE_GPU is set, but {error}");
             // Written directly, since the harness hides what a passing test prints.
-            writeln!(std::io::stderr(), "skipped {}: {error}", test_name()).unwrap();
+            _ = writeln!(std::io::stderr(), "skipped {}: {error}", test_name());
             None
         }
     }

@@ -80,7 +80,7 @@ fn every_map_agrees() {
 #[test]
 fn a_distant_texture_is_the_mean_of_its_light() {
     let Some(mut gpu) = gpu() else { return };
-    let texel = |i: u32| if (i + i / 512) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] };
+    let texel = |i: u32| if (i + i / 512).is_multiple_of(2) { [255; 4] } else { [0, 0, 0, 255] };
     let checks = Image::from_rgba(512, 512, (0..512 * 512).flat_map(texel).collect()).unwrap();
     let mut scene = stage();
     scene.add(&Mesh::plane(2.0, 2.0).unlit().map(checks), ORIGIN);

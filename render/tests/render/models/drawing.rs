@@ -152,15 +152,27 @@ fn emission_is_its_factor_times_its_map_times_its_strength() {
 }
 
 #[test]
-fn occlusion_and_metalness_maps_dim_ambient_light() {
+fn an_occlusion_map_dims_ambient_light() {
     let mut gltf = mapped("occlusionTexture", [0, 255, 255]);
     gltf.json["materials"][0]["occlusionTexture"]["strength"] = json!(0.5);
     let dimmed = Stage::showing(&gltf).lit().at(0.0, 0.0);
     assert!((180..=190).contains(&dimmed[0]), "{dimmed:?}");
+}
 
-    gltf.json["materials"][0] =
-        json!({"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}});
-    assert_eq!(Stage::showing(&gltf).lit().at(0.0, 0.0), BACKGROUND);
+#[test]
+fn a_map_gives_roughness_in_green_and_metalness_in_blue() {
+    let [smooth_paint, smooth_metal, rough_metal] = [RED, BLUE, [0, 255, 255]].map(|texel| {
+        let mut gltf = mapped("occlusionTexture", texel);
+        gltf.json["materials"][0] =
+            json!({"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}});
+        let mut stage = Stage::showing(&gltf);
+        let aslant = pos(1.0, 0.0, 1.0).looking_at(ORIGIN);
+        stage.scene.add(&Light::directional().intensity(4.5), aslant);
+        stage.at(0.0, 0.0)[0]
+    });
+    // A smooth metal sends it all past the camera.
+    assert!(smooth_metal < 10, "{smooth_metal}");
+    assert!(smooth_paint > 240 && rough_metal > 200, "{smooth_paint} and {rough_metal}");
 }
 
 #[test]

@@ -90,6 +90,24 @@ fn the_changes_alone_keep_a_copy_up_to_date_through_errors_and_changes_of_scene(
 }
 
 #[test]
+fn renderers_that_share_a_scene_each_hear_of_every_change_since_their_last_frame() {
+    let (mut rng, mut scene, mut renderers) =
+        (Rng::from_name("share"), studio(), [(); 3].map(|()| renderer()));
+    let mut handles = Vec::new();
+    for _ in 0..30 {
+        handles.extend((0..13).map(|_| scene.add(&Mesh::default(), random_place(&mut rng))));
+        let first = rng.range(0..handles.len());
+        for &handle in handles[first..].iter().step_by(rng.range(1..9)).take(rng.range(0..150)) {
+            scene.set_matrix(handle, &random_place(&mut rng).matrix()).unwrap();
+        }
+        // The copyist checks its copy, and fails only on purpose.
+        if let Err(error) = renderers[rng.range(0..3_usize)].draw(&mut scene) {
+            assert!(error.to_string().ends_with("was lost"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn a_missing_feature_is_noted_once_when_a_scene_uses_it() {
     let (mut scene, mut renderer) = (studio(), renderer());
     scene.add(&Mesh::default(), ORIGIN);
