@@ -164,8 +164,8 @@ impl Backend for Rend3Backend {
             )));
         }
         let view = frame.views.last().ok_or_else(|| error("the frame has no view"))?;
+        self.lights.update(renderer, frame).map_err(error)?;
         self.objects.update(renderer, frame, &view.billboard);
-        self.lights.update(renderer, frame);
         if !view.viewport.is_empty() {
             renderer.set_camera_data(Camera {
                 projection: CameraProjection::Raw(to_glam(&view.projection)),

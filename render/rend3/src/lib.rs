@@ -14,5 +14,5 @@ pub use backend::Rend3Backend;
 pub use {raw_window_handle, rend3};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rend3.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

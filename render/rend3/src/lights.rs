@@ -10,6 +10,9 @@ use rend3::types::{DirectionalLight, DirectionalLightChange, DirectionalLightHan
 /// Every rend3 light casts shadows within a cube around the camera. One this small holds nothing.
 const NO_SHADOWS: f32 = 1e-4;
 
+/// rend3 gives every light a shadow map of 16 MiB, whether it casts shadows or not.
+const MOST: usize = 16;
+
 pub(crate) struct Lights {
     pub shadow_distance: f32,
     held: Vec<(DirectionalLightHandle, Sun)>,
@@ -29,8 +32,15 @@ impl Default for Lights {
 }
 
 impl Lights {
-    pub fn update(&mut self, renderer: &Renderer, frame: &Frame<'_>) {
+    pub fn update(&mut self, renderer: &Renderer, frame: &Frame<'_>) -> Result<(), String> {
         let lights = &frame.lighting.directional;
+        if lights.len() > MOST {
+            return Err(format!(
+                "the scene has {} directional lights and at most {MOST} can be drawn; \
+                 hide or remove some",
+                lights.len()
+            ));
+        }
         self.held.truncate(lights.len());
         for (index, light) in lights.iter().enumerate() {
             let sun @ Sun { color, direction, distance } = Sun {
@@ -60,6 +70,7 @@ impl Lights {
                 }
             }
         }
+        Ok(())
     }
 }
 

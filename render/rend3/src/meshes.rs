@@ -3,7 +3,7 @@
 //! rend3's routine draws front faces with the normals that it is given, so sides, mirroring, flat
 //! shading and morphing are all baked into the vertices.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use playhouse_render::{SharedMesh, Side, Topology, UvSet};
 use rend3::types::{Handedness, Mesh, MeshBuilder};
 
@@ -17,6 +17,7 @@ pub(crate) struct MeshKey {
     pub side: Side,
     pub mirrored: bool,
     pub flat: bool,
+    /// Whether rend3 skins it.
     pub skinned: bool,
     pub uv_set: UvSet,
     /// Whether the alpha of vertex colours is ignored.
@@ -25,6 +26,8 @@ pub(crate) struct MeshKey {
     pub tint: Option<[u32; 4]>,
     /// The bits of each morph target's weight.
     pub weights: Vec<u32>,
+    /// The bits of each joint's matrix, where rend3 cannot do the skinning.
+    pub joints: Vec<[u32; 16]>,
 }
 
 /// A vertex of the baked mesh.
@@ -39,7 +42,11 @@ pub(crate) fn bake(mesh: &SharedMesh, key: &MeshKey) -> Option<Mesh> {
     if mesh.topology != Topology::Triangles || mesh.indices.is_empty() {
         return None;
     }
-    let (positions, normals) = morphed(mesh, &key.weights);
+    let (mut positions, mut normals) = morphed(mesh, &key.weights);
+    let mut tangents: Vec<_> = mesh.tangents.iter().map(|&t| Vec4::from(t).truncate()).collect();
+    if !key.joints.is_empty() {
+        skin(mesh, &key.joints, [&mut positions, &mut normals, &mut tangents]);
+    }
     let (corners, indices) = if key.flat || normals.is_empty() {
         faceted(&positions, &mesh.indices)
     } else {
@@ -61,9 +68,8 @@ pub(crate) fn bake(mesh: &SharedMesh, key: &MeshKey) -> Option<Mesh> {
     if !uvs.is_empty() {
         builder = builder.with_vertex_uv0(pick(&corners, uvs, Vec2::from));
     }
-    if !mesh.tangents.is_empty() {
-        let tangents = pick(&corners, &mesh.tangents, |tangent| Vec4::from(tangent).truncate());
-        builder = builder.with_vertex_tangents(tangents);
+    if !tangents.is_empty() {
+        builder = builder.with_vertex_tangents(pick(&corners, &tangents, |tangent| tangent));
     }
     if !mesh.colors.is_empty() {
         let tint = key.tint.map_or(Vec4::ONE, |bits| bits.map(f32::from_bits).into());
@@ -96,6 +102,20 @@ fn morphed(mesh: &SharedMesh, weights: &[u32]) -> (Vec<Vec3>, Vec<Vec3>) {
     }
     normals.iter_mut().for_each(|normal| *normal = normal.try_normalize().unwrap_or(Vec3::Y));
     (positions, normals)
+}
+
+/// Moves each vertex by the weighted sum of its joints' matrices.
+fn skin(mesh: &SharedMesh, joints: &[[u32; 16]], [positions, normals, tangents]: [&mut [Vec3]; 3]) {
+    let joints: Vec<_> =
+        joints.iter().map(|bits| Mat4::from_cols_array(&bits.map(f32::from_bits))).collect();
+    for (index, (used, weights)) in mesh.joints.iter().zip(&mesh.weights).enumerate() {
+        let terms = used.iter().zip(weights).map(|(&joint, &w)| joints[usize::from(joint)] * w);
+        let matrix = terms.fold(Mat4::ZERO, |sum, term| sum + term);
+        positions[index] = (matrix * positions[index].extend(1.0)).truncate();
+        for direction in [normals.get_mut(index), tangents.get_mut(index)].into_iter().flatten() {
+            *direction = (Mat3::from_mat4(matrix) * *direction).try_normalize().unwrap_or(Vec3::Y);
+        }
+    }
 }
 
 /// Three vertices of its own for each triangle, with the triangle's normal.

@@ -12,6 +12,7 @@ use rend3::types::{
     MaterialHandle, MeshHandle, Object, ObjectHandle, ObjectMeshKind, Skeleton, SkeletonHandle,
 };
 use rend3_routine::pbr::Transparency;
+use rend3_routine::skinning::GpuSkinningInput;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::backend::to_glam;
@@ -97,8 +98,12 @@ impl Objects {
         let instance = frame.instances.get(slot as usize).filter(|i| i.has(InstanceData::DRAWN))?;
         let (shape, look) =
             (frame.meshes.get(instance.mesh)?, frame.materials.get(instance.material)?);
-        let (weights, joints) = pose(frame, instance, shape)?;
-        let key = mesh_key(instance, shape, look, weights);
+        let (weights, mut joints) = pose(frame, instance, shape)?;
+        let mut key = mesh_key(instance, shape, look, weights);
+        if !can_skin(renderer) {
+            key.skinned = false;
+            key.joints = joints.drain(..).map(|m| m.to_cols_array().map(f32::to_bits)).collect();
+        }
         let mesh = self.meshes.entry(key).or_insert_with_key(|key| {
             meshes::bake(shape, key).map(|baked| Arc::new(renderer.add_mesh(baked)))
         });
@@ -141,6 +146,12 @@ impl Objects {
     }
 }
 
+/// rend3 packs its skeletons closer together than some devices, Metal's among them, can bind them.
+fn can_skin(renderer: &Renderer) -> bool {
+    let alignment = renderer.limits.min_storage_buffer_offset_alignment as usize;
+    size_of::<GpuSkinningInput>().is_multiple_of(alignment)
+}
+
 /// An instance's morph weights and joint matrices.
 fn pose<'a>(
     frame: &Frame<'a>,
@@ -178,5 +189,6 @@ fn mesh_key(
         opaque: colored && transparency != Transparency::Blend,
         tint: (colored && material.map.is_some()).then(|| instance.color.map(f32::to_bits)),
         weights: weights.iter().map(|weight| weight.to_bits()).collect(),
+        joints: Vec::new(),
     }
 }

@@ -53,6 +53,19 @@ fn a_scene_edited_at_random_stays_right_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn meshes_survive_the_growth_of_rend3s_buffers() {
+    let Some(mut rend3) = backend().map(renderer) else { return };
+    let mut scene = stage();
+    scene.add(&Mesh::cube(1.0).unlit().map(swatch()), pos(-2.5, 0.0, 0.0));
+    Pair::of(&mut rend3, &mut scene).assert_same();
+    // Together these have more than the 65,536 indices that rend3 starts with.
+    for (x, segments) in [(-0.8, 90), (0.8, 91), (2.4, 92)] {
+        scene.add(&Mesh::sphere(0.7).segments(segments).unlit().map(swatch()), pos(x, 0.0, 0.0));
+    }
+    Pair::of(&mut rend3, &mut scene).assert_same();
+}
+
+#[test]
 fn a_change_of_ambient_light_reaches_every_material() {
     let Some(mut rend3) = backend().map(renderer) else { return };
     let mut scene = stage();
@@ -75,7 +88,8 @@ fn empty_and_degenerate_things_break_nothing() {
     scene.add(&Mesh::custom(dots).unwrap(), ORIGIN);
     let mirror = scene.add(&Mirror::new(1.0, 1.0), pos(2.0, 0.0, 0.0));
     let no_field = Viewport::new(vec2(0.0, 0.0), 40, 30);
-    for viewport in [Viewport::pixels(0, 0), Viewport::pixels(1, 1), no_field, rend3.viewport()] {
+    for viewport in [Viewport::unscaled(0, 0), Viewport::unscaled(1, 1), no_field, rend3.viewport()]
+    {
         rend3.set_viewport(viewport);
         rend3.draw(&mut scene).unwrap();
         assert_eq!(rend3.pixels().unwrap().len() as u32, viewport.width() * viewport.height() * 4);

@@ -1,5 +1,7 @@
 //! Under light the formulas differ a little, so silhouettes and lit sides are compared.
 
+use std::cell::RefCell;
+
 use playhouse_math::{ORIGIN, Vec3, pos, vec3};
 use playhouse_render::{Color, Image, Light, Material, Mesh, RenderFeature, Scene, Side};
 
@@ -74,8 +76,54 @@ fn shadows_fall_where_they_do_on_the_cpu_and_only_when_asked_for() {
 }
 
 #[test]
+fn ground_beyond_the_shadow_distance_is_lit() {
+    let Some(mut rend3) = backend().map(|b| renderer(b.shadow_distance(4.0))) else { return };
+    let mut scene = sunlit(vec3(0.0, 2.0, 5.0));
+    scene.environment.shadows = true;
+    let ground = Mesh::cuboid(6.0, 0.2, 20.0).material(Material::lambert());
+    scene.add(&ground.shadows(), pos(0.0, -1.0, -8.0));
+    Pair::of(&mut rend3, &mut scene).assert_close(8, 0.02);
+}
+
+#[test]
+fn too_many_directional_lights_are_refused_and_drawing_goes_on_without_them() {
+    let Some(mut rend3) = backend().map(renderer) else { return };
+    let mut scene = sunlit(vec3(3.0, 5.0, 4.0));
+    let gone = scene.add(&Mesh::cube(1.0), pos(2.5, 0.0, 0.0));
+    rend3.draw(&mut scene).unwrap();
+    scene.remove(gone).unwrap();
+    scene.add(&Mesh::sphere(1.5).material(Material::lambert()), ORIGIN);
+    let extra: Vec<_> = (0..16).map(|_| scene.add(&Light::directional(), ORIGIN)).collect();
+    let refusal = rend3.draw(&mut scene).unwrap_err().to_string();
+    assert!(refusal.contains("17 directional lights and at most 16"), "{refusal}");
+    extra.into_iter().for_each(|light| scene.remove(light).unwrap());
+    Pair::of(&mut rend3, &mut scene).assert_close(8, 0.02);
+}
+
+/// Keeps the warnings that each thread logs.
+struct Warnings;
+
+thread_local!(static WARNINGS: RefCell<Vec<String>> = RefCell::default());
+
+impl log::Log for Warnings {
+    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        if record.target().starts_with("playhouse") {
+            WARNINGS.with_borrow_mut(|all| all.push(record.args().to_string()));
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+#[test]
 fn what_rend3_cannot_draw_is_named_once() {
     let Some(mut rend3) = backend().map(renderer) else { return };
+    log::set_logger(&Warnings).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
     let mut scene = sunlit(vec3(3.0, 5.0, 4.0));
     scene.environment.shadows = true;
     for light in [Light::point(), Light::spot(), Light::hemisphere()] {
@@ -89,4 +137,7 @@ fn what_rend3_cannot_draw_is_named_once() {
     use RenderFeature::*;
     let expected = [PointLights, SpotLights, HemisphereLights, ShadowFlags, Wireframe, Layers];
     assert_eq!(rend3.missed_features(), expected);
+    let warnings = WARNINGS.take();
+    assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
+    assert!(warnings.iter().all(|warning| warning.contains("rend3")), "{warnings:?}");
 }

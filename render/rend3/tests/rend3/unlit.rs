@@ -1,6 +1,9 @@
 //! Without light, rend3 draws what the cpu back end draws.
 
 use playhouse_math::{ORIGIN, Transform, pos, vec2, vec3};
+use playhouse_rend3::Rend3Backend;
+use playhouse_rend3::rend3::types::Handedness;
+use playhouse_rend3::rend3::{Renderer, RendererProfile, create_iad};
 use playhouse_render::{
     AlphaMode, Antialiasing, Camera, Color, Geometry, Material, Mesh, Model, ModelInstance,
     MorphTarget, RenderMode, ScreenPass, Shape, Side, Text, Texture, TextureFilter, UvSet,
@@ -93,7 +96,28 @@ fn a_transparent_background_stays_transparent_and_multisampling_softens_edges() 
 
 #[test]
 fn skinned_and_morphed_models_pose_apart_wherever_their_joints_go() {
-    let Some(mut rend3) = backend().map(renderer) else { return };
+    if let Some(backend) = backend() {
+        pose_worms(backend);
+    }
+}
+
+#[test]
+fn models_pose_on_a_device_that_binds_buffers_only_every_256_bytes() -> playhouse::prelude::Result {
+    if backend().is_none() {
+        return Ok(());
+    }
+    let mut parts =
+        pollster::block_on(create_iad(None, None, Some(RendererProfile::CpuDriven), None))?;
+    let limits = wgpu::Limits { min_storage_buffer_offset_alignment: 256, ..parts.device.limits() };
+    let wanted = wgpu::DeviceDescriptor { label: None, features: parts.device.features(), limits };
+    let (device, queue) = pollster::block_on(parts.adapter.request_device(&wanted, None))?;
+    (parts.device, parts.queue) = (device.into(), queue.into());
+    pose_worms(Rend3Backend::with_renderer(Renderer::new(parts, Handedness::Right, None)?)?);
+    Ok(())
+}
+
+fn pose_worms(backend: Rend3Backend) {
+    let mut rend3 = renderer(backend);
     let mut body = Geometry::sphere(0.5).to_mesh_data();
     body.positions.iter_mut().for_each(|position| position[1] *= 3.0);
     let mut wide = MorphTarget::default();
