@@ -14,7 +14,7 @@ use rend3_routine::pbr::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lights;
-use crate::textures::{self, TextureKey};
+use crate::textures::{self, Layout, TextureKey};
 
 /// What tells one rend3 material from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,20 +110,19 @@ pub(crate) fn maps(material: &MaterialData) -> impl Iterator<Item = &MapData> + 
     [map, emissive_map, metalness_roughness_map, normal_map].into_iter().flatten()
 }
 
-/// The wrapping that is baked into every map, and the transform that goes with it.
-fn mapping(frame: &Frame<'_>, material: &MaterialData) -> ([Wrap; 2], Mat3) {
+/// The layout that is baked into every map, and the transform that goes with it.
+fn mapping(frame: &Frame<'_>, material: &MaterialData) -> (Layout, Mat3) {
     let mut images =
         maps(material).filter_map(|map| Some((map, textures::source(frame, map.image)?.0)));
-    let Some((first, image)) = images.next() else { return ([Wrap::Repeat; 2], Mat3::IDENTITY) };
-    let mut wrap = [first.sampler.wrap_u, first.sampler.wrap_v];
-    let place = |image| textures::placement(image, wrap);
-    if images.any(|(_, other)| place(other) != place(image)) {
-        wrap = wrap.map(|wrap| if wrap == Wrap::Clamp { Wrap::Repeat } else { wrap });
+    let Some((first, image)) = images.next() else { return (Layout::REPEATED, Mat3::IDENTITY) };
+    let mut layout = Layout::new(first, image);
+    if images.any(|(_, other)| layout.placement(other) != layout.placement(image)) {
+        layout.wrap = layout.wrap.map(|wrap| if wrap == Wrap::Clamp { Wrap::Repeat } else { wrap });
     }
-    let (scale, offset) = textures::placement(image, wrap);
+    let (scale, offset) = layout.placement(image);
     let [u, v] = first.transform;
     let transform = Mat3::from_cols_array_2d(&[u, v, [0.0, 0.0, 1.0]]).transpose();
-    (wrap, Mat3::from_scale_angle_translation(scale, 0.0, offset) * transform)
+    (layout, Mat3::from_scale_angle_translation(scale, 0.0, offset) * transform)
 }
 
 /// The material, and the textures that it reads.
@@ -136,10 +135,10 @@ fn describe(
 ) -> (PbrMaterial, Vec<Arc<TextureHandle>>) {
     let color = Vec4::from(key.color.map(f32::from_bits));
     let transparency = transparency(source, color.w);
-    let (wrap, uv_transform0) = mapping(frame, source);
+    let (layout, uv_transform0) = mapping(frame, source);
     let mut used = Vec::new();
     let mut texture = |map: &Option<MapData>| {
-        let key = TextureKey::new(map.as_ref()?, wrap, transparency == Transparency::Opaque);
+        let key = TextureKey::new(map.as_ref()?, layout, transparency == Transparency::Opaque);
         if !cache.contains_key(&key) {
             let (image, srgb) = textures::source(frame, key.slot)?;
             let baked = textures::bake(image, srgb, key, renderer.limits.max_texture_dimension_2d)?;
@@ -159,9 +158,14 @@ fn describe(
     // rend3's ambient light is only a floor under the rest. Emitting it instead makes it add up,
     // wherever one emissive term can express both.
     let emissive = Vec3::from(source.emissive) * exposure;
-    let ambient = lights::ambient(frame) * color.truncate() * (1.0 - metalness);
+    let ambient = lights::ambient(frame) * color.truncate();
+    // A standard surface mirrors some of it uncoloured, unless it is metal: 4% when it is smooth,
+    // and about 1.5% when it is rough.
+    let share = 0.04 - 0.025 * source.roughness * source.roughness;
+    let mirrored = if standard { share * (1.0 - metalness) } else { 0.0 };
+    let sheen = (lights::ambient(frame) - ambient) * mirrored;
     let (value_emitted, map_emitted) = match (texture(&source.emissive_map), &base) {
-        (None, None) if !key.vertex_colors => (emissive + ambient, None),
+        (None, None) if !key.vertex_colors => (emissive + ambient + sheen, None),
         (None, Some(base)) if !key.vertex_colors && emissive == Vec3::ZERO => {
             (ambient, Some(base.clone()))
         }

@@ -1,14 +1,12 @@
 //! Turns a mesh into one that rend3 draws as it should look.
 //!
 //! rend3's routine draws front faces with the normals that it is given, so sides, mirroring, flat
-//! shading and morphing are all baked into the vertices.
+//! shading and morphing are all baked into the vertices. So is skinning: rend3 0.3 panics when a
+//! skeleton is dropped, and culls a skinned mesh by its rest pose.
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use playhouse_render::{SharedMesh, Side, Topology, UvSet};
 use rend3::types::{Handedness, Mesh, MeshBuilder};
-
-/// rend3 culls a skinned mesh by its rest pose. Two unused vertices this far out prevent that.
-const FAR: f32 = 1e12;
 
 /// One way of baking a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,17 +15,20 @@ pub(crate) struct MeshKey {
     pub side: Side,
     pub mirrored: bool,
     pub flat: bool,
-    /// Whether rend3 skins it.
-    pub skinned: bool,
     pub uv_set: UvSet,
     /// Whether the alpha of vertex colours is ignored.
     pub opaque: bool,
     /// The bits of a colour that multiplies the vertex colours.
     pub tint: Option<[u32; 4]>,
+    pub pose: Pose,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Pose {
     /// The bits of each morph target's weight.
     pub weights: Vec<u32>,
-    /// The bits of each joint's matrix, where rend3 cannot do the skinning.
-    pub joints: Vec<[u32; 16]>,
+    /// The bits of the top three rows of each joint's matrix.
+    pub joints: Vec<[[u32; 4]; 3]>,
 }
 
 /// A vertex of the baked mesh.
@@ -42,10 +43,10 @@ pub(crate) fn bake(mesh: &SharedMesh, key: &MeshKey) -> Option<Mesh> {
     if mesh.topology != Topology::Triangles || mesh.indices.is_empty() {
         return None;
     }
-    let (mut positions, mut normals) = morphed(mesh, &key.weights);
+    let (mut positions, mut normals) = morphed(mesh, &key.pose.weights);
     let mut tangents: Vec<_> = mesh.tangents.iter().map(|&t| Vec4::from(t).truncate()).collect();
-    if !key.joints.is_empty() {
-        skin(mesh, &key.joints, [&mut positions, &mut normals, &mut tangents]);
+    if !key.pose.joints.is_empty() {
+        skin(mesh, &key.pose.joints, [&mut positions, &mut normals, &mut tangents]);
     }
     let (corners, indices) = if key.flat || normals.is_empty() {
         faceted(&positions, &mesh.indices)
@@ -53,12 +54,8 @@ pub(crate) fn bake(mesh: &SharedMesh, key: &MeshKey) -> Option<Mesh> {
         let corner = |(source, &normal)| Corner { source, normal };
         (normals.iter().enumerate().map(corner).collect(), mesh.indices.clone())
     };
-    let (mut corners, indices) = sided(&corners, &indices, key);
-    let mut placed = pick(&corners, &positions, |position| position);
-    if key.skinned {
-        corners.extend([corners[0]; 2]);
-        placed.extend([Vec3::splat(FAR), Vec3::splat(-FAR)]);
-    }
+    let (corners, indices) = sided(&corners, &indices, key);
+    let placed = pick(&corners, &positions, |position| position);
 
     // Normals are always supplied: those that rend3 generates point inwards for our winding.
     let mut builder = MeshBuilder::new(placed, Handedness::Right)
@@ -77,11 +74,6 @@ pub(crate) fn bake(mesh: &SharedMesh, key: &MeshKey) -> Option<Mesh> {
             let color = Vec4::new(r, g, b, if key.opaque { 1.0 } else { a }) * tint;
             color.to_array().map(|channel| (channel * 255.0).round() as u8)
         }));
-    }
-    if key.skinned {
-        builder = builder
-            .with_vertex_joint_indices(pick(&corners, &mesh.joints, |joints| joints))
-            .with_vertex_joint_weights(pick(&corners, &mesh.weights, Vec4::from));
     }
     builder.build().inspect_err(|cause| log::warn!("rend3 cannot draw a mesh: {cause}")).ok()
 }
@@ -105,9 +97,16 @@ fn morphed(mesh: &SharedMesh, weights: &[u32]) -> (Vec<Vec3>, Vec<Vec3>) {
 }
 
 /// Moves each vertex by the weighted sum of its joints' matrices.
-fn skin(mesh: &SharedMesh, joints: &[[u32; 16]], [positions, normals, tangents]: [&mut [Vec3]; 3]) {
-    let joints: Vec<_> =
-        joints.iter().map(|bits| Mat4::from_cols_array(&bits.map(f32::from_bits))).collect();
+fn skin(
+    mesh: &SharedMesh,
+    joints: &[[[u32; 4]; 3]],
+    [positions, normals, tangents]: [&mut [Vec3]; 3],
+) {
+    let matrix = |rows: &[[u32; 4]; 3]| {
+        let [x, y, z] = rows.map(|row| Vec4::from(row.map(f32::from_bits)));
+        Mat4::from_cols(x, y, z, Vec4::W).transpose()
+    };
+    let joints: Vec<_> = joints.iter().map(matrix).collect();
     for (index, (used, weights)) in mesh.joints.iter().zip(&mesh.weights).enumerate() {
         let terms = used.iter().zip(weights).map(|(&joint, &w)| joints[usize::from(joint)] * w);
         let matrix = terms.fold(Mat4::ZERO, |sum, term| sum + term);

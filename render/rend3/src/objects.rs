@@ -8,16 +8,13 @@ use playhouse_math::Mat3;
 use playhouse_render::backend::{Frame, InstanceData, MaterialData};
 use playhouse_render::{MaterialKind, SharedMesh, UvSet};
 use rend3::Renderer;
-use rend3::types::{
-    MaterialHandle, MeshHandle, Object, ObjectHandle, ObjectMeshKind, Skeleton, SkeletonHandle,
-};
+use rend3::types::{MaterialHandle, MeshHandle, Object, ObjectHandle, ObjectMeshKind};
 use rend3_routine::pbr::Transparency;
-use rend3_routine::skinning::GpuSkinningInput;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::backend::to_glam;
 use crate::materials::{self, MaterialKey, Materials};
-use crate::meshes::{self, MeshKey};
+use crate::meshes::{self, MeshKey, Pose};
 
 /// The most objects that share one rend3 material; see [`MaterialKey::shard`].
 const SHARD: u32 = 512;
@@ -37,7 +34,6 @@ pub(crate) struct Objects {
 
 struct Placed {
     object: ObjectHandle,
-    skin: Option<(SkeletonHandle, Vec<Mat4>)>,
     mesh: Arc<MeshHandle>,
     material: Arc<MaterialHandle>,
     transform: Mat4,
@@ -98,12 +94,7 @@ impl Objects {
         let instance = frame.instances.get(slot as usize).filter(|i| i.has(InstanceData::DRAWN))?;
         let (shape, look) =
             (frame.meshes.get(instance.mesh)?, frame.materials.get(instance.material)?);
-        let (weights, mut joints) = pose(frame, instance, shape)?;
-        let mut key = mesh_key(instance, shape, look, weights);
-        if !can_skin(renderer) {
-            key.skinned = false;
-            key.joints = joints.drain(..).map(|m| m.to_cols_array().map(f32::to_bits)).collect();
-        }
+        let key = mesh_key(instance, shape, look, pose(frame, instance, shape)?);
         let mesh = self.meshes.entry(key).or_insert_with_key(|key| {
             meshes::bake(shape, key).map(|baked| Arc::new(renderer.add_mesh(baked)))
         });
@@ -123,59 +114,36 @@ impl Objects {
             if std::mem::replace(&mut placed.transform, transform) != transform {
                 renderer.set_object_transform(&placed.object, transform);
             }
-            if let Some((skeleton, held)) = placed.skin.as_mut().filter(|skin| skin.1 != joints) {
-                held.clone_from(&joints);
-                renderer.set_skeleton_joint_matrices(skeleton, joints);
-            }
             return Some(placed);
         }
-        let skin = (!joints.is_empty()).then(|| {
-            let skeleton =
-                Skeleton { joint_matrices: joints.clone(), mesh: MeshHandle::clone(mesh) };
-            (renderer.add_skeleton(skeleton), joints)
-        });
         let object = renderer.add_object(Object {
-            mesh_kind: match &skin {
-                Some((skeleton, _)) => ObjectMeshKind::Animated(skeleton.clone()),
-                None => ObjectMeshKind::Static(MeshHandle::clone(mesh)),
-            },
+            mesh_kind: ObjectMeshKind::Static(MeshHandle::clone(mesh)),
             material: MaterialHandle::clone(material),
             transform,
         });
-        Some(Placed { object, skin, mesh: mesh.clone(), material: material.clone(), transform })
+        Some(Placed { object, mesh: mesh.clone(), material: material.clone(), transform })
     }
 }
 
-/// rend3 packs its skeletons closer together than some devices, Metal's among them, can bind them.
-fn can_skin(renderer: &Renderer) -> bool {
-    let alignment = renderer.limits.min_storage_buffer_offset_alignment as usize;
-    size_of::<GpuSkinningInput>().is_multiple_of(alignment)
-}
-
-/// An instance's morph weights and joint matrices.
-fn pose<'a>(
-    frame: &Frame<'a>,
-    instance: &InstanceData,
-    mesh: &SharedMesh,
-) -> Option<(&'a [f32], Vec<Mat4>)> {
+fn pose(frame: &Frame<'_>, instance: &InstanceData, mesh: &SharedMesh) -> Option<Pose> {
     if !instance.has(InstanceData::POSED) {
-        return Some((&[], Vec::new()));
+        return Some(Pose::default());
     }
     let targets = mesh.morph_targets.len();
     let pose = frame.poses.get(instance.pose as usize..)?;
     let (weights, rest) = pose.split_at_checked(targets.div_ceil(4))?;
-    let joints = rest.as_chunks().0.get(..mesh.joint_count())?.iter();
-    let matrix = |&[x, y, z]: &[[f32; 4]; 3]| {
-        Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose()
-    };
-    Some((&weights.as_flattened()[..targets], joints.map(matrix).collect()))
+    let joints: &[[[f32; 4]; 3]] = rest.as_chunks().0.get(..mesh.joint_count())?;
+    Some(Pose {
+        weights: bytemuck::cast_slice(weights)[..targets].to_vec(),
+        joints: bytemuck::cast_slice(joints).to_vec(),
+    })
 }
 
 fn mesh_key(
     instance: &InstanceData,
     mesh: &SharedMesh,
     material: &MaterialData,
-    weights: &[f32],
+    pose: Pose,
 ) -> MeshKey {
     let colored = !mesh.colors.is_empty();
     let transparency = materials::transparency(material, instance.color[3]);
@@ -184,11 +152,9 @@ fn mesh_key(
         side: material.side,
         mirrored: instance.has(InstanceData::MIRRORED),
         flat: material.flat_shading && material.kind != MaterialKind::Basic,
-        skinned: instance.has(InstanceData::POSED) && mesh.joint_count() > 0,
         uv_set: materials::maps(material).next().map_or(UvSet::First, |map| map.uv_set),
         opaque: colored && transparency != Transparency::Blend,
         tint: (colored && material.map.is_some()).then(|| instance.color.map(f32::to_bits)),
-        weights: weights.iter().map(|weight| weight.to_bits()).collect(),
-        joints: Vec::new(),
+        pose,
     }
 }

@@ -13,8 +13,7 @@ const CRISP_SIZE: u32 = 512;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TextureKey {
     pub slot: u32,
-    /// Across and down. A mirrored axis is doubled, and a clamped one gets a margin.
-    pub wrap: [Wrap; 2],
+    pub layout: Layout,
     pub crisp: bool,
     pub mipmapped: bool,
     /// Whether alpha is ignored.
@@ -22,9 +21,47 @@ pub(crate) struct TextureKey {
 }
 
 impl TextureKey {
-    pub fn new(map: &MapData, wrap: [Wrap; 2], opaque: bool) -> Self {
+    pub fn new(map: &MapData, layout: Layout, opaque: bool) -> Self {
         let crisp = map.sampler.mag_filter == TextureFilter::Nearest;
-        Self { slot: map.image, wrap, crisp, mipmapped: map.sampler.mip_filter.is_some(), opaque }
+        Self { slot: map.image, layout, crisp, mipmapped: map.sampler.mip_filter.is_some(), opaque }
+    }
+}
+
+/// How an image lies in its baked texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    /// Across and down. A mirrored axis is doubled, and a clamped one gets a margin.
+    pub wrap: [Wrap; 2],
+    /// How many margins make up a side of the image.
+    parts: u32,
+}
+
+impl Layout {
+    pub const REPEATED: Self = Self { wrap: [Wrap::Repeat; 2], parts: 1 };
+
+    /// A margin halves with each mip level, and the far edge bleeds in once it is gone. So a small
+    /// image gets half its side, and a large one at least 32 texels.
+    pub fn new(map: &MapData, image: &Image) -> Self {
+        let longest = image.width().max(image.height());
+        let parts = (longest.next_power_of_two() / 32).clamp(2, 32);
+        Self { wrap: [map.sampler.wrap_u, map.sampler.wrap_v], parts }
+    }
+
+    /// The scale and offset that take coordinates in an image to those in its baked texture.
+    pub fn placement(self, image: &Image) -> (Vec2, Vec2) {
+        let size = UVec2::new(image.width(), image.height());
+        let [x, y] = self.axes(size);
+        let baked = UVec2::new(x.baked, y.baked).as_vec2();
+        (size.as_vec2() / baked, UVec2::new(x.margin, y.margin).as_vec2() / baked)
+    }
+
+    fn axes(self, size: UVec2) -> [Axis; 2] {
+        [0, 1].map(|axis| {
+            let (side, wrap) = (size[axis], self.wrap[axis]);
+            let margin = if wrap == Wrap::Clamp { side.div_ceil(self.parts) } else { 0 };
+            let baked = if wrap == Wrap::Mirror { 2 * side } else { side + 2 * margin };
+            Axis { side, wrap, margin, baked }
+        })
     }
 }
 
@@ -38,19 +75,10 @@ pub(crate) fn source<'a>(frame: &Frame<'a>, slot: u32) -> Option<(&'a Image, boo
     }
 }
 
-/// The scale and offset that take coordinates in an image to those in its baked texture.
-pub(crate) fn placement(image: &Image, wrap: [Wrap; 2]) -> (Vec2, Vec2) {
-    let size = UVec2::new(image.width(), image.height());
-    let [x, y] = [0, 1].map(|axis| Axis::new(size[axis], wrap[axis]));
-    let baked = UVec2::new(x.baked, y.baked).as_vec2();
-    (size.as_vec2() / baked, UVec2::new(x.margin, y.margin).as_vec2() / baked)
-}
-
 /// `most` is the longest side that the device allows.
 pub(crate) fn bake(image: &Image, srgb: bool, key: TextureKey, most: u32) -> Option<Texture> {
     let pixels = image.pixels();
-    let x = Axis::new(pixels.width(), key.wrap[0]);
-    let y = Axis::new(pixels.height(), key.wrap[1]);
+    let [x, y] = key.layout.axes(UVec2::new(pixels.width(), pixels.height()));
     let longest = x.baked.max(y.baked);
     let zoom = if key.crisp { (CRISP_SIZE / longest).max(1) } else { 1 };
     let mut size = UVec2::new(x.baked, y.baked) * zoom;
@@ -95,12 +123,6 @@ struct Axis {
 }
 
 impl Axis {
-    fn new(side: u32, wrap: Wrap) -> Self {
-        let margin = if wrap == Wrap::Clamp { side.div_ceil(32) } else { 0 };
-        let baked = if wrap == Wrap::Mirror { 2 * side } else { side + 2 * margin };
-        Self { side, wrap, margin, baked }
-    }
-
     /// The image's texel under each of `count` even steps along the texture.
     fn sources(&self, count: u32) -> impl Iterator<Item = usize> {
         (0..u64::from(count)).map(move |step| {

@@ -2,10 +2,12 @@
 
 use playhouse_math::{Mat4, ORIGIN, Rng, pos, vec2};
 use playhouse_rend3::rend3;
-use playhouse_render::{Camera, Color, Image, Light, Mesh, MeshData, Mirror, Topology, Viewport};
+use playhouse_render::{
+    Camera, Color, Image, Light, Material, Mesh, MeshData, Mirror, Topology, Viewport,
+};
 use rend3_routine::pbr::{PbrMaterial, TransparencyType};
 
-use crate::{Pair, backend, renderer, stage, swatch};
+use crate::{Pair, backend, renderer, stage, swatch, unmipped};
 
 fn opaque_objects(renderer: &rend3::Renderer) -> usize {
     let data = renderer.data_core.lock();
@@ -56,11 +58,11 @@ fn a_scene_edited_at_random_stays_right_and_leaves_nothing_behind() {
 fn meshes_survive_the_growth_of_rend3s_buffers() {
     let Some(mut rend3) = backend().map(renderer) else { return };
     let mut scene = stage();
-    scene.add(&Mesh::cube(1.0).unlit().map(swatch()), pos(-2.5, 0.0, 0.0));
+    scene.add(&Mesh::cube(1.0).unlit().map(unmipped()), pos(-2.5, 0.0, 0.0));
     Pair::of(&mut rend3, &mut scene).assert_same();
     // Together these have more than the 65,536 indices that rend3 starts with.
     for (x, segments) in [(-0.8, 90), (0.8, 91), (2.4, 92)] {
-        scene.add(&Mesh::sphere(0.7).segments(segments).unlit().map(swatch()), pos(x, 0.0, 0.0));
+        scene.add(&Mesh::sphere(0.7).segments(segments).unlit().map(unmipped()), pos(x, 0.0, 0.0));
     }
     Pair::of(&mut rend3, &mut scene).assert_same();
 }
@@ -69,7 +71,11 @@ fn meshes_survive_the_growth_of_rend3s_buffers() {
 fn a_change_of_ambient_light_reaches_every_material() {
     let Some(mut rend3) = backend().map(renderer) else { return };
     let mut scene = stage();
-    scene.add(&Mesh::sphere(1.5).color(Color::CORAL), ORIGIN);
+    let matte = Mesh::sphere(1.0).material(Material::lambert());
+    scene.add(&matte.clone().color(Color::CORAL), pos(-2.2, 0.0, 0.0));
+    scene.add(&matte.map(unmipped()), pos(2.2, 0.0, 0.0));
+    // Flat, since rend3 has none of the sheen that ambient light gives to a standard surface's rim.
+    scene.add(&Mesh::plane(2.0, 2.0).color(Color::CORAL), ORIGIN);
     let light = scene.add(&Light::ambient().intensity(2.0), ORIGIN);
     Pair::of(&mut rend3, &mut scene).assert_close(5, 0.01);
     scene.update(light, &Light::ambient().intensity(0.3)).unwrap();
@@ -80,7 +86,8 @@ fn a_change_of_ambient_light_reaches_every_material() {
 fn empty_and_degenerate_things_break_nothing() {
     let Some(mut rend3) = backend().map(renderer) else { return };
     let mut scene = stage();
-    scene.add(&Mesh::cube(2.0).unlit().map(Image::default()), ORIGIN);
+    scene.add(&Mesh::cube(2.0).unlit(), ORIGIN);
+    let blank = scene.add(&Mesh::cube(1.0).map(Image::default()), pos(-2.0, 0.0, 0.0));
     scene.add(&Mesh::custom(MeshData::default()).unwrap(), ORIGIN);
     scene.add(&Mesh::cube(1.0), pos(2.0, 0.0, 0.0).scaled(0.0));
     scene.add(&Mesh::cube(1.0), Mat4::repeat(f32::NAN));
@@ -95,5 +102,6 @@ fn empty_and_degenerate_things_break_nothing() {
         assert_eq!(rend3.pixels().unwrap().len() as u32, viewport.width() * viewport.height() * 4);
     }
     scene.remove(mirror).unwrap();
+    scene.remove(blank).unwrap();
     Pair::of(&mut rend3, &mut scene).assert_same();
 }

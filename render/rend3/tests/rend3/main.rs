@@ -13,7 +13,7 @@ use std::path::Path;
 use playhouse_math::{ORIGIN, UP, axis_angle, pos};
 use playhouse_rend3::Rend3Backend;
 use playhouse_render::{
-    Antialiasing, BackendChoice, Camera, Color, Image, Mesh, Renderer, Scene, ScreenLayer,
+    Antialiasing, BackendChoice, Camera, Color, Image, Mesh, Renderer, Scene, ScreenLayer, Texture,
 };
 
 const BACKGROUND: Color = Color::hex(0x400060);
@@ -58,6 +58,13 @@ fn arrange(scene: &mut Scene, meshes: impl IntoIterator<Item = Mesh>) {
 fn swatch() -> Image {
     let texel = |i: u8| [i % 8 * 36, i / 8 * 36, 255 - i * 4, 255 - i % 8 * 30];
     Image::from_rgba(8, 8, (0..64).flat_map(texel).collect()).unwrap()
+}
+
+/// The swatch without mip levels, for slanted faces, where each driver picks levels its own way.
+fn unmipped() -> Texture {
+    let mut texture = Texture::new(swatch());
+    texture.sampler.mip_filter = None;
+    texture
 }
 
 /// One scene as rend3 and the cpu back end draw it.

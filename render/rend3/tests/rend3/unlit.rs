@@ -1,21 +1,18 @@
 //! Without light, rend3 draws what the cpu back end draws.
 
 use playhouse_math::{ORIGIN, Transform, pos, vec2, vec3};
-use playhouse_rend3::Rend3Backend;
-use playhouse_rend3::rend3::types::Handedness;
-use playhouse_rend3::rend3::{Renderer, RendererProfile, create_iad};
 use playhouse_render::{
-    AlphaMode, Antialiasing, Camera, Color, Geometry, Material, Mesh, Model, ModelInstance,
+    AlphaMode, Antialiasing, Camera, Color, Geometry, Image, Material, Mesh, Model, ModelInstance,
     MorphTarget, RenderMode, ScreenPass, Shape, Side, Text, Texture, TextureFilter, UvSet,
     Viewport, Wrap,
 };
 
-use crate::{BACKGROUND, Pair, arrange, backend, renderer, stage, swatch};
+use crate::{BACKGROUND, Pair, arrange, backend, renderer, stage, swatch, unmipped};
 
 #[test]
 fn every_geometry_and_side() {
     let Some(mut rend3) = backend().map(renderer) else { return };
-    let inside = Material::basic().map(swatch()).side(Side::Back);
+    let inside = Material::basic().map(unmipped()).side(Side::Back);
     let meshes = [
         Mesh::cube(1.0).color(Color::CORAL),
         Mesh::sphere(0.7).color(Color::TEAL),
@@ -31,7 +28,7 @@ fn every_geometry_and_side() {
     let behind = pos(0.0, 2.2, 0.0).with_scale(vec3(1.0, 1.0, -1.0));
     scene.add(&Mesh::plane(1.0, 0.6).unlit().double_sided(), behind);
     let flipped = pos(2.0, 2.2, 0.0).with_scale(vec3(-1.0, 0.5, 1.0));
-    scene.add(&Mesh::cube(1.0).unlit().map(swatch()), flipped);
+    scene.add(&Mesh::cube(1.0).unlit().map(unmipped()), flipped);
     Pair::of(&mut rend3, &mut scene).assert_same();
 
     scene.set_camera(Camera::orthographic(7.0), &pos(-4.0, 1.0, -4.0).looking_at(ORIGIN));
@@ -56,6 +53,22 @@ fn wrapping_transforms_vertex_colours_and_cut_outs() {
     ];
     let mut scene = stage();
     arrange(&mut scene, meshes.map(Mesh::unlit));
+    Pair::of(&mut rend3, &mut scene).assert_same();
+}
+
+#[test]
+fn a_distant_map_is_averaged_and_its_far_edge_does_not_bleed_in() {
+    let Some(mut rend3) = backend().map(renderer) else { return };
+    let texel = |x, y| match (x < 64, (x + y) % 2 == 0) {
+        (_, true) => Color::BLACK,
+        (true, _) => Color::RED,
+        (false, _) => Color::BLUE,
+    };
+    let checks = Image::from_fn(128, 128, texel).unwrap();
+    let mut scene = stage();
+    scene.set_camera(Camera::orthographic(12.0), &pos(0.0, 0.0, 6.0));
+    // Eight texels to a pixel.
+    scene.add(&Mesh::plane(1.6, 1.6).unlit().map(checks), pos(0.02, 0.0, 0.0));
     Pair::of(&mut rend3, &mut scene).assert_same();
 }
 
@@ -96,34 +109,13 @@ fn a_transparent_background_stays_transparent_and_multisampling_softens_edges() 
 
 #[test]
 fn skinned_and_morphed_models_pose_apart_wherever_their_joints_go() {
-    if let Some(backend) = backend() {
-        pose_worms(backend);
-    }
-}
-
-#[test]
-fn models_pose_on_a_device_that_binds_buffers_only_every_256_bytes() -> playhouse::prelude::Result {
-    if backend().is_none() {
-        return Ok(());
-    }
-    let mut parts =
-        pollster::block_on(create_iad(None, None, Some(RendererProfile::CpuDriven), None))?;
-    let limits = wgpu::Limits { min_storage_buffer_offset_alignment: 256, ..parts.device.limits() };
-    let wanted = wgpu::DeviceDescriptor { label: None, features: parts.device.features(), limits };
-    let (device, queue) = pollster::block_on(parts.adapter.request_device(&wanted, None))?;
-    (parts.device, parts.queue) = (device.into(), queue.into());
-    pose_worms(Rend3Backend::with_renderer(Renderer::new(parts, Handedness::Right, None)?)?);
-    Ok(())
-}
-
-fn pose_worms(backend: Rend3Backend) {
-    let mut rend3 = renderer(backend);
+    let Some(mut rend3) = backend().map(renderer) else { return };
     let mut body = Geometry::sphere(0.5).to_mesh_data();
     body.positions.iter_mut().for_each(|position| position[1] *= 3.0);
     let mut wide = MorphTarget::default();
     wide.positions = body.positions.iter().map(|position| [position[0], 0.0, 0.0]).collect();
     body.morph_targets.push(wide);
-    let mesh = Mesh::custom(body).unwrap().unlit().map(swatch());
+    let mesh = Mesh::custom(body).unwrap().unlit().map(unmipped());
     let worm = Model::builder()
         .node("base", pos(0.0, -1.5, 0.0))
         .child("base", "neck", pos(0.0, 1.5, 0.0))
@@ -133,7 +125,7 @@ fn pose_worms(backend: Rend3Backend) {
         .unwrap();
 
     let (mut scene, mut posed) = (stage(), ModelInstance::new(&worm));
-    scene.add(&posed, pos(-1.5, 0.0, 0.0));
+    let first = scene.add(&posed, pos(-1.5, 0.0, 0.0));
     // Its rest pose is far out of sight.
     posed.node_mut("base").unwrap().position.x = -50.0;
     let handle = scene.add(&posed, pos(51.5, 0.0, 0.0));
@@ -144,6 +136,10 @@ fn pose_worms(backend: Rend3Backend) {
     posed.set_morph_weight("body", "wide", 0.8).unwrap();
     scene.update(handle, &posed).unwrap();
     Pair::of(&mut rend3, &mut scene).assert_same();
+    scene.remove(first).unwrap();
+    for _ in 0..2 {
+        Pair::of(&mut rend3, &mut scene).assert_same();
+    }
 }
 
 #[test]
