@@ -7,6 +7,7 @@ mod meshes;
 mod objects;
 mod picture;
 mod routines;
+mod shadow_range;
 mod textures;
 mod window;
 

@@ -5,17 +5,15 @@ use std::sync::Arc;
 use glam::UVec2;
 use playhouse_render::backend::Frame;
 use playhouse_render::{Color, PixelRect};
+use rend3::Renderer;
 use rend3::graph::{RenderGraph, RenderPassTarget, RenderPassTargets};
 use rend3::types::{DeviceType, SampleCount};
 use rend3::util::output::OutputFrame;
-use rend3::{Renderer, RendererProfile};
 use rend3_routine::base::{BaseRenderGraph, BaseRenderGraphIntermediateState};
-use rend3_routine::forward::ForwardRoutine;
 use rend3_routine::pbr::PbrRoutine;
-use rend3_routine::shaders::WGSL_SHADERS;
 
-use crate::lights;
 use crate::picture::{Compositor, Picture};
+use crate::{lights, shadow_range};
 
 pub(crate) struct Routines {
     base: BaseRenderGraph,
@@ -32,9 +30,7 @@ impl Routines {
             base.samplers.shadow = trilinear(renderer, Some(wgpu::CompareFunction::GreaterEqual));
         }
         let mut pbr = PbrRoutine::new(renderer, &mut renderer.data_core.lock(), &base.interfaces);
-        if renderer.profile == RendererProfile::CpuDriven {
-            light_beyond_shadow_maps(renderer, &base, &mut pbr);
-        }
+        shadow_range::mend(renderer, &base, &mut pbr);
         Self { base, pbr }
     }
 
@@ -68,35 +64,6 @@ impl Routines {
         state.pbr_forward_rendering(&mut graph, pbr, samples);
         compositor.add_to_graph(&mut graph, state.resolve.unwrap_or(state.color), picture);
         graph.execute(renderer, OutputFrame::View(Arc::clone(&picture.view)), commands, &ready);
-    }
-}
-
-/// rend3's shader takes a shadow map's depth to end at -1 where it ends at 0, which leaves all that
-/// lies just beyond the map in the dark. This puts the same shader back with that number mended.
-fn light_beyond_shadow_maps(renderer: &Renderer, base: &BaseRenderGraph, pbr: &mut PbrRoutine) {
-    let stock = WGSL_SHADERS.get_file("opaque.frag.cpu.wgsl").and_then(|file| file.contents_utf8());
-    let Some(stock) = stock else { return };
-    let module = renderer.device.create_shader_module(&wgpu::ShaderModuleDescriptor {
-        label: Some("forward pass frag"),
-        source: wgpu::ShaderSource::Wgsl(stock.replace(".z < -1.0)", ".z < 0.0)").into()),
-    });
-    for (routine, blend) in [
-        (&mut pbr.opaque_routine, None),
-        (&mut pbr.cutout_routine, None),
-        (&mut pbr.blend_routine, Some(wgpu::BlendState::ALPHA_BLENDING)),
-    ] {
-        *routine = ForwardRoutine::new(
-            renderer,
-            &mut renderer.data_core.lock(),
-            &base.interfaces,
-            &pbr.per_material,
-            None,
-            Some(("main", &module)),
-            &[],
-            blend,
-            blend.is_none(),
-            "forward pass",
-        );
     }
 }
 

@@ -104,13 +104,19 @@ pub(crate) fn bake(image: &Image, srgb: bool, key: TextureKey, most: u32) -> Opt
             data.extend([r, g, b, if key.opaque { 255 } else { a }]);
         }
     }
+    // rend3 fails when it is asked to generate the levels of a texture that has only one.
+    let (mip_count, mip_source) = if key.mipmapped && size != UVec2::ONE {
+        (MipmapCount::Maximum, MipmapSource::Generated)
+    } else {
+        (MipmapCount::ONE, MipmapSource::Uploaded)
+    };
     Some(Texture {
         label: image.asset_path().map(String::from),
         data,
         format: if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm },
         size,
-        mip_count: if key.mipmapped { MipmapCount::Maximum } else { MipmapCount::ONE },
-        mip_source: MipmapSource::Generated,
+        mip_count,
+        mip_source,
     })
 }
 

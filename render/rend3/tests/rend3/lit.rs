@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use playhouse_math::{ORIGIN, Vec3, pos, vec3};
 use playhouse_render::{Color, Image, Light, Material, Mesh, RenderFeature, Scene, Side};
 
-use crate::{Pair, arrange, backend, renderer, stage, swatch};
+use crate::{Pair, arrange, backend, both_profiles, renderer, stage, swatch};
 
 fn sunlit(from: Vec3) -> Scene {
     let mut scene = stage();
@@ -34,7 +34,6 @@ fn the_side_towards_the_light_is_the_bright_one() {
 
 #[test]
 fn materials_are_as_bright_as_on_the_cpu() {
-    let Some(mut rend3) = backend().map(renderer) else { return };
     let ball = || Mesh::sphere(0.7).color(Color::CORAL);
     let bumps = Image::filled(2, 2, Color::rgb8(200, 190, 215)).unwrap();
     let meshes = [
@@ -49,9 +48,11 @@ fn materials_are_as_bright_as_on_the_cpu() {
     let mut scene = sunlit(vec3(3.0, 5.0, 4.0));
     arrange(&mut scene, meshes);
     scene.add(&ball(), pos(2.5, -0.9, 0.0).with_scale(vec3(-1.0, 0.5, 1.0)));
-    let pair = Pair::of(&mut rend3, &mut scene);
-    pair.assert_same_silhouette();
-    pair.assert_close(8, 0.02);
+    for mut rend3 in both_profiles().map(renderer) {
+        let pair = Pair::of(&mut rend3, &mut scene);
+        pair.assert_same_silhouette();
+        pair.assert_close(8, 0.02);
+    }
 }
 
 #[test]
@@ -77,12 +78,13 @@ fn shadows_fall_where_they_do_on_the_cpu_and_only_when_asked_for() {
 
 #[test]
 fn ground_beyond_the_shadow_distance_is_lit() {
-    let Some(mut rend3) = backend().map(|b| renderer(b.shadow_distance(4.0))) else { return };
     let mut scene = sunlit(vec3(0.0, 2.0, 5.0));
     scene.environment.shadows = true;
     let ground = Mesh::cuboid(6.0, 0.2, 20.0).material(Material::lambert());
     scene.add(&ground.shadows(), pos(0.0, -1.0, -8.0));
-    Pair::of(&mut rend3, &mut scene).assert_close(8, 0.02);
+    for backend in both_profiles() {
+        Pair::of(&mut renderer(backend.shadow_distance(4.0)), &mut scene).assert_close(8, 0.02);
+    }
 }
 
 #[test]

@@ -29,6 +29,15 @@ fn backend() -> Option<Rend3Backend> {
     Rend3Backend::new().inspect_err(skip).ok()
 }
 
+/// Our own renderer, and an application's in the best profile that rend3 has for the adapter.
+fn both_profiles() -> impl Iterator<Item = Rend3Backend> {
+    backend().into_iter().flat_map(|ours| {
+        let device = pollster::block_on(rend3::create_iad(None, None, None, None)).unwrap();
+        let theirs = rend3::Renderer::new(device, rend3::types::Handedness::Right, None).unwrap();
+        [ours, Rend3Backend::with_renderer(theirs).unwrap()]
+    })
+}
+
 fn renderer(backend: Rend3Backend) -> Renderer {
     let builder = Renderer::builder().size(160, 120).antialiasing(Antialiasing::Off);
     builder.custom_backend(backend).build().unwrap()

@@ -73,6 +73,18 @@ fn a_distant_map_is_averaged_and_its_far_edge_does_not_bleed_in() {
 }
 
 #[test]
+fn maps_may_be_one_texel_wide_or_high() {
+    let Some(mut rend3) = backend().map(renderer) else { return };
+    let mut scene = stage();
+    let meshes = [(1, 1), (1, 5), (7, 1), (3, 3)].into_iter().flat_map(|(width, height)| {
+        let map = Texture::new(Image::filled(width, height, Color::GOLD).unwrap());
+        [Wrap::Repeat, Wrap::Clamp].map(|wrap| Mesh::cube(1.0).unlit().map(map.clone().wrap(wrap)))
+    });
+    arrange(&mut scene, meshes);
+    Pair::of(&mut rend3, &mut scene).assert_same();
+}
+
+#[test]
 fn pixel_art_stays_crisp() {
     let Some(mut rend3) = backend().map(renderer) else { return };
     let mut scene = stage();
