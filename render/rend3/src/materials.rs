@@ -1,5 +1,6 @@
 //! Expresses our three materials as rend3's one.
 
+use std::collections::hash_map;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3, Vec4};
@@ -139,10 +140,10 @@ fn describe(
     let mut used = Vec::new();
     let mut texture = |map: &Option<MapData>| {
         let key = TextureKey::new(map.as_ref()?, layout, transparency == Transparency::Opaque);
-        if !cache.contains_key(&key) {
+        if let hash_map::Entry::Vacant(vacant) = cache.entry(key) {
             let (image, srgb) = textures::source(frame, key.slot)?;
             let baked = textures::bake(image, srgb, key, renderer.limits.max_texture_dimension_2d)?;
-            cache.insert(key, Arc::new(renderer.add_texture_2d(baked)));
+            vacant.insert(Arc::new(renderer.add_texture_2d(baked)));
         }
         used.push(Arc::clone(&cache[&key]));
         Some(TextureHandle::clone(&cache[&key]))

@@ -24,7 +24,7 @@ fn backend() -> Option<Rend3Backend> {
         let required = std::env::var_os("PLAYHOUSE_REQUIRE_GPU").is_some_and(|set| set == "1");
         assert!(!required, "PLAYHOUSE_REQUIRE_GPU is set, but {error}");
         // Written directly, since the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped {}: {error}", test_name()).unwrap();
+        writeln!(std::io::stderr().lock(), "skipped {}: {error}", test_name()).unwrap();
     };
     Rend3Backend::new().inspect_err(skip).ok()
 }
