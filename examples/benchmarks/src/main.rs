@@ -46,10 +46,13 @@ fn run() -> Result<()> {
         .iter()
         .flat_map(|&(group, cases)| cases.iter().map(move |&(case, run)| (group, case, run)))
         .collect();
-    let selects = |name: &str, group: &str, case: &str| name == group || name == format!("{group}/{case}");
+    let selects =
+        |name: &str, group: &str, case: &str| name == group || name == format!("{group}/{case}");
     if let Some(name) = wanted.iter().find(|name| !cases.iter().any(|c| selects(name, c.0, c.1))) {
         let groups: Vec<_> = GROUPS.iter().map(|group| group.0).collect();
-        return Err(format!("{name} is no group or case; the groups are {}", groups.join(", ")).into());
+        return Err(
+            format!("{name} is no group or case; the groups are {}", groups.join(", ")).into()
+        );
     }
 
     let mut rows = Vec::new();

@@ -71,6 +71,10 @@ impl Output {
         };
         self.renderer = None;
         let (builder, presents) = match playhouse_render::GpuBackend::for_window(window) {
+            Ok(backend) if choice == BackendChoice::Auto && backend.is_software() => {
+                log::info!("drawing on the cpu, which is faster than {}", backend.adapter_name());
+                (self.builder().backend(BackendChoice::Cpu), false)
+            }
             Ok(backend) => (self.builder().custom_backend(backend), true),
             Err(error) if choice == BackendChoice::Gpu => return Err(error.into()),
             Err(error) => {

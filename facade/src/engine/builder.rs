@@ -214,7 +214,7 @@ impl EngineBuilder {
 
     /// Which back end draws, whatever `PLAYHOUSE_BACKEND` says.
     ///
-    /// Default: the one that the variable names; else the gpu where there is an adapter, except
+    /// Default: the one that the variable names; else the gpu where there is one, except
     /// when headless, where the cpu gives the same picture on every machine.
     pub fn backend(mut self, choice: BackendChoice) -> Self {
         self.draw.output.choice = Some(choice);

@@ -90,6 +90,12 @@ impl GpuBackend {
         self.gpu.adapter.get_info().name
     }
 
+    /// Whether the adapter is a driver that draws on the processor, such as lavapipe or WARP. The
+    /// cpu back end is several times faster than those.
+    pub fn is_software(&self) -> bool {
+        self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     fn open(window: Option<Arc<dyn wgpu::DisplayAndWindowHandle>>) -> Result<Self, String> {
         let instance = device::instance()?;
         let window = window.map(|handle| Window::new(&instance, handle)).transpose()?;

@@ -14,7 +14,7 @@ use crate::{Backend, RenderError, Viewport};
 #[non_exhaustive]
 pub enum BackendChoice {
     /// What the `PLAYHOUSE_BACKEND` environment variable names, if it is set. Otherwise gpu where
-    /// there is an adapter, and cpu where there is none.
+    /// there is a hardware adapter, and cpu where there is none.
     #[default]
     Auto,
     /// wgpu, on Vulkan, Metal or Direct3D 12.
@@ -145,8 +145,8 @@ impl RendererBuilder {
             Some(backend) => backend,
             None => match self.choice.or_from_env()? {
                 BackendChoice::Cpu => Box::new(CpuBackend::new()),
-                BackendChoice::Gpu => start_gpu()?,
-                BackendChoice::Auto => start_gpu().unwrap_or_else(|error| {
+                choice @ BackendChoice::Gpu => start_gpu(choice)?,
+                choice @ BackendChoice::Auto => start_gpu(choice).unwrap_or_else(|error| {
                     log::info!("drawing on the cpu, because {error}");
                     Box::new(CpuBackend::new())
                 }),
@@ -160,11 +160,15 @@ impl RendererBuilder {
 }
 
 #[cfg(feature = "gpu")]
-fn start_gpu() -> Result<Box<dyn Backend>, RenderError> {
-    Ok(Box::new(crate::gpu::GpuBackend::new()?))
+fn start_gpu(choice: BackendChoice) -> Result<Box<dyn Backend>, RenderError> {
+    let backend = crate::gpu::GpuBackend::new()?;
+    if choice == BackendChoice::Auto && backend.is_software() {
+        return Err(RenderError::backend("gpu", "its only adapter is a software one"));
+    }
+    Ok(Box::new(backend))
 }
 
 #[cfg(not(feature = "gpu"))]
-fn start_gpu() -> Result<Box<dyn Backend>, RenderError> {
+fn start_gpu(_: BackendChoice) -> Result<Box<dyn Backend>, RenderError> {
     Err(RenderError::backend("gpu", "it is not in this build; turn on the `gpu` cargo feature"))
 }

@@ -32,6 +32,15 @@ fn gpu() -> Option<Renderer> {
     }
 }
 
+#[test]
+fn the_automatic_choice_is_the_gpu_unless_it_is_a_software_one() {
+    let forced = BackendChoice::Auto.or_from_env().unwrap();
+    let hardware = playhouse_render::GpuBackend::new().is_ok_and(|gpu| !gpu.is_software());
+    let on_gpu = forced == BackendChoice::Gpu || forced == BackendChoice::Auto && hardware;
+    let renderer = Renderer::builder().build().unwrap();
+    assert_eq!(renderer.backend_name(), if on_gpu { "gpu" } else { "cpu" });
+}
+
 fn test_name() -> String {
     std::thread::current().name().unwrap_or("a test").replace("::", "-")
 }
