@@ -18,7 +18,8 @@ unsafe impl Sync for Cell {}
 
 #[derive(Default)]
 pub(crate) struct Resources {
-    values: BTreeMap<TypeId, Cell>,
+    /// A type keeps its place while it is out, so that putting it back allocates nothing.
+    values: BTreeMap<TypeId, Option<Cell>>,
     /// The types that snapshots hold, by name.
     pub saved: BTreeMap<String, ResourceCodec>,
     /// The types that `with_resource` has lifted out.
@@ -28,7 +29,7 @@ pub(crate) struct Resources {
 impl Resources {
     pub fn any(&self, type_id: TypeId) -> Option<&dyn Any> {
         // SAFETY: whoever holds a unique reference from `get_unchecked_mut` excludes this call.
-        self.values.get(&type_id).map(|cell| unsafe { &**cell.0.get() } as &dyn Any)
+        self.values.get(&type_id)?.as_ref().map(|cell| unsafe { &**cell.0.get() } as &dyn Any)
     }
 
     /// # Safety
@@ -36,14 +37,16 @@ impl Resources {
     #[allow(clippy::mut_from_ref)]
     pub unsafe fn get_unchecked_mut<R: 'static>(&self) -> Option<&mut R> {
         // SAFETY: the caller has unique access.
-        unsafe { &mut *self.values.get(&TypeId::of::<R>())?.0.get() }.downcast_mut()
+        unsafe { &mut *self.values.get(&TypeId::of::<R>())?.as_ref()?.0.get() }.downcast_mut()
     }
 
     /// Sets or clears the resource of a type, and returns the old one.
     pub fn exchange(&mut self, type_id: TypeId, value: Option<Value>) -> Option<Value> {
         let old = match value {
-            Some(value) => self.values.insert(type_id, Cell(UnsafeCell::new(value))),
-            None => self.values.remove(&type_id),
+            Some(value) => {
+                self.values.entry(type_id).or_default().replace(Cell(UnsafeCell::new(value)))
+            }
+            None => self.values.get_mut(&type_id)?.take(),
         };
         old.map(|cell| cell.0.into_inner())
     }
@@ -91,13 +94,13 @@ impl World {
 
     /// A resource to change, if the world has it.
     pub fn try_resource_mut<R: 'static>(&mut self) -> Option<&mut R> {
-        self.resources.values.get_mut(&TypeId::of::<R>())?.0.get_mut().downcast_mut()
+        self.resources.values.get_mut(&TypeId::of::<R>())?.as_mut()?.0.get_mut().downcast_mut()
     }
 
     /// A resource to change, inserted with its default value if the world has none.
     pub fn resource_or_default<R: Default + Send + Sync + 'static>(&mut self) -> &mut R {
-        let entry = self.resources.values.entry(TypeId::of::<R>());
-        let cell = entry.or_insert_with(|| Cell(UnsafeCell::new(Box::new(R::default()))));
+        let place = self.resources.values.entry(TypeId::of::<R>()).or_default();
+        let cell = place.get_or_insert_with(|| Cell(UnsafeCell::new(Box::new(R::default()))));
         cell.0.get_mut().downcast_mut().expect("a resource is filed under its own type")
     }
 

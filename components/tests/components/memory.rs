@@ -139,3 +139,21 @@ fn endless_churn_holds_memory_flat() {
     assert!(late < early + early / 10, "{early} then {late}");
     assert_eq!(world.describe(survivor), "object 0v1 (Marker<3>, Marker<1>)");
 }
+
+#[test]
+fn lifting_a_resource_allocates_nothing_however_many_there_are() -> Result {
+    let mut world = World::new();
+    let mut lifts: Vec<fn(&mut World) -> Result> = Vec::new();
+    macro_rules! add {
+        ($($n:literal)*) => {$(
+            world.insert_resource(Marker::<$n>);
+            lifts.push(|world| world.with_resource(|_, _: &mut Marker<$n>| Ok(())));
+            lifts[0](&mut world)?;
+            let before = ALLOCATIONS.get();
+            lifts.iter().try_for_each(|lift| lift(&mut world))?;
+            assert_eq!(ALLOCATIONS.get(), before, "with {} resources", lifts.len());
+        )*};
+    }
+    add!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+    Ok(())
+}

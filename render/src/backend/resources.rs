@@ -75,7 +75,7 @@ pub enum ImageData {
     /// of it in linear light.
     #[non_exhaustive]
     Pixels {
-        /// The full-size level. It is never empty.
+        /// The full-size level. One with no pixels is drawn as white.
         image: Image,
         /// Whether red, green and blue are sRGB-encoded.
         srgb: bool,

@@ -47,6 +47,9 @@ impl Texels {
             return Self::drawn(1, 1, &[[0; 4]]);
         };
         let pixels = image.pixels();
+        if pixels.rgba().is_empty() {
+            return Self::drawn(1, 1, &[[255; 4]]);
+        }
         let mut levels = vec![Level::new(
             pixels.width() as usize,
             pixels.height() as usize,

@@ -208,3 +208,17 @@ fn awkward_numbers_anywhere_leave_the_renderer_as_good_as_new() {
     renderer.set_antialiasing(Antialiasing::Off);
     assert!(shoot_with(&mut renderer, &mut studio()) == shoot(&mut studio()));
 }
+
+#[test]
+fn a_map_with_no_pixels_is_white() {
+    let picture = |mesh: Mesh| {
+        let mut scene = studio();
+        scene.add(&mesh, pos(0.0, 1.0, 0.0));
+        shoot(&mut scene)
+    };
+    let cube = Mesh::cube(2.0).unlit().color(Color::ORANGE);
+    for [width, height] in [[0, 0], [0, 4], [4, 0]] {
+        let empty = Image::from_rgba(width, height, Vec::new()).unwrap();
+        assert!(picture(cube.clone().map(empty)) == picture(cube.clone()));
+    }
+}
