@@ -26,8 +26,8 @@ def cargo(*arguments, folder):
 
 
 def unpack(folder):
-    """Packages every crate, and returns where each was unpacked. Building them is the projects' job."""
-    cargo("package", "--workspace", "--no-verify", "--allow-dirty", folder=ROOT)
+    """Packages and verifies every crate, and returns where each was unpacked."""
+    cargo("package", "--workspace", "--allow-dirty", folder=ROOT)
     places = {}
     for name in [*CRATES, "playhouse-components-derive"]:
         with tarfile.open(TARGET / f"install/package/{name}-{VERSION}.crate") as archive:
