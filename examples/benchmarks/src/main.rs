@@ -21,6 +21,9 @@ use std::process::ExitCode;
 use harness::{Case, Result};
 
 const GROUPS: &[(&str, &[Case])] = &[
+    // First, because memory that other cases have freed would hide what a save takes.
+    #[cfg(feature = "facade")]
+    ("facade", facade::CASES),
     #[cfg(feature = "components")]
     ("components", components::CASES),
     #[cfg(feature = "collision")]
@@ -29,8 +32,6 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("render", render::CASES),
     #[cfg(feature = "interactables")]
     ("interactables", interactables::CASES),
-    #[cfg(feature = "facade")]
-    ("facade", facade::CASES),
 ];
 
 fn run() -> Result<()> {
