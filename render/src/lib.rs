@@ -38,6 +38,7 @@ pub use model::{
     AnimationClip, ClipInfo, Interpolation, Model, ModelBuilder, ModelInstance, Node, NodeContent,
     Playback,
 };
+pub use playhouse_math as math;
 pub use renderer::{Antialiasing, BackendChoice, RenderStats, Renderer, RendererBuilder};
 pub use scene::{
     Environment, Fog, Mirror, OverlayLine, Placement, RenderMode, Scene, SceneHandle, SceneItem,
