@@ -41,15 +41,8 @@ fn with_no_display_the_examples_write_a_picture_and_say_so() -> Result {
     Ok(())
 }
 
-/// Presses F5, and opens what the game saved.
 fn saved(desktop: &Desktop) -> Result<Engine> {
-    let file = desktop.folder.path().join("collect.save");
-    let _ = std::fs::remove_file(&file);
-    desktop.xdotool("key F5");
-    wait_for("the saved game", || file.exists().then_some(()));
-    let mut engine = game::game().headless()?;
-    engine.load(file)?;
-    Ok(engine)
+    desktop.saved("collect.save", game::game())
 }
 
 /// Holds a key until the player has walked a metre that way.

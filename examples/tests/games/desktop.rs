@@ -117,6 +117,17 @@ impl Desktop {
         })
     }
 
+    /// Presses F5, and opens in `game` what was saved as `name`.
+    pub fn saved(&self, name: &str, game: EngineBuilder) -> Result<Engine> {
+        let file = self.folder.path().join(name);
+        let _ = std::fs::remove_file(&file);
+        self.xdotool("key F5");
+        wait_for("the saved game", || file.exists().then_some(()));
+        let mut engine = game.headless()?;
+        engine.load(file)?;
+        Ok(engine)
+    }
+
     fn has_ended(&mut self) -> bool {
         self.game.0.as_mut().unwrap().try_wait().unwrap().is_some()
     }

@@ -178,19 +178,8 @@ fn editing_the_pack_while_the_game_runs_changes_the_house() -> Result {
     Ok(())
 }
 
-/// Presses F5, and opens what the game saved.
-fn saved(desktop: &Desktop) -> Result<Engine> {
-    let file = desktop.folder.path().join("house.save");
-    let _ = std::fs::remove_file(&file);
-    desktop.xdotool("key F5");
-    wait_for("the saved game", || file.exists().then_some(()));
-    let mut engine = tour::game().headless()?;
-    engine.load(file)?;
-    Ok(engine)
-}
-
 fn wait_for_state(desktop: &Desktop, what: &str, holds: impl Fn(&World) -> bool) {
-    wait_for(what, || holds(saved(desktop).ok()?.world()).then_some(()));
+    wait_for(what, || holds(desktop.saved("house.save", tour::game()).ok()?.world()).then_some(()));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::FiredBy;
 use super::health::News;
 use super::movement::is_dead;
 use crate::error::Failures;
-use crate::motion::travel;
+use crate::motion::travel::{self, lineage};
 use crate::{CollisionExt, Component};
 
 /// The side that an object is on. Projectiles and areas pass by the shooter's own side.
@@ -101,11 +101,6 @@ impl Attacker {
         let team = lineage(world, object).find_map(|it| world.try_get::<Team>(it));
         is_dead(world, object) || team.is_some() && team == self.team.as_ref()
     }
-}
-
-/// An object, and each that it is a part of.
-pub(super) fn lineage(world: &World, object: Entity) -> impl Iterator<Item = Entity> {
-    std::iter::successors(Some(object), |&below| travel::above(world, below))
 }
 
 /// What takes a hit on this collider: the nearest object at or above it that hits can act on.

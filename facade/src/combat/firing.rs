@@ -7,10 +7,11 @@ use playhouse_math::{Transform, UP, Vec3, look_rotation, vec3};
 use playhouse_stats::{Intent, Loadout, Mana, Misfire, Projectile, Volley, Weapon, WeaponTrigger};
 use serde::{Deserialize, Serialize};
 
-use super::battlefield::{Attacker, lineage};
+use super::battlefield::Attacker;
 use super::movement::is_dead;
 use super::{LONGEST_STEP, projectiles, systems};
 use crate::error::Failures;
+use crate::motion::travel::lineage;
 use crate::motion::{each, travel};
 use crate::{Component, GameExt};
 

@@ -7,8 +7,9 @@ use playhouse_stats::{EffectZone, Impact, Projectile};
 use serde::{Deserialize, Serialize};
 
 use super::LONGEST_STEP;
-use super::battlefield::{Attacker, fight, lineage, victim};
+use super::battlefield::{Attacker, fight, victim};
 use crate::error::Failures;
+use crate::motion::travel::lineage;
 use crate::motion::{each, travel};
 use crate::{CollisionExt, Component};
 

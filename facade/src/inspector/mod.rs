@@ -15,6 +15,7 @@ pub(crate) use readings::Readings;
 pub use timings::FrameTimes;
 use timings::Timings;
 
+use crate::motion::travel::lineage;
 use crate::{Button, Engine, GameExt, InputEvent, Key, View};
 
 pub(crate) struct Inspector {
@@ -153,11 +154,8 @@ impl Inspector {
 /// The lines of an object, then those of what it is a part of.
 fn describe(world: &World, entity: Entity) -> Vec<String> {
     const MOST_ANCESTORS: usize = 4;
-    let lineage = std::iter::successors(Some(entity), |&part| {
-        world.owner(part).or_else(|| world.parent(part))
-    });
     let mut lines = Vec::new();
-    for (depth, entity) in lineage.take(MOST_ANCESTORS).enumerate() {
+    for (depth, entity) in lineage(world, entity).take(MOST_ANCESTORS).enumerate() {
         lines.push(format!(
             "{}{}",
             if depth == 0 { "" } else { "part of " },

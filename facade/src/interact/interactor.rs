@@ -1,7 +1,7 @@
 //! Looking at things and using them.
 
 use playhouse_collision::CollisionFilter;
-use playhouse_components::{Active, Actor, Enabled, EndReason, Entity, Hooks, Result, World};
+use playhouse_components::{Actor, EndReason, Entity, Hooks, Result, World};
 use playhouse_interactables::{
     Gaze, InteractEvent, Interactables, Interaction, InteractionSpec, MemberHandle, Refusal,
     TargetOptions,
@@ -11,6 +11,7 @@ use playhouse_render::Camera;
 use serde::{Deserialize, Serialize};
 
 use super::{Brush, Doorkeeper, InteractExt, Inventory, entity_of};
+use crate::motion::running;
 use crate::{Bindings, Button, CollisionExt, Component, GameExt, Key, PointerButton};
 
 /// Seconds that a message stays, and that each of its letters adds.
@@ -166,11 +167,6 @@ impl playhouse_components::Restored for Interactor {
     }
 }
 
-pub(super) fn active(world: &World) -> Vec<Entity> {
-    let all = world.query_ref::<(Entity, &Interactor)>().filter::<(Active, Enabled<Interactor>)>();
-    all.into_iter().map(|(entity, _)| entity).collect()
-}
-
 /// The pose of an interactor's eye in the world.
 pub(super) fn eye(world: &World, entity: Entity) -> Result<Transform> {
     world.world_transform(
@@ -213,7 +209,7 @@ fn find_target(world: &World, entity: Entity) -> Option<Interaction> {
 
 /// Uses the target of each interactor that asks to.
 pub(super) fn act(world: &mut World, dt: f32) -> Result {
-    for entity in active(world) {
+    for entity in running::<Interactor>(world) {
         let action = &world.get::<Interactor>(entity)?.action;
         let pressed = !action.is_empty() && world.input().pressed(action.as_str());
         let me = world.get_mut::<Interactor>(entity)?;
@@ -257,7 +253,7 @@ pub(super) fn hear(world: &mut World, event: &InteractEvent) {
 
 /// Finds each interactor's target.
 pub(super) fn look(world: &mut World) {
-    for entity in active(world) {
+    for entity in running::<Interactor>(world) {
         let target = find_target(world, entity);
         if let Some(me) = world.try_get_mut::<Interactor>(entity) {
             me.target = target;

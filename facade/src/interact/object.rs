@@ -11,6 +11,7 @@ use super::colliders::Solids;
 use super::packs::FileCheck;
 use super::{InteractExt, Links, entity_of, riders};
 use crate::error::Failures;
+use crate::motion::travel;
 use crate::{Component, GameExt};
 
 /// Puts an object spec into the world, at its entity's position and yaw.
@@ -198,8 +199,7 @@ fn follow(world: &mut World, entity: Entity) -> Result {
 
 /// Puts an entity where its object is.
 fn place(world: &mut World, entity: Entity, placement: Placement) -> Result {
-    let above =
-        world.parent(entity).or(world.owner(entity)).map(|parent| world.world_matrix(parent));
+    let above = travel::above(world, entity).map(|parent| world.world_matrix(parent));
     *world.transform_mut(entity)? = match above.transpose()?.and_then(|matrix| matrix.try_inverse())
     {
         Some(inverse) => Transform::from_matrix(&(inverse * placement.matrix())),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{InteractExt, Interactive};
 use crate::Component;
+use crate::motion::travel;
 
 /// Moves an attachment or a child of an [`Interactive`] with one of its parts: a mesh, a light, a
 /// collider or anything else. Spawn it with the transform that it has while the part is closed.
@@ -31,7 +32,7 @@ impl OnPart {
 impl Hooks for OnPart {
     fn begin(&mut self, me: &mut Actor) -> Result {
         let (entity, world) = (me.id(), me.world_mut());
-        let above = world.owner(entity).or(world.parent(entity));
+        let above = travel::above(world, entity);
         let handle = above.and_then(|above| world.try_get::<Interactive>(above)?.handle());
         let handle = handle.context("it needs an `Interactive` above it; attach it to one")?;
         world.interactables().find::<PartSpec>((handle, &self.part))?;

@@ -7,7 +7,7 @@ use playhouse_math::{UP, Vec3, axis_angle, float};
 use serde::{Deserialize, Serialize};
 
 use super::{InteractExt, Interactor, interactor};
-use crate::motion::travel;
+use crate::motion::{running, travel};
 use crate::physics::put;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ fn set_walking(world: &mut World, entity: Entity, on: bool) -> Result {
 }
 
 pub(super) fn update(world: &mut World) -> Result {
-    for entity in interactor::active(world) {
+    for entity in running::<Interactor>(world) {
         let me = world.get::<Interactor>(entity)?;
         let (was, seat) = (me.seated, world.interactables().seat_of(&me.actor));
         let now = match (was, seat) {

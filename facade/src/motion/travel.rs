@@ -16,6 +16,11 @@ pub(crate) fn above(world: &World, object: Entity) -> Option<Entity> {
     world.owner(object).or_else(|| world.parent(object))
 }
 
+/// An object, and each that it is a part of.
+pub(crate) fn lineage(world: &World, object: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(object), |&below| above(world, below))
+}
+
 /// Puts the object at a point of the world. Under a parent with no size it stays where it is.
 pub(crate) fn place(world: &mut World, object: Entity, point: Vec3) -> Result {
     if !point.is_finite() {

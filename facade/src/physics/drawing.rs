@@ -6,7 +6,7 @@ use playhouse_math::{Mat4, Transform};
 use playhouse_render::{Color, Scene};
 
 use super::current;
-use super::mirror::above;
+use crate::motion::travel;
 
 pub(crate) fn draw_overlay(world: &World, scene: &mut Scene) {
     let Some(collision) = current(world) else { return };
@@ -49,7 +49,7 @@ fn lags(_: &World, _: Option<Entity>) -> Vec<(Entity, Mat4)> {
 
 /// The nearest moving body at or above `entity`, and its lag.
 fn lag_of(world: &World, entity: Entity) -> Option<(Entity, Mat4)> {
-    let mut lineage = std::iter::successors(Some(entity), |&part| above(world, part));
+    let mut lineage = travel::lineage(world, entity);
     lineage.find_map(|it| lags(world, Some(it)).pop())
 }
 
@@ -74,7 +74,7 @@ impl Smoothing {
         let bodies = lags(world, None);
         for &(body, lag) in &bodies {
             let follows = |&part: &Entity| {
-                let mut lineage = std::iter::successors(Some(part), |&it| above(world, it));
+                let mut lineage = travel::lineage(world, part);
                 lineage.find(|it| bodies.binary_search_by_key(it, |other| other.0).is_ok())
                     == Some(body)
             };

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::Fitter;
 use crate::error::Failures;
+use crate::motion::travel::{above, lineage};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -57,11 +58,6 @@ pub(super) fn enabled<T: Component>(world: &World, entity: Entity) -> Option<&T>
     world.try_get(entity).filter(|_| world.is_component_enabled::<T>(entity))
 }
 
-/// What an entity's transform is relative to.
-pub(super) fn above(world: &World, entity: Entity) -> Option<Entity> {
-    world.owner(entity).or_else(|| world.parent(entity))
-}
-
 /// Whether the entity is a body or a character, and so carries the colliders under it.
 fn carries(world: &World, entity: Entity) -> bool {
     #[cfg(feature = "dynamics")]
@@ -72,8 +68,10 @@ fn carries(world: &World, entity: Entity) -> bool {
 }
 
 fn owner_of(world: &World, entity: Entity) -> Entity {
-    let mut lineage = std::iter::successors(Some(entity), |&part| above(world, part));
-    lineage.find(|&it| carries(world, it)).or_else(|| world.owner(entity)).unwrap_or(entity)
+    lineage(world, entity)
+        .find(|&it| carries(world, it))
+        .or_else(|| world.owner(entity))
+        .unwrap_or(entity)
 }
 
 /// Where the entity is, unless it has been shrunk to nothing, as things that fade away are.

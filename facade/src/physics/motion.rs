@@ -6,8 +6,9 @@ use playhouse_collision::Character;
 use playhouse_components::{Active, Context, Enabled, Entity, Result, World};
 use playhouse_math::{MatrixExt, ORIGIN, Transform};
 
-use super::mirror::{Mirror, above};
+use super::mirror::Mirror;
 use crate::error::Failures;
+use crate::motion::travel;
 
 /// The most seconds that a character moves for in one frame.
 const LONGEST_MOVE: f32 = 1e6;
@@ -15,7 +16,7 @@ const LONGEST_MOVE: f32 = 1e6;
 /// Gives `entity` the position and rotation of `place`, which is in world space.
 pub(crate) fn put(world: &mut World, entity: Entity, place: &Transform) -> Result {
     let (mut position, mut rotation) = (place.position, place.rotation);
-    if let Some(parent) = above(world, entity) {
+    if let Some(parent) = travel::above(world, entity) {
         let Some(inverse) = world.world_matrix(parent)?.try_inverse() else { return Ok(()) };
         position = inverse.apply_to_point(position);
         rotation = world.world_transform(parent)?.rotation.inverse() * rotation;
@@ -82,8 +83,7 @@ pub(crate) fn step(world: &mut World, dt: f32) -> Result {
             let place = collision.transform(entity);
             // Writing to a child at rest would only add rounding.
             if let Some(place) = place.filter(|_| place != collision.interpolated(entity, 0.0)) {
-                let depth =
-                    std::iter::successors(above(world, entity), |&it| above(world, it)).count();
+                let depth = travel::lineage(world, entity).count();
                 moved.push((depth, entity, place));
             }
         }
