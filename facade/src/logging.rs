@@ -1,8 +1,11 @@
 //! Warnings and errors reach standard error even in a game that has no logger.
 
-use std::fmt::Arguments;
+use std::collections::BTreeSet;
+use std::fmt::{Arguments, Display};
+use std::sync::{Mutex, PoisonError};
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
+use playhouse_components::World;
 
 /// Logs at a level, or prints if there is no logger to hear it.
 macro_rules! report {
@@ -43,5 +46,20 @@ impl Log for Stderr {
 pub(crate) fn install() {
     if log::set_logger(&Stderr).is_ok() {
         log::set_max_level(LevelFilter::Warn);
+    }
+}
+
+/// The warnings that an engine has given.
+#[derive(Debug, Default)]
+pub(crate) struct Warnings(Mutex<BTreeSet<String>>);
+
+/// Logs a warning, unless this engine has logged the same words before.
+pub(crate) fn warn_once(world: &World, message: impl Display) {
+    let message = message.to_string();
+    let is_new = world.resource::<Warnings>().map_or(true, |given| {
+        given.0.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone())
+    });
+    if is_new {
+        report!(Warn, "{message}");
     }
 }

@@ -47,7 +47,7 @@ macro_rules! words {
     )*};
 }
 
-impl Serializer for &mut StateHasher {
+impl<'a> Serializer for &'a mut StateHasher {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -55,8 +55,8 @@ impl Serializer for &mut StateHasher {
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
     type SerializeMap = Self;
-    type SerializeStruct = Self;
-    type SerializeStructVariant = Self;
+    type SerializeStruct = Fields<'a>;
+    type SerializeStructVariant = Fields<'a>;
 
     words! {
         serialize_bool(flag: bool) => flag.into();
@@ -154,18 +154,18 @@ impl Serializer for &mut StateHasher {
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Error> {
-        Ok(self)
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a>, Error> {
+        Ok(Fields { hasher: self, name })
     }
 
     fn serialize_struct_variant(
         self,
-        _: &str,
+        name: &'static str,
         variant: u32,
         _: &str,
         _: usize,
-    ) -> Result<Self, Error> {
-        self.mix(variant.into()).map(|()| self)
+    ) -> Result<Fields<'a>, Error> {
+        self.mix(variant.into()).map(|()| Fields { hasher: self, name })
     }
 
     fn is_human_readable(&self) -> bool {
@@ -174,23 +174,17 @@ impl Serializer for &mut StateHasher {
 }
 
 macro_rules! compounds {
-    ($($compound:ident: $($method:ident($($key:ty)?)),+ $(=> $skip:ident)?;)*) => {$(
+    ($($compound:ident: $($method:ident),+;)*) => {$(
         impl ser::$compound for &mut StateHasher {
             type Ok = ();
             type Error = Error;
 
             $(
                 #[inline]
-                fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Done {
+                fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
                     value.serialize(&mut **self)
                 }
             )+
-
-            $(
-                fn $skip(&mut self, name: &'static str) -> Done {
-                    self.bytes(name.as_bytes())
-                }
-            )?
 
             #[inline]
             fn end(self) -> Done {
@@ -201,11 +195,45 @@ macro_rules! compounds {
 }
 
 compounds! {
-    SerializeSeq: serialize_element();
-    SerializeTuple: serialize_element();
-    SerializeTupleStruct: serialize_field();
-    SerializeTupleVariant: serialize_field();
-    SerializeMap: serialize_key(), serialize_value();
-    SerializeStruct: serialize_field(&'static str) => skip_field;
-    SerializeStructVariant: serialize_field(&'static str) => skip_field;
+    SerializeSeq: serialize_element;
+    SerializeTuple: serialize_element;
+    SerializeTupleStruct: serialize_field;
+    SerializeTupleVariant: serialize_field;
+    SerializeMap: serialize_key, serialize_value;
 }
+
+/// The fields of a struct or of an enum's variant.
+pub(crate) struct Fields<'a> {
+    hasher: &'a mut StateHasher,
+    /// The type's serde name, which no file holds. `Lamp+flicker+hum` says that `flicker` and `hum`
+    /// were added after hashes of `Lamp` were first kept, and so leave no trace while skipped.
+    name: &'static str,
+}
+
+macro_rules! fields {
+    ($($compound:ident)*) => {$(
+        impl ser::$compound for Fields<'_> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, _: &str, value: &T) -> Done {
+                value.serialize(&mut *self.hasher)
+            }
+
+            fn skip_field(&mut self, field: &'static str) -> Done {
+                if self.name.split('+').skip(1).any(|added| added == field) {
+                    return Ok(());
+                }
+                self.hasher.bytes(field.as_bytes())
+            }
+
+            #[inline]
+            fn end(self) -> Done {
+                self.hasher.mix(END)
+            }
+        }
+    )*};
+}
+
+fields!(SerializeStruct SerializeStructVariant);

@@ -68,6 +68,7 @@ impl Engine {
         world.insert_resource(levels.names().clone());
         world.insert_resource(Assets::new(options.asset_root));
         world.insert_resource(Requests::default());
+        world.insert_resource(crate::logging::Warnings::default());
         world.input_mut().rebind(options.bindings);
         install(&mut world)?;
         for setup in options.setups {
