@@ -37,7 +37,7 @@ pub use query::{
 };
 pub use relations::{Backrefs, BackrefsIter, Ref, RefField, Refs};
 pub use schema::{BoundedString, Component, Field, FieldInfo, FieldValue, Presence, Registration};
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, StateHashes};
 pub use storage::Storage;
 pub use system::{
     Commands, Dt, IntoSystem, Objects, Removed, Res, ResMut, Stage, System, SystemLabel,

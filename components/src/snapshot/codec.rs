@@ -17,7 +17,8 @@ const MAX_NESTING: usize = 256;
 
 pub(crate) enum Sink {
     Bytes(Vec<u8>),
-    Hash(StateHasher),
+    Hash(StateHasher<false>),
+    Hashes(StateHasher<true>),
 }
 
 impl Sink {
@@ -33,7 +34,33 @@ impl Sink {
             Self::Hash(hasher) => {
                 value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
             }
+            Self::Hashes(hasher) => {
+                value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
+            }
         }
+    }
+
+    /// Keeps what `write` puts out of the tolerant hash.
+    pub fn except_tolerant<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let before = if let Self::Hashes(hasher) = self { hasher.tolerant } else { 0 };
+        let result = write(self);
+        if let Self::Hashes(hasher) = self {
+            hasher.tolerant = before;
+        }
+        result
+    }
+
+    /// Puts a list in the tolerant hash alone.
+    pub fn tolerant_list<T: Serialize>(
+        &mut self,
+        items: impl Iterator<Item = T> + Clone,
+    ) -> Result {
+        let Self::Hashes(StateHasher { exact: before, .. }) = *self else { return Ok(()) };
+        self.list(items)?;
+        if let Self::Hashes(hasher) = self {
+            hasher.exact = before;
+        }
+        Ok(())
     }
 
     /// Puts a count, then that many items.
@@ -119,16 +146,27 @@ impl Codec {
     }
 }
 
+/// What a snapshot says of a saved resource that the world lacks.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Absence {
+    /// It lists the name, so a snapshot without the name says nothing of the resource.
+    Listed,
+    /// Nothing, so a snapshot without the name says that the resource is absent.
+    Implied,
+}
+
 pub(crate) struct ResourceCodec {
     pub rust_type: Named,
+    pub absence: Absence,
     pub write: Write,
     pub read: Read,
 }
 
 impl ResourceCodec {
-    pub fn new<R: Serialize + DeserializeOwned + Send + Sync + 'static>() -> Self {
+    pub fn new<R: Serialize + DeserializeOwned + Send + Sync + 'static>(absence: Absence) -> Self {
         Self {
             rust_type: Named::of::<R>(),
+            absence,
             write: write::<R>,
             read: |source| Ok(Box::new(source.value::<R>()?)),
         }

@@ -9,32 +9,50 @@ type Done = Result<(), Error>;
 /// Closes a sequence, map or struct, so that items cannot pass for their neighbours.
 const END: u64 = 0x6a09_e667_f3bc_c908;
 
-#[derive(Default)]
-pub(crate) struct StateHasher(u64);
+/// Each step is a bijection, so a change to any one word changes the result.
+#[inline]
+fn step(hash: u64, word: u64) -> u64 {
+    let product = (hash ^ word).wrapping_add(END).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 32
+}
 
-impl StateHasher {
-    /// Each step is a bijection, so a change to any one word changes the result.
+#[inline]
+fn step_bytes(hash: u64, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().fold(hash, |hash, word| step(hash, u64::from_le_bytes(*word)));
+    let hash = step(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+    step(hash, bytes.len() as u64)
+}
+
+#[inline]
+pub(super) fn checksum(bytes: &[u8]) -> u64 {
+    step_bytes(0, bytes)
+}
+
+/// Keeps the exact hash and, if `BOTH`, the tolerant one. They tell a struct's fields apart in
+/// opposite ways: the first by the names of those skipped, the second by the names of those written.
+#[derive(Default)]
+pub(crate) struct StateHasher<const BOTH: bool> {
+    pub exact: u64,
+    pub tolerant: u64,
+}
+
+impl<const BOTH: bool> StateHasher<BOTH> {
     #[inline]
     fn mix(&mut self, word: u64) -> Done {
-        let product = (self.0 ^ word).wrapping_add(END).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = product ^ product >> 32;
+        self.exact = step(self.exact, word);
+        if BOTH {
+            self.tolerant = step(self.tolerant, word);
+        }
         Ok(())
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Done {
-        let (words, rest) = bytes.as_chunks();
-        words.iter().try_for_each(|word| self.mix(u64::from_le_bytes(*word)))?;
-        self.mix(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))?;
-        self.mix(bytes.len() as u64)
-    }
-
-    pub fn finish(&self) -> u64 {
-        self.0
-    }
-
-    pub fn checksum(bytes: &[u8]) -> u64 {
-        let mut hasher = Self::default();
-        hasher.bytes(bytes).map_or(0, |()| hasher.finish())
+        self.exact = step_bytes(self.exact, bytes);
+        if BOTH {
+            self.tolerant = step_bytes(self.tolerant, bytes);
+        }
+        Ok(())
     }
 }
 
@@ -47,7 +65,7 @@ macro_rules! words {
     )*};
 }
 
-impl<'a> Serializer for &'a mut StateHasher {
+impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -55,8 +73,8 @@ impl<'a> Serializer for &'a mut StateHasher {
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
     type SerializeMap = Self;
-    type SerializeStruct = Fields<'a>;
-    type SerializeStructVariant = Fields<'a>;
+    type SerializeStruct = Fields<'a, BOTH>;
+    type SerializeStructVariant = Fields<'a, BOTH>;
 
     words! {
         serialize_bool(flag: bool) => flag.into();
@@ -154,8 +172,8 @@ impl<'a> Serializer for &'a mut StateHasher {
     }
 
     #[inline]
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a>, Error> {
-        Ok(Fields { hasher: self, name })
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a, BOTH>, Error> {
+        Ok(Fields { hasher: self, name, has_gap: false })
     }
 
     fn serialize_struct_variant(
@@ -164,8 +182,8 @@ impl<'a> Serializer for &'a mut StateHasher {
         variant: u32,
         _: &str,
         _: usize,
-    ) -> Result<Fields<'a>, Error> {
-        self.mix(variant.into()).map(|()| Fields { hasher: self, name })
+    ) -> Result<Fields<'a, BOTH>, Error> {
+        self.mix(variant.into()).map(|()| Fields { hasher: self, name, has_gap: false })
     }
 
     fn is_human_readable(&self) -> bool {
@@ -175,7 +193,7 @@ impl<'a> Serializer for &'a mut StateHasher {
 
 macro_rules! compounds {
     ($($compound:ident: $($method:ident),+;)*) => {$(
-        impl ser::$compound for &mut StateHasher {
+        impl<const BOTH: bool> ser::$compound for &mut StateHasher<BOTH> {
             type Ok = ();
             type Error = Error;
 
@@ -203,29 +221,48 @@ compounds! {
 }
 
 /// The fields of a struct or of an enum's variant.
-pub(crate) struct Fields<'a> {
-    hasher: &'a mut StateHasher,
+pub(crate) struct Fields<'a, const BOTH: bool> {
+    hasher: &'a mut StateHasher<BOTH>,
     /// The type's serde name, which no file holds. `Lamp+flicker+hum` says that `flicker` and `hum`
     /// were added after hashes of `Lamp` were first kept, and so leave no trace while skipped.
     name: &'static str,
+    /// Whether one of those has been skipped so far.
+    has_gap: bool,
+}
+
+impl<const BOTH: bool> Fields<'_, BOTH> {
+    #[inline]
+    fn was_added_later(&self, field: &str) -> bool {
+        self.name.as_bytes().split(|&byte| byte == b'+').skip(1).any(|it| it == field.as_bytes())
+    }
 }
 
 macro_rules! fields {
     ($($compound:ident)*) => {$(
-        impl ser::$compound for Fields<'_> {
+        impl<const BOTH: bool> ser::$compound for Fields<'_, BOTH> {
             type Ok = ();
             type Error = Error;
 
             #[inline]
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, _: &str, value: &T) -> Done {
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &str, value: &T) -> Done {
+                if BOTH {
+                    // The name's checksum waits for no earlier step, so it costs little.
+                    self.hasher.tolerant = step(self.hasher.tolerant, checksum(field.as_bytes()));
+                }
+                // Without its name, this field could pass for the one that left no trace.
+                if self.has_gap && self.was_added_later(field) {
+                    self.hasher.exact = step_bytes(self.hasher.exact, field.as_bytes());
+                }
                 value.serialize(&mut *self.hasher)
             }
 
             fn skip_field(&mut self, field: &'static str) -> Done {
-                if self.name.split('+').skip(1).any(|added| added == field) {
-                    return Ok(());
+                if self.was_added_later(field) {
+                    self.has_gap = true;
+                } else {
+                    self.hasher.exact = step_bytes(self.hasher.exact, field.as_bytes());
                 }
-                self.hasher.bytes(field.as_bytes())
+                Ok(())
             }
 
             #[inline]

@@ -15,9 +15,9 @@ use std::fmt;
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use codec::Sink;
+use codec::{Absence, Sink};
 pub(crate) use codec::{Codec, ResourceCodec};
-use hasher::StateHasher;
+use hasher::{StateHasher, checksum};
 
 use crate::schema::{Named, Persistence};
 use crate::storage::ComponentId;
@@ -55,6 +55,18 @@ pub struct Snapshot {
     bytes: Vec<u8>,
 }
 
+/// Two hashes of one state, from [`World::state_hashes`]. Both are the same on every platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct StateHashes {
+    /// What [`World::state_hash`] gives.
+    pub exact: u64,
+    /// A hash to keep across versions of a game. It leaves out skipped fields, resources that are
+    /// absent or not covered, and what systems have yet to see of changes. It takes in the names of
+    /// the fields that are written, so renaming one changes it.
+    pub tolerant: u64,
+}
+
 fn damaged(fault: impl fmt::Display) -> Error {
     WorldErrorKind::InvalidSnapshot.error(format_args!("the snapshot is damaged: {fault}"))
 }
@@ -78,9 +90,7 @@ impl Snapshot {
             )));
         }
         match rest.split_first_chunk() {
-            Some((sum, body)) if u64::from_le_bytes(*sum) == StateHasher::checksum(body) => {
-                Ok(Self { bytes })
-            }
+            Some((sum, body)) if u64::from_le_bytes(*sum) == checksum(body) => Ok(Self { bytes }),
             _ => Err(damaged("its checksum does not match")),
         }
     }
@@ -145,10 +155,10 @@ impl World {
         self.schedule.check_restorable()?;
         let closures = self.handler_keys()?;
         let mut sink = Sink::Bytes(vec![0; HEADER]);
-        Error::catch(|| self.write_state(&mut sink))?;
+        Error::catch(|| self.write_state(&mut sink, &|_| true))?;
         sink.put(&closures)?;
         let Sink::Bytes(mut bytes) = sink else { unreachable!("a sink keeps its kind") };
-        let sum = StateHasher::checksum(&bytes[HEADER..]);
+        let sum = checksum(&bytes[HEADER..]);
         bytes[..HEADER].copy_from_slice(
             &[&MAGIC[..], &Snapshot::VERSION.to_le_bytes(), &sum.to_le_bytes()].concat(),
         );
@@ -160,9 +170,32 @@ impl World {
     pub fn state_hash(&self) -> Result<u64> {
         self.at_rest("hash the world")?;
         let mut sink = Sink::Hash(StateHasher::default());
-        Error::catch(|| self.write_state(&mut sink))?;
+        Error::catch(|| self.write_state(&mut sink, &|_| true))?;
         let Sink::Hash(hasher) = sink else { unreachable!("a sink keeps its kind") };
-        Ok(hasher.finish())
+        Ok(hasher.exact)
+    }
+
+    /// The [`state_hash`](Self::state_hash), and a hash that survives harmless additions to the
+    /// game, from one walk. The second takes in the saved resources whose names `covers` accepts.
+    ///
+    /// ```
+    /// use playhouse_components::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let before = world.state_hashes(|_| true)?;
+    /// world.add_system(Stage::UPDATE, |_: Query<Entity, Changed<Transform>>| {})?;
+    /// let after = world.state_hashes(|_| true)?;
+    /// assert_eq!(after.exact, world.state_hash()?);
+    /// assert_ne!(after.exact, before.exact);
+    /// assert_eq!(after.tolerant, before.tolerant);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn state_hashes(&self, covers: impl Fn(&str) -> bool) -> Result<StateHashes> {
+        self.at_rest("hash the world")?;
+        let mut sink = Sink::Hashes(StateHasher::default());
+        Error::catch(|| self.write_state(&mut sink, &covers))?;
+        let Sink::Hashes(hasher) = sink else { unreachable!("a sink keeps its kind") };
+        Ok(StateHashes { exact: hasher.exact, tolerant: hasher.tolerant })
     }
 
     /// Makes snapshots and the state hash cover the resource `R`, under a name that must not change.
@@ -170,6 +203,29 @@ impl World {
     ///
     /// It fails if the type has another name, or the name another type.
     pub fn save_resource<R>(&mut self, name: &str) -> Result
+    where
+        R: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        self.name_resource::<R>(name, Absence::Listed)
+    }
+
+    /// Like [`save_resource`](Self::save_resource), but while the world has no `R` it takes no room
+    /// in a snapshot or in the state hash, and restoring a snapshot without one removes it.
+    ///
+    /// So a library can gain saved state without changing the hashes of games that do not use it.
+    pub fn save_resource_if_present<R>(&mut self, name: &str) -> Result
+    where
+        R: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        self.name_resource::<R>(name, Absence::Implied)
+    }
+
+    /// The names of all saved resources, present or not, sorted.
+    pub fn saved_resource_names(&self) -> impl Iterator<Item = &str> {
+        self.resources.saved.keys().map(String::as_str)
+    }
+
+    fn name_resource<R>(&mut self, name: &str, absence: Absence) -> Result
     where
         R: Serialize + DeserializeOwned + Send + Sync + 'static,
     {
@@ -182,7 +238,7 @@ impl World {
                 "cannot save {own} as \"{name}\": {other} is saved as \"{taken}\"; give each type one name"
             )));
         }
-        self.resources.saved.insert(name.to_owned(), ResourceCodec::new::<R>());
+        self.resources.saved.insert(name.to_owned(), ResourceCodec::new::<R>(absence));
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 
 use super::codec::Source;
-use super::{Codec, damaged, marks};
+use super::{Absence, Codec, damaged, marks};
 use crate::schema::{Persistence, ShapeId};
 use crate::storage::ComponentId;
 use crate::world::{Bond, Deleted, Flags, State, check_tag};
@@ -40,10 +40,17 @@ impl Pending {
     }
 }
 
-struct SavedType {
-    id: ComponentId,
-    codec: Codec,
+struct SavedType<'a> {
+    name: &'a str,
+    /// `None` if this world does not save the type, which matters only if there are values of it.
+    known: Option<(ComponentId, Codec)>,
     members: Vec<u32>,
+}
+
+impl SavedType<'_> {
+    fn known(&self) -> Result<(ComponentId, Codec)> {
+        self.known.ok_or_else(|| unknown("component", self.name, "call `register` for its type"))
+    }
 }
 
 fn ensure(holds: bool, fault: &str) -> Result {
@@ -73,32 +80,29 @@ impl World {
         let mut pending = Pending { base, runs, stores: Vec::new() };
 
         let mut types = source.list(|source| self.saved_type(source.take()?))?;
-        ensure(
-            types.is_sorted_by(|a, b| self.registry[a.id].name < self.registry[b.id].name),
-            "a type repeats",
-        )?;
+        ensure(types.is_sorted_by(|a, b| a.name < b.name), "a type repeats")?;
         self.read_entities(source, &mut state, &mut types)?;
         for saved in &types {
             self.read_store(source, &mut state, saved, &mut pending)?;
         }
-        let resources =
-            source.list(|source| self.read_resource(source))?.into_iter().flatten().collect();
+        let resources = self.read_resources(source)?;
         Ok(Loaded { state, resources, closures: source.take()?, pending })
     }
 
-    fn saved_type(&self, name: &str) -> Result<SavedType> {
-        let known = self.registry.names.get(name).map(|&id| (id, &self.registry[id].persistence));
-        let Some((id, &Persistence::Saved(codec))) = known else {
-            return Err(unknown("component", name, "call `register` for its type"));
+    fn saved_type<'a>(&self, name: &'a str) -> Result<SavedType<'a>> {
+        let named = self.registry.names.get(name).map(|&id| (id, &self.registry[id].persistence));
+        let known = match named {
+            Some((id, &Persistence::Saved(codec))) => Some((self.registry.usable(id)?, codec)),
+            _ => None,
         };
-        Ok(SavedType { id: self.registry.usable(id)?, codec, members: Vec::new() })
+        Ok(SavedType { name, known, members: Vec::new() })
     }
 
     fn read_entities(
         &mut self,
         source: &mut Source<'_>,
         state: &mut State,
-        types: &mut [SavedType],
+        types: &mut [SavedType<'_>],
     ) -> Result {
         let count: u32 = source.take()?;
         ensure(count <= Self::MAX_ENTITIES, "it has too many entities")?;
@@ -121,7 +125,8 @@ impl World {
                 let listed: Vec<usize> = source.list(Source::take)?;
                 let distinct: BTreeSet<_> = listed.iter().filter(|&&at| at < types.len()).collect();
                 ensure(distinct.len() == listed.len(), "an entity's types are not in the list")?;
-                let ids: Vec<_> = listed.iter().map(|&at| types[at].id).collect();
+                let ids = listed.iter().map(|&at| Ok(types[at].known()?.0));
+                let ids: Vec<_> = ids.collect::<Result<_>>()?;
                 shapes.push((self.shapes.intern(&ids, &self.registry), listed));
             }
             let (shape, listed) =
@@ -144,7 +149,7 @@ impl World {
             if mark & marks::DISABLED != 0 {
                 for at in source.list(Source::take::<usize>)? {
                     ensure(listed.contains(&at), "a missing component is disabled")?;
-                    state.disabled.insert((index, types[at].id));
+                    state.disabled.insert((index, types[at].known()?.0));
                     state.slots[index].flags.set(Flags::HAS_DISABLED, true);
                 }
             }
@@ -156,16 +161,16 @@ impl World {
         &mut self,
         source: &mut Source<'_>,
         state: &mut State,
-        saved: &SavedType,
+        saved: &SavedType<'_>,
         pending: &mut Pending,
     ) -> Result {
-        let (SavedType { id, codec, members }, now) = (saved, self.now());
-        let note =
-            |entity| format!("cannot restore {} of object {entity}", self.registry[*id].name);
+        let (SavedType { name, members, .. }, now) = (saved, self.now());
+        let note = |entity| format!("cannot restore {name} of object {entity}");
         for &index in members {
-            let store = &mut state.stores[*id];
+            let (id, codec) = saved.known()?;
+            let store = &mut state.stores[id];
             if store.is_full() {
-                return Err(self.store_full(*id).context("cannot restore the snapshot"));
+                return Err(self.store_full(id).context("cannot restore the snapshot"));
             }
             (codec.read_into)(source, store, index, now)
                 .with_context(|| note(state.slots.entity(index)))?;
@@ -173,8 +178,9 @@ impl World {
         state.deleted.extend(source.list(|source| {
             let (entity, frames_left): (Entity, u8) = source.take()?;
             ensure((1..=2).contains(&frames_left), "a deleted component is too old")?;
+            let (id, codec) = saved.known()?;
             let value = (codec.read)(source).with_context(|| note(entity))?;
-            Ok(((*id, entity), Deleted { value, frames_left }))
+            Ok(((id, entity), Deleted { value, frames_left }))
         })?);
         if source.take()? {
             let mut stamp = || source.take().map(|level| pending.stamp(level));
@@ -184,9 +190,17 @@ impl World {
             let removed = source.list(|source| {
                 source.take().map(|(entity, level)| (entity, pending.stamp(level)))
             })?;
-            pending.stores.push(PendingStore { id: *id, members, removed });
+            pending.stores.extend(saved.known.map(|(id, _)| PendingStore { id, members, removed }));
         }
         Ok(())
+    }
+
+    fn read_resources(&self, source: &mut Source<'_>) -> Result<Vec<ResourceValue>> {
+        let listed = source.list(|source| self.read_resource(source))?;
+        // They are applied in order, so a resource that is listed is put in after it is taken out.
+        let implied = self.resources.saved.values().filter(|it| it.absence == Absence::Implied);
+        let absent = implied.map(|codec| (codec.rust_type.type_id, None));
+        Ok(absent.chain(listed.into_iter().flatten()).collect())
     }
 
     fn read_resource(&self, source: &mut Source<'_>) -> Result<Option<ResourceValue>> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Codec, Sink, marks};
+use super::{Absence, Codec, Sink, marks};
 use crate::schema::Persistence;
 use crate::storage::{ComponentId, NONE};
 use crate::world::{Bond, Flags, missing_resource};
@@ -18,17 +18,40 @@ impl Runs {
     }
 }
 
+/// A saved type of which there is anything to say.
+struct ListedType {
+    id: ComponentId,
+    codec: Codec,
+    /// False if it is listed only for its log of removals, which the tolerant hash leaves out.
+    has_values: bool,
+}
+
+/// Puts some types as their places in the list, which for the tolerant hash is a shorter list.
+fn write_type_numbers(sink: &mut Sink, types: &[ListedType], numbers: &[u32]) -> Result {
+    sink.except_tolerant(|sink| sink.list(numbers.iter()))?;
+    let place = |&at: &u32| types[..at as usize].iter().filter(|it| it.has_values).count() as u32;
+    sink.tolerant_list(numbers.iter().map(place))
+}
+
 impl World {
-    pub(super) fn write_state(&self, sink: &mut Sink) -> Result {
+    /// `covers` picks, by name, the resources that reach the tolerant hash.
+    pub(super) fn write_state(&self, sink: &mut Sink, covers: &dyn Fn(&str) -> bool) -> Result {
         sink.put(&(self.state.game_paused, self.state.slots.next_order))?;
-        let runs = self.write_runs(sink)?;
+        let runs = sink.except_tolerant(|sink| self.write_runs(sink))?;
         let types = self.types_to_save()?;
-        sink.list(types.iter().map(|&(id, _)| &self.registry[id].name))?;
+        let name = |listed: &ListedType| &self.registry[listed.id].name;
+        sink.except_tolerant(|sink| sink.list(types.iter().map(name)))?;
+        sink.tolerant_list(types.iter().filter(|listed| listed.has_values).map(name))?;
         self.write_entities(sink, &types)?;
-        for &(id, codec) in &types {
-            self.write_store(sink, id, codec, &runs)?;
+        for &ListedType { id, codec, has_values } in &types {
+            if has_values {
+                self.write_values(sink, id, codec)?;
+            } else {
+                sink.except_tolerant(|sink| self.write_values(sink, id, codec))?;
+            }
+            sink.except_tolerant(|sink| self.write_unseen_changes(sink, id, &runs))?;
         }
-        self.write_resources(sink)
+        self.write_resources(sink, covers)
     }
 
     fn write_runs(&self, sink: &mut Sink) -> Result<Runs> {
@@ -54,8 +77,8 @@ impl World {
             .map(|(&(_, entity), old)| (entity, old))
     }
 
-    /// The saved types of which there is anything to say, by name.
-    fn types_to_save(&self) -> Result<Vec<(ComponentId, Codec)>> {
+    /// The types to list, in the order of their names.
+    fn types_to_save(&self) -> Result<Vec<ListedType>> {
         let mut types = Vec::new();
         for id in self.state.stores.ids() {
             let (store, info) = (&self.state.stores[id], &self.registry[id]);
@@ -66,7 +89,8 @@ impl World {
                 (Persistence::Saved(codec), _)
                     if holder.is_some() || removals.is_some_and(|log| !log.is_empty()) =>
                 {
-                    types.push((self.registry.usable(id)?, *codec));
+                    let id = self.registry.usable(id)?;
+                    types.push(ListedType { id, codec: *codec, has_values: holder.is_some() });
                 }
                 (Persistence::Undeclared, Some(holder)) => {
                     let (name, object) = (info.rust_type, self.describe(holder));
@@ -81,14 +105,14 @@ impl World {
                 _ => {}
             }
         }
-        types.sort_by_key(|&(id, _)| &self.registry[id].name);
+        types.sort_by_key(|listed| &self.registry[listed.id].name);
         Ok(types)
     }
 
-    fn write_entities(&self, sink: &mut Sink, types: &[(ComponentId, Codec)]) -> Result {
+    fn write_entities(&self, sink: &mut Sink, types: &[ListedType]) -> Result {
         let state = &self.state;
         let number =
-            |id: &ComponentId| types.iter().position(|(saved, _)| saved == id).map(|at| at as u32);
+            |id: &ComponentId| types.iter().position(|listed| listed.id == *id).map(|at| at as u32);
         // Shapes are numbered as they first appear, once transient types are left out.
         let (mut shapes, mut shape_numbers) = (BTreeMap::new(), vec![NONE; self.shapes.len()]);
         sink.put(&(state.slots.generations().len() as u64))?;
@@ -121,7 +145,7 @@ impl World {
                 shape_numbers[slot.shape.at()] = shape;
                 sink.put(&shape)?;
                 if shape == next {
-                    sink.list(saved.iter())?;
+                    write_type_numbers(sink, types, &saved)?;
                 }
             } else {
                 sink.put(&shape_numbers[slot.shape.at()])?;
@@ -136,13 +160,13 @@ impl World {
             if has_disabled {
                 let mut numbers: Vec<_> = disabled().collect();
                 numbers.sort_unstable();
-                sink.list(numbers.iter())?;
+                write_type_numbers(sink, types, &numbers)?;
             }
         }
         Ok(())
     }
 
-    fn write_store(&self, sink: &mut Sink, id: ComponentId, codec: Codec, runs: &Runs) -> Result {
+    fn write_values(&self, sink: &mut Sink, id: ComponentId, codec: Codec) -> Result {
         let store = &self.state.stores[id];
         let note = |entity| {
             format!("cannot save {} of {}", self.registry[id].rust_type, self.describe(entity))
@@ -157,7 +181,11 @@ impl World {
             sink.put(&(entity, old.frames_left))?;
             (codec.write)(&*old.value, sink).with_context(|| note(entity))?;
         }
+        Ok(())
+    }
 
+    fn write_unseen_changes(&self, sink: &mut Sink, id: ComponentId, runs: &Runs) -> Result {
+        let store = &self.state.stores[id];
         let watched =
             store.history.as_ref().and_then(|history| Some((history, history.added.as_ref()?)));
         sink.put(&watched.is_some())?;
@@ -173,16 +201,26 @@ impl World {
         Ok(())
     }
 
-    fn write_resources(&self, sink: &mut Sink) -> Result {
-        sink.put(&(self.resources.saved.len() as u64))?;
-        for (name, codec) in &self.resources.saved {
-            let note = || format!("cannot save the resource \"{name}\"");
-            if self.resources.lifted.contains(&codec.rust_type) {
-                return Err(missing_resource(&self.resources, codec.rust_type).context(note()));
-            }
-            let value = self.resources.any(codec.rust_type.type_id);
-            sink.put(&(name, value.is_some()))?;
-            value.map_or(Ok(()), |value| (codec.write)(value, sink)).with_context(note)?;
+    fn write_resources(&self, sink: &mut Sink, covers: &dyn Fn(&str) -> bool) -> Result {
+        let note = |name: &str| format!("cannot save the resource \"{name}\"");
+        let saved = self.resources.saved.iter();
+        if let Some((name, codec)) =
+            saved.clone().find(|(_, codec)| self.resources.lifted.contains(&codec.rust_type))
+        {
+            return Err(missing_resource(&self.resources, codec.rust_type).context(note(name)));
+        }
+        let listed = saved
+            .map(|(name, codec)| (name, codec, self.resources.any(codec.rust_type.type_id)))
+            .filter(|(_, codec, value)| value.is_some() || codec.absence == Absence::Listed);
+        sink.except_tolerant(|sink| sink.put(&(listed.clone().count() as u64)))?;
+        for (name, codec, value) in listed {
+            let write = |sink: &mut Sink| {
+                sink.put(&(name, value.is_some()))?;
+                value.map_or(Ok(()), |value| (codec.write)(value, sink))
+            };
+            let is_covered = value.is_some() && covers(name);
+            let written = if is_covered { write(sink) } else { sink.except_tolerant(write) };
+            written.with_context(|| note(name))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The world, through its public API.
 
 mod events;
+mod hashes;
 mod hooks;
 mod journal;
 mod memory;
