@@ -14,9 +14,9 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Any error, with notes on what was being done.
 ///
-/// `?` converts every standard error and every string to it. For that to work it cannot be a
-/// standard error itself: [`into_boxed`](Self::into_boxed) makes one. `Debug` and `Display` both
-/// print one line.
+/// `?` converts every standard error and every string to it, and converts it to
+/// `Box<dyn std::error::Error>`. For a box that is also `Send + Sync`, call
+/// [`into_boxed`](Self::into_boxed). `Debug` and `Display` both print one line.
 ///
 /// ```
 /// use playhouse_components::{Context, Result};
@@ -60,6 +60,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn and_any(self, other: Result) -> Self {
+        other.err().into_iter().fold(self, Self::and)
+    }
+
     /// The failures that followed this one in the same call, such as other objects' ticks.
     pub fn others(&self) -> &[Self] {
         &self.0.others
@@ -80,7 +84,21 @@ impl Error {
         self.downcast_ref().map(WorldError::kind)
     }
 
-    /// This error as a standard one, for other libraries.
+    /// This error as a standard one, whose `source` is the cause. `?` turns it back, with its notes.
+    ///
+    /// ```
+    /// use playhouse_components::{Error, World};
+    ///
+    /// fn plain(world: &mut World) -> Result<(), Box<dyn std::error::Error>> {
+    ///     world.step(0.5)?;
+    ///     Ok(())
+    /// }
+    ///
+    /// fn for_threads(world: &mut World) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+    ///     world.step(0.5).map_err(Error::into_boxed)?;
+    ///     Ok(())
+    /// }
+    /// ```
     pub fn into_boxed(self) -> Box<dyn StdError + Send + Sync> {
         self.0
     }
@@ -95,7 +113,10 @@ impl Error {
     fn panicked(payload: Box<dyn Any + Send>) -> Self {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        WorldErrorKind::Panicked.error(format_args!("panicked: {message}"))
+        let error = WorldErrorKind::Panicked.error(format_args!("panicked: {message}"));
+        // The payload may be any value, so dropping it may panic too.
+        catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget);
+        error
     }
 }
 
@@ -106,6 +127,19 @@ impl<E: Into<Cause>> From<E> for Error {
             Ok(report) => Self(report),
             Err(cause) => Self(Box::new(Report { cause, notes: Vec::new(), others: Vec::new() })),
         }
+    }
+}
+
+// The same for `Send + Sync` would make the conversion above overlap with `From<T> for T`.
+impl From<Error> for Box<dyn StdError> {
+    fn from(error: Error) -> Self {
+        error.into_boxed()
+    }
+}
+
+impl From<Error> for Box<dyn StdError + Send> {
+    fn from(error: Error) -> Self {
+        error.into_boxed()
     }
 }
 

@@ -12,11 +12,15 @@ macro_rules! for_tuples {
 }
 
 mod behaviour;
+mod disposal;
 mod entity;
 mod error;
 mod query;
 mod relations;
 mod schema;
+#[cfg(doctest)]
+#[doc = include_str!("../tests/must_not_compile.md")]
+mod must_not_compile {}
 mod snapshot;
 mod storage;
 mod system;

@@ -65,7 +65,7 @@ pub enum WorldErrorKind {
     InvalidTime,
     /// Hooks or events set one another off without end.
     Runaway,
-    /// A hook, handler or system panicked.
+    /// A hook, handler or system panicked, or the `Drop` of a value did.
     Panicked,
     /// The world holds something that a snapshot cannot.
     NotSaveable,

@@ -66,8 +66,17 @@ pub fn component_items(variants: &[Variant], root: &TokenStream) -> TokenStream 
         quote!(#probe::each_ref(#binding, &mut |link| visit(&(#name, #cascade), link)))
     });
     let (holds_refs, expire_refs) = (holds_refs(variants, root), expire_refs(variants, root));
+    let fields = variants.iter().flat_map(|variant| &variant.fields).map(|field| {
+        let (name, probe) = (&field.name, field.probe(root));
+        quote!((#name, #probe::HOLDS_REFS))
+    });
     quote! {
         const HOLDS_REFS: bool = #holds_refs;
+
+        const REF_FIELDS: &'static [(&'static str, bool)] = {
+            use #root::__derive::Fallback as _;
+            &[#(#fields),*]
+        };
 
         #[inline]
         fn each_ref(&self, visit: &mut dyn ::core::ops::FnMut(&'static (&'static str, bool), &#root::Ref)) { #each_ref }

@@ -9,8 +9,9 @@ use std::collections::VecDeque;
 use super::events::{AnyEvent, Receiver};
 use super::frame::Frame;
 use super::{Origin, Ticker};
+use crate::disposal::dispose;
 use crate::storage::{ComponentId, Lent};
-use crate::{Actor, Component, EndReason, Entity, Error, Result, World, WorldErrorKind};
+use crate::{Actor, Component, Context, EndReason, Entity, Error, Result, World, WorldErrorKind};
 
 /// From this many scopes deep, events and end hooks wait, so that chains of them use no more stack.
 const WAITING_DEPTH: u32 = 64;
@@ -75,6 +76,15 @@ impl Calls {
         self.depth >= MAX_DEPTH
     }
 
+    /// Takes the failures that were noted after there were `earlier` of them.
+    #[inline]
+    pub fn failures_since(&mut self, earlier: usize) -> Result {
+        if self.failures.len() <= earlier {
+            return Ok(());
+        }
+        self.failures.drain(earlier..).reduce(Error::and).map_or(Ok(()), Err)
+    }
+
     /// Whether the component had yet to begin. From now on it counts as begun.
     pub fn take_unbegun(&mut self, entity: Entity, id: ComponentId) -> bool {
         let at = self.unbegun.iter().rposition(|&waiting| waiting == (entity, id));
@@ -124,10 +134,7 @@ impl World {
     pub(crate) fn reporting(&mut self, work: impl FnOnce(&mut Self)) -> Result {
         let earlier = self.calls.failures.len();
         work(self);
-        if self.calls.failures.len() <= earlier {
-            return Ok(());
-        }
-        self.calls.failures.drain(earlier..).reduce(Error::and).map_or(Ok(()), Err)
+        self.calls.failures_since(earlier)
     }
 
     /// Refuses an action from inside any scope.
@@ -187,10 +194,16 @@ impl World {
                 Deferred::Finish(root, reason) => {
                     self.finish(root, (allowance > 0).then_some(reason))
                 }
-                Deferred::Deliver(..) if allowance == 0 => {}
-                Deferred::Deliver(receiver, ..) if self.is_busy(receiver) => blocked.push(work),
+                Deferred::Deliver(receiver, ..) if allowance > 0 && self.is_busy(receiver) => {
+                    blocked.push(work)
+                }
                 Deferred::Deliver(receiver, target, event) => {
-                    self.deliver(receiver, target, &*event)
+                    if allowance > 0 {
+                        self.deliver(receiver, target, &*event);
+                    }
+                    let name = AnyEvent::named(&*event);
+                    let dropped = dispose(event).with_context(|| format!("dropping {name}"));
+                    self.calls.failures.extend(dropped.err());
                 }
             }
             let waiting = &mut self.calls.waiting;

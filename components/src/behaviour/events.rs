@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::handlers::{Closure, Installed, Owner};
 use super::{Deferred, Origin};
+use crate::disposal::{both, dispose_named};
 use crate::schema::{Named, Traits};
 use crate::storage::ComponentId;
 use crate::world::{Flags, Plan, Writer};
@@ -153,7 +154,8 @@ impl World {
     /// Gives an event to the world's handlers, now, in the order they were installed.
     #[inline]
     pub fn emit<E: Event>(&mut self, event: E) -> Result {
-        if self.has_listeners::<E>() { self.send(None, &event) } else { Ok(()) }
+        let sent = if self.has_listeners::<E>() { self.send(None, &event) } else { Ok(()) };
+        both(sent, dispose_named(event))
     }
 
     /// Gives an event, now, to an entity's components in order, then to its closures, its tags'
@@ -163,10 +165,9 @@ impl World {
     /// world's handlers follow. All of them run even if some fail.
     #[inline]
     pub fn emit_at<E: Event>(&mut self, entity: Entity, event: E) -> Result {
-        if self.has_listeners::<E>() && self.state.slots.is_readable(entity) {
-            return self.send(Some(entity), &event);
-        }
-        Ok(())
+        let is_heard = self.has_listeners::<E>() && self.state.slots.is_readable(entity);
+        let sent = if is_heard { self.send(Some(entity), &event) } else { Ok(()) };
+        both(sent, dispose_named(event))
     }
 
     /// Whether any component type or closure handles `E`, so that making one is worth the trouble.
@@ -301,14 +302,15 @@ impl World {
         self.calls.destroy_handlers_running =
             self.calls.destroy_handlers_running.saturating_sub(holds);
         self.calls.event_target = outer_target;
-        if let Some(handler) = self.handlers.at_mut(owner, order) {
-            handler.closure = Some(closure);
-        }
         if let Err(error) = result {
             let object = target.filter(|_| owner == Owner::Tags).map_or(owner, Owner::Entity);
             let note =
                 format!("a {} closure of {}", event.named(), self.describe_owner(object, None));
             self.calls.failures.push(error.context(note));
+        }
+        match self.handlers.at_mut(owner, order) {
+            Some(handler) => handler.closure = Some(closure),
+            None => self.dispose_closure(owner, None, event.named(), closure),
         }
         self.leave(scope);
     }

@@ -131,13 +131,13 @@ impl World {
     }
 
     /// Ends a frame: purges what was deleted in the one before, and tidies the storage.
+    ///
+    /// An error is a panic in the `Drop` of what was purged, or of a closure that was dropped
+    /// outside any hook by a call that returns no `Result`, such as [`cancel`](Self::cancel).
     pub fn end_frame(&mut self) -> Result {
         self.at_rest("end a frame")?;
         self.calls.frame = None;
-        self.state.deleted.retain(|_, deleted| {
-            deleted.frames_left -= 1;
-            deleted.frames_left > 0
-        });
+        self.purge_deleted();
         let now = self.now();
         for id in self.state.stores.ids() {
             let store = &mut self.state.stores[id];
@@ -148,7 +148,7 @@ impl World {
         }
         self.forget_seen_removals();
         self.shapes.collect(self.state.slots.shapes_mut(), &self.registry);
-        Ok(())
+        self.calls.failures_since(0)
     }
 
     fn pass(&mut self, phase: Phase, dt: f32, event: &dyn AnyEvent) -> Result {

@@ -3,9 +3,10 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, VecDeque};
 
+use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::storage::ComponentId;
-use crate::{Destroyed, Entity, Result, World, WorldErrorKind};
+use crate::{Context, Destroyed, Entity, Result, World, WorldErrorKind};
 
 /// Names an installed closure, for [`World::cancel`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,34 +132,52 @@ impl Handlers {
         all.sort_by_key(|handler| handler.order);
         all
     }
-
-    pub fn drop_handlers_of(&mut self, entity: Entity) {
-        self.extract(Owner::Entity(entity), |_| true);
-    }
-
-    pub fn drop_level_handlers(&mut self) {
-        for owner in [Owner::World, Owner::Tags] {
-            self.extract(owner, |handler| handler.origin != Origin::Permanent);
-        }
-    }
-
-    /// Undoes [`World::suspend_handlers`].
-    pub fn resume(&mut self, suspended: Suspended) {
-        for handler in self.extract_all() {
-            if let Some(&(_, order)) = suspended.orders.iter().find(|(id, _)| *id == handler.id) {
-                self.add(Installed { order, ..handler });
-            }
-        }
-        suspended.dropped.into_iter().for_each(|handler| self.add(handler));
-        self.next_order = suspended.next_order;
-        self.vacancies.clear();
-    }
 }
 
 impl World {
     /// Removes a closure, and returns whether it was still installed.
     pub fn cancel(&mut self, handler: HandlerId) -> bool {
-        !self.handlers.extract(handler.owner, |installed| installed.id == handler).is_empty()
+        let removed = self.handlers.extract(handler.owner, |installed| installed.id == handler);
+        let was_installed = !removed.is_empty();
+        self.dispose_handlers(removed);
+        was_installed
+    }
+
+    pub(crate) fn drop_handlers_of(&mut self, entity: Entity) {
+        let removed = self.handlers.extract(Owner::Entity(entity), |_| true);
+        self.dispose_handlers(removed);
+    }
+
+    pub(crate) fn drop_level_handlers(&mut self) {
+        for owner in [Owner::World, Owner::Tags] {
+            let removed = self.handlers.extract(owner, |it| it.origin != Origin::Permanent);
+            self.dispose_handlers(removed);
+        }
+    }
+
+    pub(crate) fn dispose_all_handlers(&mut self) {
+        let removed = self.handlers.extract_all();
+        self.dispose_handlers(removed);
+    }
+
+    fn dispose_handlers(&mut self, handlers: impl IntoIterator<Item = Installed>) {
+        for Installed { id, event, tag, closure, .. } in handlers {
+            if let Some(closure) = closure {
+                self.dispose_closure(id.owner, tag.as_deref(), event, closure);
+            }
+        }
+    }
+
+    pub(super) fn dispose_closure(
+        &mut self,
+        owner: Owner,
+        tag: Option<&str>,
+        event: Named,
+        closure: Closure,
+    ) {
+        let note = || format!("dropping a {event} closure of {}", self.describe_owner(owner, tag));
+        let dropped = dispose(closure).with_context(note);
+        self.calls.failures.extend(dropped.err());
     }
 
     /// Makes the world's and tags' handlers so far permanent: [`clear`](Self::clear) and
@@ -198,7 +217,9 @@ impl World {
     ) -> HandlerId {
         let id = HandlerId { owner, serial: self.handlers.next_serial };
         self.handlers.next_serial += 1;
-        if !matches!(owner, Owner::Entity(entity) if !self.is_alive(entity)) {
+        if matches!(owner, Owner::Entity(entity) if !self.is_alive(entity)) {
+            self.dispose_closure(owner, tag, event, closure);
+        } else {
             let (tag, origin) = (tag.map(Box::from), self.calls.origin);
             self.seat(Installed { id, order: 0, event, tag, origin, closure: Some(closure) });
         }
@@ -275,5 +296,22 @@ impl World {
         }
         kept.into_iter().for_each(|handler| self.seat(handler));
         Suspended { dropped, orders, next_order }
+    }
+
+    /// Undoes [`suspend_handlers`](Self::suspend_handlers).
+    pub(crate) fn resume_handlers(&mut self, suspended: Suspended) {
+        for handler in self.handlers.extract_all() {
+            match suspended.orders.iter().find(|(id, _)| *id == handler.id) {
+                Some(&(_, order)) => self.handlers.add(Installed { order, ..handler }),
+                None => self.dispose_handlers([handler]),
+            }
+        }
+        suspended.dropped.into_iter().for_each(|handler| self.handlers.add(handler));
+        self.handlers.next_order = suspended.next_order;
+        self.handlers.vacancies.clear();
+    }
+
+    pub(crate) fn dispose_suspended_handlers(&mut self, suspended: Suspended) {
+        self.dispose_handlers(suspended.dropped);
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 
+use super::data::OnlyReads;
 use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, Way};
 use crate::schema::assert_plain;
 use crate::storage::{Stamps, Store};
@@ -90,6 +91,7 @@ column_term!(&T, Read);
 column_term!(&mut T, Write, assert_plain);
 column_term!(Mut<'_, T>, Write, assert_plain);
 
+impl<T: Component> OnlyReads for &T {}
 impl<T: Component> ReadOnlyQueryData for &T {}
 
 impl<T: Component> QueryData for &T {

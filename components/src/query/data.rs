@@ -57,8 +57,22 @@ pub trait QueryData: Term {
     ) -> Self::Item<'w>;
 }
 
-/// [`QueryData`] with nothing mutable.
-pub trait ReadOnlyQueryData: QueryData {}
+/// [`QueryData`] with nothing mutable. Only this crate can implement it, since a shared world lends
+/// such items any number of times:
+///
+/// ```compile_fail,E0277
+/// use playhouse_components::{ReadOnlyQueryData, prelude::*};
+///
+/// #[derive(Component)]
+/// struct Gold(u32);
+///
+/// impl ReadOnlyQueryData for &mut Gold {}
+/// ```
+pub trait ReadOnlyQueryData: QueryData + OnlyReads {}
+
+/// The seal of [`ReadOnlyQueryData`]. That of `QueryData` is not enough: a game may implement any
+/// trait for `&mut` of its own type, which is `QueryData` already.
+pub trait OnlyReads {}
 
 impl Term for Entity {
     type State<'w> = &'w [u32];
@@ -74,6 +88,7 @@ impl Term for Entity {
     }
 }
 
+impl OnlyReads for Entity {}
 impl ReadOnlyQueryData for Entity {}
 
 impl QueryData for Entity {
@@ -120,6 +135,7 @@ impl<D: QueryData> Term for Option<D> {
     }
 }
 
+impl<D: ReadOnlyQueryData> OnlyReads for Option<D> {}
 impl<D: ReadOnlyQueryData> ReadOnlyQueryData for Option<D> {}
 
 impl<D: QueryData> QueryData for Option<D> {
@@ -169,6 +185,7 @@ macro_rules! lend_runs {
 
 macro_rules! tuple_data {
     ($(($data:ident $run:ident))*) => {
+        impl<$($data: ReadOnlyQueryData),*> OnlyReads for ($($data,)*) {}
         impl<$($data: ReadOnlyQueryData),*> ReadOnlyQueryData for ($($data,)*) {}
 
         #[allow(non_snake_case, unused_variables, unused_unsafe, clippy::unused_unit)]

@@ -1,15 +1,19 @@
 //! Asking who points at an entity.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use smallvec::SmallVec;
 
 use super::RefSite;
+use crate::schema::Named;
 use crate::storage::ComponentId;
 use crate::{Component, Entity, World};
 
 type Holders = SmallVec<[Entity; 16]>;
+/// A type's fields, each with whether it holds refs.
+type Fields = &'static [(&'static str, bool)];
 
 /// The entities that hold a ref to one entity, each once, in spawn order. From [`World::backrefs`].
 ///
@@ -34,7 +38,7 @@ type Holders = SmallVec<[Entity; 16]>;
 pub struct Backrefs<'w> {
     world: &'w World,
     target: Entity,
-    component: Option<TypeId>,
+    component: Option<(Named, Fields)>,
     field: Option<&'w str>,
     with_deleted: bool,
 }
@@ -50,10 +54,13 @@ impl World {
 impl<'w> Backrefs<'w> {
     /// Only refs in components of type `T`.
     pub fn of<T: Component>(self) -> Self {
-        Self { component: Some(TypeId::of::<T>()), ..self }
+        Self { component: Some((Named::of::<T>(), T::REF_FIELDS)), ..self }
     }
 
     /// Only refs in fields of this name, or of this position in a tuple struct.
+    ///
+    /// A name that the type given to [`of`](Self::of) lacks, or without that every registered type,
+    /// finds nothing and gives one [warning](World::set_warning_listener).
     pub fn field(self, name: &'w str) -> Self {
         Self { field: Some(name), ..self }
     }
@@ -83,6 +90,9 @@ impl<'w> Backrefs<'w> {
                 );
             }
         }
+        if let Some(field) = self.field.filter(|_| holders.is_empty()) {
+            self.check_field(field);
+        }
         let order =
             |holder: Entity| self.world.is_alive(holder).then(|| state.slots[holder.index()].order);
         holders.sort_unstable_by_key(|&holder| (order(holder).unwrap_or(u64::MAX), holder));
@@ -105,8 +115,40 @@ impl<'w> Backrefs<'w> {
         self.live().next().is_none() && self.iter().len() == 0
     }
 
+    /// The names of the fields that hold refs, in the chosen type or else in all.
+    fn ref_fields(&self) -> impl Iterator<Item = &'static str> {
+        let ids = self.component.is_none().then(|| self.world.state.stores.ids());
+        let all = ids.into_iter().flatten().filter_map(|id| self.world.registry[id].refs);
+        let lists = all.map(|refs| refs.fields).chain(self.component.map(|(_, fields)| fields));
+        lists.flatten().filter_map(|&(name, holds_refs)| holds_refs.then_some(name))
+    }
+
+    fn check_field(&self, field: &str) {
+        if self.ref_fields().any(|name| name == field) {
+            return;
+        }
+        let names: BTreeSet<_> = self.ref_fields().map(|name| format!("{name:?}")).collect();
+        let names = Vec::from_iter(names).join(", ");
+        let (cause, fix) = match self.component {
+            Some((of, _)) if names.is_empty() => {
+                (format!("{of} holds no refs"), "ask for a type that does".to_owned())
+            }
+            Some((of, _)) => {
+                (format!("{of} has no such field with refs"), format!("use one of {names}"))
+            }
+            // Types are registered at first use, so the right one may be yet to come.
+            None if names.is_empty() => return,
+            None => (
+                "no registered type has such a field with refs".to_owned(),
+                format!("use one of {names}, or name the type with `of`"),
+            ),
+        };
+        let mistake = format!("backrefs through the field {field:?} find nothing: {cause}");
+        self.world.warnings.give(mistake, &fix);
+    }
+
     fn admits(&self, id: ComponentId, &(field, _): RefSite) -> bool {
-        self.component.is_none_or(|wanted| wanted == self.world.registry[id].rust_type.type_id)
+        self.component.is_none_or(|(wanted, _)| wanted == self.world.registry[id].rust_type)
             && self.field.is_none_or(|wanted| wanted == field)
     }
 

@@ -75,6 +75,10 @@ pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const HOLDS_REFS: bool = false;
 
+    /// Each field's name, with whether it holds refs.
+    #[doc(hidden)]
+    const REF_FIELDS: &'static [(&'static str, bool)] = &[];
+
     /// Declares the type's hooks and rules. A world calls it once, on first meeting the type.
     fn describe(registration: Registration<'_, Self>) -> Result {
         let _ = registration;

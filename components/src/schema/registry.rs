@@ -92,6 +92,7 @@ type RefVisitor<'a> = &'a mut dyn FnMut(RefSite, &Ref);
 /// Reaches the refs inside a value of one type.
 #[derive(Clone, Copy)]
 pub(crate) struct RefAccess {
+    pub fields: &'static [(&'static str, bool)],
     pub each: fn(&dyn Any, RefVisitor<'_>),
     pub expire: fn(&mut dyn Any, &dyn Fn(Entity) -> bool),
 }
@@ -118,6 +119,7 @@ pub(crate) struct TypeInfo {
 impl TypeInfo {
     fn new<T: Component>() -> Self {
         let refs = RefAccess {
+            fields: T::REF_FIELDS,
             each: |value, visit| {
                 value.downcast_ref().into_iter().for_each(|c| T::each_ref(c, visit))
             },

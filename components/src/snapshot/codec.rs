@@ -2,18 +2,20 @@
 
 use std::any::Any;
 
-use rmp_serde::decode::ReadRefReader;
+use rmp_serde::decode::{self, ReadRefReader};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{StateHasher, damaged};
+use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::schema::probe::Unit;
 use crate::storage::Store;
-use crate::{Component, Result, WorldErrorKind};
+use crate::{Component, Error, Result, WorldErrorKind};
 
-/// How deeply a saved value may nest.
-const MAX_NESTING: usize = 256;
+/// How many structs, sequences and maps a saved value may nest. A tree takes two for each level, so
+/// this holds one that is 256 deep, with 64 to spare for what is in its leaves.
+const MAX_NESTING: usize = 576;
 
 pub(crate) enum Sink {
     Bytes(Vec<u8>),
@@ -38,6 +40,18 @@ impl Sink {
                 value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
             }
         }
+    }
+
+    /// Puts a value of the game's own. If it goes into a snapshot, it must also read back.
+    #[inline]
+    pub fn value(&mut self, value: &dyn Any, write: Write, read: Read) -> Result {
+        let Self::Bytes(bytes) = self else { return write(value, self) };
+        let start = bytes.len();
+        Error::catch(|| write(value, self))?;
+        let Self::Bytes(bytes) = self else { unreachable!("a sink keeps its kind") };
+        read_back(&bytes[start..], read).map_err(|cause| {
+            WorldErrorKind::NotSaveable.error(format_args!("it would not load again: {cause}"))
+        })
     }
 
     /// Keeps what `write` puts out of the tolerant hash.
@@ -70,12 +84,21 @@ impl Sink {
     }
 }
 
+fn read_back(bytes: &[u8], read: Read) -> Result {
+    let mut source = Source::new(bytes);
+    let copy = Error::catch(|| read(&mut source))?;
+    // Loading does not drop what it reads, so a `Drop` that panics is no reason to refuse.
+    _ = dispose(copy);
+    if source.is_at_end() { Ok(()) } else { Err("it reads less than it writes".into()) }
+}
+
 pub(crate) struct Source<'a>(rmp_serde::Deserializer<ReadRefReader<'a, [u8]>>);
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
-        deserializer.set_max_depth(MAX_NESTING);
+        // This limit is the first depth to be refused.
+        deserializer.set_max_depth(MAX_NESTING + 1);
         Self(deserializer)
     }
 
@@ -96,8 +119,22 @@ impl<'a> Source<'a> {
     /// Reads a value of the game's own, whose type may have changed since it was saved.
     #[inline]
     fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
-        T::deserialize(&mut self.0).map_err(|error| WorldErrorKind::InvalidSnapshot.error(error))
+        T::deserialize(&mut self.0).map_err(unreadable)
     }
+
+    fn is_at_end(&mut self) -> bool {
+        matches!(bool::deserialize(&mut self.0), Err(decode::Error::InvalidMarkerRead(_)))
+    }
+}
+
+#[cold]
+fn unreadable(error: decode::Error) -> Error {
+    WorldErrorKind::InvalidSnapshot.error(match error {
+        decode::Error::DepthLimitExceeded => {
+            format!("it is nested more than {MAX_NESTING} deep; make it flatter")
+        }
+        other => other.to_string(),
+    })
 }
 
 type Write = fn(&dyn Any, &mut Sink) -> Result;

@@ -147,8 +147,9 @@ impl World {
     /// Saves every entity with its components, tags, links and order, the saved resources, and what
     /// systems have yet to see of changes. Call it between frames.
     ///
-    /// It fails if a component's type is marked neither `save` nor `transient`, or if there is a
-    /// closure that nothing would restore. Values are serialised on this thread, in the order that
+    /// It fails if a component's type is marked neither `save` nor `transient`, if there is a
+    /// closure that nothing would restore, or if a value would not load. To learn that, it reads
+    /// back and drops a copy of each. Values are serialised on this thread, in the order that
     /// [`restore`](Self::restore) reads them.
     pub fn snapshot(&self) -> Result<Snapshot> {
         self.at_rest("take a snapshot")?;

@@ -12,12 +12,11 @@ use crate::{Context, Entity, Error, Result, World, WorldErrorKind};
 
 pub(super) type ResourceValue = (TypeId, Option<Box<dyn Any + Send + Sync>>);
 
-/// All that a snapshot holds.
-pub(super) struct Loaded {
+/// The game's values in a snapshot. They outlive a failed read, to be dropped one by one.
+#[derive(Default)]
+pub(super) struct Values {
     pub state: State,
     pub resources: Vec<ResourceValue>,
-    pub closures: Vec<String>,
-    pub pending: Pending,
 }
 
 /// What systems had yet to see, as levels counted from a reading of the clock.
@@ -64,9 +63,13 @@ fn unknown(what: &str, name: &str, fix: &str) -> Error {
 }
 
 impl World {
-    pub(super) fn read_snapshot(&mut self, body: &[u8]) -> Result<Loaded> {
+    /// Fills in the values, and returns the keys of the closures with the unseen changes.
+    pub(super) fn read_snapshot(
+        &mut self,
+        body: &[u8],
+        Values { state, resources }: &mut Values,
+    ) -> Result<(Vec<String>, Pending)> {
         let source = &mut Source::new(body);
-        let mut state = State::default();
         state.stores.catch_up_with(&self.state.stores);
         (state.game_paused, state.slots.next_order) = source.take()?;
         ensure(state.slots.next_order < 1 << 62, "too many entities have been spawned")?;
@@ -81,12 +84,12 @@ impl World {
 
         let mut types = source.list(|source| self.saved_type(source.take()?))?;
         ensure(types.is_sorted_by(|a, b| a.name < b.name), "a type repeats")?;
-        self.read_entities(source, &mut state, &mut types)?;
+        self.read_entities(source, state, &mut types)?;
         for saved in &types {
-            self.read_store(source, &mut state, saved, &mut pending)?;
+            self.read_store(source, state, saved, &mut pending)?;
         }
-        let resources = self.read_resources(source)?;
-        Ok(Loaded { state, resources, closures: source.take()?, pending })
+        self.read_resources(source, resources)?;
+        Ok((source.take()?, pending))
     }
 
     fn saved_type<'a>(&self, name: &'a str) -> Result<SavedType<'a>> {
@@ -175,13 +178,14 @@ impl World {
             (codec.read_into)(source, store, index, now)
                 .with_context(|| note(state.slots.entity(index)))?;
         }
-        state.deleted.extend(source.list(|source| {
+        source.list(|source| {
             let (entity, frames_left): (Entity, u8) = source.take()?;
             ensure((1..=2).contains(&frames_left), "a deleted component is too old")?;
             let (id, codec) = saved.known()?;
             let value = (codec.read)(source).with_context(|| note(entity))?;
-            Ok(((id, entity), Deleted { value, frames_left }))
-        })?);
+            state.deleted.insert((id, entity), Deleted { value, frames_left });
+            Ok(())
+        })?;
         if source.take()? {
             let mut stamp = || source.take().map(|level| pending.stamp(level));
             let members =
@@ -195,12 +199,12 @@ impl World {
         Ok(())
     }
 
-    fn read_resources(&self, source: &mut Source<'_>) -> Result<Vec<ResourceValue>> {
-        let listed = source.list(|source| self.read_resource(source))?;
+    fn read_resources(&self, source: &mut Source<'_>, values: &mut Vec<ResourceValue>) -> Result {
         // They are applied in order, so a resource that is listed is put in after it is taken out.
         let implied = self.resources.saved.values().filter(|it| it.absence == Absence::Implied);
-        let absent = implied.map(|codec| (codec.rust_type.type_id, None));
-        Ok(absent.chain(listed.into_iter().flatten()).collect())
+        values.extend(implied.map(|codec| (codec.rust_type.type_id, None)));
+        source.list(|source| self.read_resource(source).map(|value| values.extend(value)))?;
+        Ok(())
     }
 
     fn read_resource(&self, source: &mut Source<'_>) -> Result<Option<ResourceValue>> {

@@ -1,6 +1,6 @@
 //! Swapping a loaded state in, and back out if a hook fails.
 
-use super::read::{Loaded, Pending, ResourceValue};
+use super::read::{Pending, ResourceValue, Values};
 use super::{HEADER, Snapshot};
 use crate::behaviour::Origin;
 use crate::{Entity, Error, Result, World};
@@ -11,7 +11,8 @@ impl World {
     ///
     /// No end or begin hooks run. All closures and systems but the [kept](Self::keep_handlers) ones are dropped,
     /// and then [`Restored`](crate::Restored) hooks run. If anything fails, the entities, closures
-    /// and saved resources are left as they were.
+    /// and saved resources are left as they were. The one error that does not undo it is a panic in
+    /// the `Drop` of what it replaced: see [`restore_with_report`](Self::restore_with_report).
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
         self.restore_with(snapshot, |_| Ok(()))
     }
@@ -23,12 +24,43 @@ impl World {
         snapshot: &Snapshot,
         reinstall: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        self.at_rest("restore a snapshot")?;
-        let loaded = Error::catch(|| self.read_snapshot(&snapshot.bytes[HEADER..]))?;
-        let Loaded { state, mut resources, closures, pending } = loaded;
+        self.restore_with_report(snapshot, reinstall)?.map_or(Ok(()), Err)
+    }
 
-        let mut old_state = std::mem::replace(&mut self.state, state);
-        self.exchange_resources(resources.iter_mut());
+    /// Like [`restore_with`](Self::restore_with), for a caller that must know whether the world was
+    /// restored. On `Err` it was not. On `Ok(Some(_))` it was, and a `Drop` of the old one panicked.
+    pub fn restore_with_report(
+        &mut self,
+        snapshot: &Snapshot,
+        reinstall: impl FnOnce(&mut Self) -> Result,
+    ) -> Result<Option<Error>> {
+        self.at_rest("restore a snapshot")?;
+        let (mut values, earlier) = (Values::default(), self.calls.failures.len());
+        let read = Error::catch(|| self.read_snapshot(&snapshot.bytes[HEADER..], &mut values));
+        let result = read.and_then(|(closures, pending)| {
+            self.swap_in(&mut values, closures, pending, reinstall)
+        });
+        self.dispose_state(values.state);
+        for (type_id, value) in values.resources {
+            self.dispose_resource(type_id, value);
+        }
+        let dropped = self.calls.failures_since(earlier);
+        match result {
+            Ok(()) => Ok(dropped.err()),
+            Err(error) => Err(error.and_any(dropped)),
+        }
+    }
+
+    /// Leaves in `values` those that the world has no use for: its old ones, unless this fails.
+    fn swap_in(
+        &mut self,
+        values: &mut Values,
+        closures: Vec<String>,
+        pending: Pending,
+        reinstall: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        std::mem::swap(&mut self.state, &mut values.state);
+        self.exchange_resources(values.resources.iter_mut());
         let old_closures = self.suspend_handlers(closures);
         let old_systems = self.close_level_systems();
         let result = self.batch(|world| {
@@ -40,13 +72,16 @@ impl World {
         if result.is_ok() {
             self.calls.frame = None;
             self.resume_watching(pending);
+            self.dispose_systems(old_systems);
+            self.dispose_suspended_handlers(old_closures);
         } else {
-            self.close_level_systems();
+            let new_systems = self.close_level_systems();
+            self.dispose_systems(new_systems);
             self.resume_systems(old_systems);
-            old_state.stores.catch_up_with(&self.state.stores);
-            self.state = old_state;
-            self.exchange_resources(resources.iter_mut().rev());
-            self.handlers.resume(old_closures);
+            values.state.stores.catch_up_with(&self.state.stores);
+            std::mem::swap(&mut self.state, &mut values.state);
+            self.exchange_resources(values.resources.iter_mut().rev());
+            self.resume_handlers(old_closures);
         }
         result
     }

@@ -10,7 +10,8 @@ use super::buffer::{Buffer, Element};
 use super::index::RowIndex;
 use super::loans::{Loans, Ticket};
 use super::{History, Storage, Strategy, Word};
-use crate::{EndReason, Entity};
+use crate::disposal::dispose;
+use crate::{EndReason, Entity, Error, Result};
 
 /// The row of every member holds a valid value, except while that member is on loan.
 pub(crate) struct Store {
@@ -180,14 +181,37 @@ impl Store {
         Some(value)
     }
 
-    /// Drops a value, unless it is on loan.
+    /// Drops a value, unless it is on loan. It is gone even if its `Drop` panics, which is the error.
     #[inline(always)]
-    pub fn discard(&mut self, entity: Entity, now: u64) {
+    pub fn discard(&mut self, entity: Entity, now: u64) -> Result {
         if self.element.needs_drop {
-            // The row is given up first, in case the destructor panics.
-            self.take_any(entity, now);
-        } else if let Some(row) = self.row(entity.index()) {
+            return self.take_and_drop(entity, now);
+        }
+        if let Some(row) = self.row(entity.index()) {
             self.vacate(entity, row, now);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_and_drop(&mut self, entity: Entity, now: u64) -> Result {
+        dispose(self.take_any(entity, now))
+    }
+
+    /// Drops all the values that are not on loan, and reports those whose `Drop` panics.
+    pub fn clear(&mut self, mut failed: impl FnMut(u32, Error)) {
+        let members = std::mem::replace(&mut self.index, RowIndex::new(self.storage.strategy));
+        if !self.element.needs_drop {
+            return;
+        }
+        for index in members.iter().filter(|&index| !self.is_lent(index)) {
+            let Some(row) = members.row(index) else { continue };
+            let dropped = Error::catch(|| {
+                // SAFETY: the row holds a value, and the store's new index does not lead to it.
+                unsafe { (self.element.as_any)(self.buffer.at(row)).drop_in_place() };
+                Ok(())
+            });
+            dropped.unwrap_or_else(|error| failed(index, error));
         }
     }
 
@@ -215,12 +239,8 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        if self.element.needs_drop {
-            for row in self.index.iter().filter_map(|index| self.row(index)) {
-                // SAFETY: each row holds a value, and nothing reads it afterwards.
-                unsafe { (self.element.as_any)(self.buffer.at(row)).drop_in_place() }
-            }
-        }
+        // The world clears its stores first, and reports the failures.
+        self.clear(|_, _| {});
     }
 }
 

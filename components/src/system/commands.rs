@@ -53,7 +53,13 @@ impl Commands {
 
     /// Queues [`World::insert`].
     pub fn insert(&mut self, entity: Entity, list: impl Bundle + Send + Sync + 'static) {
-        self.edit(entity, |me| me.insert(list));
+        self.run(move |world| {
+            if world.is_alive(entity) {
+                world.insert(entity, list)
+            } else {
+                Bundle::drop_list(list)
+            }
+        });
     }
 
     /// Queues [`World::remove`].

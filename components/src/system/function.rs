@@ -7,7 +7,8 @@ use std::fmt;
 use super::access::Access;
 use super::param::Call;
 use super::{Dt, SystemParam};
-use crate::{Error, Result, World};
+use crate::disposal::dispose;
+use crate::{Context, Error, Result, World};
 
 /// What a system returns: nothing, or a `Result`.
 pub trait SystemOutput: sealed::Sealed {
@@ -65,6 +66,11 @@ impl System {
             crate::schema::short_name(&type_name::<F>().replace("::{{closure}}", "_closure"));
         let (function, before, after) = (TypeId::of::<F>(), Vec::new(), Vec::new());
         Self { name, function, body, access, before, after, runs_while_paused: false }
+    }
+
+    /// Drops the function with what it has captured.
+    pub(super) fn dispose(self) -> Result {
+        dispose(self.body).with_context(|| format!("dropping the system {}", self.name))
     }
 
     fn is_among(&self, labels: &[Label]) -> bool {

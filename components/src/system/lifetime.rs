@@ -6,7 +6,8 @@ use super::{Schedule, Stage};
 use crate::behaviour::Origin;
 use crate::{Result, World, WorldErrorKind};
 
-/// The systems that a restore has set aside, in case it fails.
+/// Systems that have left the schedule, to be disposed of or, if a restore fails, put back.
+#[must_use]
 pub(crate) struct SuspendedSystems(Vec<(Stage, Scheduled)>);
 
 impl Schedule {
@@ -18,6 +19,13 @@ impl Schedule {
             .flatten()
             .flatten()
             .for_each(|each| each.origin = Origin::Permanent);
+    }
+
+    pub fn take_all(&mut self) -> SuspendedSystems {
+        let stages = std::mem::take(&mut self.stages).into_iter();
+        let all =
+            stages.flat_map(|(stage, idle)| idle.into_iter().flatten().map(move |it| (stage, it)));
+        SuspendedSystems(all.collect())
     }
 
     /// Refuses a system that nothing would add again after a restore.
@@ -34,13 +42,13 @@ impl Schedule {
 }
 
 impl World {
-    /// Drops the level's systems. If a stage is running, they go when it returns.
+    /// Takes out the level's systems. If a stage is running, they go when it returns.
     pub(crate) fn close_level_systems(&mut self) -> SuspendedSystems {
         self.schedule.level_start = self.schedule.added;
-        self.drop_closed_systems()
+        self.take_closed_systems()
     }
 
-    pub(super) fn drop_closed_systems(&mut self) -> SuspendedSystems {
+    pub(super) fn take_closed_systems(&mut self) -> SuspendedSystems {
         let Schedule { stages, level_start, .. } = &mut self.schedule;
         let is_closed =
             |each: &mut Scheduled| each.origin != Origin::Permanent && each.added < *level_start;
@@ -60,6 +68,11 @@ impl World {
             self.drop_unused_history();
         }
         SuspendedSystems(dropped)
+    }
+
+    pub(crate) fn dispose_systems(&mut self, systems: SuspendedSystems) {
+        let failures = systems.0.into_iter().filter_map(|(_, each)| each.system.dispose().err());
+        self.calls.failures.extend(failures);
     }
 
     /// Puts back the systems that a failed restore set aside.

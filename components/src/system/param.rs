@@ -24,7 +24,7 @@ pub struct Call<'w> {
 
 /// A parameter of a system: [`Query`], [`Res`], [`ResMut`], an `Option` of either, [`Dt`],
 /// `&mut` [`Commands`], [`Removed`], [`Objects`], [`WorldTransforms`] or `&World`.
-pub trait SystemParam {
+pub trait SystemParam: KnownParam {
     /// The parameter, borrowing the world for `'w`.
     type Item<'w>;
 
@@ -36,6 +36,14 @@ pub trait SystemParam {
     #[doc(hidden)]
     unsafe fn fetch<'w>(call: &mut Call<'w>) -> Result<Self::Item<'w>>;
 }
+
+/// The seal of [`SystemParam`], whose `access` the schedule trusts to tell all that `fetch` takes.
+pub trait KnownParam {}
+
+impl<R> KnownParam for ResMut<'_, R> {}
+impl<R> KnownParam for Option<ResMut<'_, R>> {}
+impl<D: QueryData, F: QueryFilter> KnownParam for Query<'_, D, F> {}
+impl<T> KnownParam for Removed<'_, T> {}
 
 /// The length of the frame or fixed step, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,6 +115,8 @@ macro_rules! params {
         |$access:pat_param| $declare:expr,
         |$call:ident| $fetch:expr;
     )*) => {$(
+        impl<$($generics)*> KnownParam for $param {}
+
         impl<$($generics)*> SystemParam for $param {
             type Item<'w> = $item;
 

@@ -9,6 +9,7 @@ use super::order::{arrange, sort};
 use super::param::Call;
 use super::{Commands, IntoSystem, System};
 use crate::behaviour::{Origin, check_dt};
+use crate::disposal::both;
 use crate::query::{Ticks, Way};
 use crate::{Error, Result, World, WorldErrorKind};
 
@@ -149,7 +150,8 @@ impl World {
         self.schedule_system(stage, system.into_system())
     }
 
-    fn schedule_system(&mut self, stage: Stage, system: System) -> Result {
+    /// Checks a new system, and returns how many of its stage will have its name.
+    fn admit_system(&mut self, stage: Stage, system: &System) -> Result<usize> {
         let refusal = |fault: String| {
             WorldErrorKind::InvalidSystem
                 .error(format_args!("cannot add the system {}: {fault}", system.name))
@@ -159,7 +161,7 @@ impl World {
         }
         let mut present: Vec<_> = self.schedule.idle(stage)?.iter().collect();
         present.sort_by_key(|each| each.added);
-        let all: Vec<_> = present.iter().map(|each| &each.system).chain([&system]).collect();
+        let all: Vec<_> = present.iter().map(|each| &each.system).chain([system]).collect();
         sort(&all)
             .map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;
         let namesakes = all.iter().filter(|other| other.name == system.name).count();
@@ -167,6 +169,14 @@ impl World {
             let id = (used.register)(self);
             self.registry.usable(id)?;
         }
+        Ok(namesakes)
+    }
+
+    fn schedule_system(&mut self, stage: Stage, system: System) -> Result {
+        let namesakes = match self.admit_system(stage, &system) {
+            Ok(namesakes) => namesakes,
+            Err(refusal) => return Err(refusal.and_any(system.dispose())),
+        };
         system.access.uses().for_each(|used| self.keep_history_for(used));
 
         let key = format!("{} {} {namesakes}", stage.0, system.name);
@@ -221,8 +231,8 @@ impl World {
             }
         });
         self.schedule.stages.insert(stage, Some(systems));
-        self.drop_closed_systems();
-        result
+        let closed = self.take_closed_systems();
+        both(result, self.reporting(|world| world.dispose_systems(closed)))
     }
 
     fn run_batch(&mut self, batch: &mut [Scheduled], dt: f32) {

@@ -4,9 +4,10 @@
 //! and each store 64 indices at a time. The result is that of spawning them one by one.
 
 use super::Plan;
+use crate::disposal::dispose;
 use crate::schema::ShapeId;
 use crate::storage::Word;
-use crate::{Bundle, Entity, Result, World};
+use crate::{Bundle, Context, Entity, Result, World};
 
 impl World {
     /// Spawns each list in turn, stopping at the first error.
@@ -15,6 +16,16 @@ impl World {
         lists: impl IntoIterator<Item = B>,
     ) -> Result<Vec<Entity>> {
         let mut lists = lists.into_iter().fuse();
+        self.spawn_each(&mut lists).map_err(|error| {
+            error.and_any(dispose(lists).context("dropping the rest of the batch"))
+        })
+    }
+
+    #[inline]
+    fn spawn_each<B: Bundle>(
+        &mut self,
+        lists: &mut impl Iterator<Item = B>,
+    ) -> Result<Vec<Entity>> {
         let mut entities = Vec::with_capacity(lists.size_hint().0.min(1 << 20));
         let mut columns = B::Columns::default();
         while let Some(list) = lists.next() {

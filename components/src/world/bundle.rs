@@ -1,6 +1,7 @@
 //! The lists that objects are spawned from.
 
 use super::check_tag;
+use crate::disposal::{both, dispose, dispose_named};
 use crate::schema::{Named, ShapeId};
 use crate::storage::{ComponentId, Word};
 use crate::{Component, Entity, Error, Result, World, WorldErrorKind};
@@ -47,6 +48,19 @@ pub trait Bundle: Sized {
     fn add_simply(self, _: Writer<'_>) -> Option<Self> {
         Some(self)
     }
+
+    /// Drops the items of a list that was not used, one by one. It takes no `self`, so that it
+    /// cannot hide a method of a game's component.
+    #[doc(hidden)]
+    fn drop_list(list: Self) -> Result {
+        dispose_named(list)
+    }
+}
+
+/// Drops a list that was refused.
+#[cold]
+pub(super) fn refuse(list: impl Bundle, refusal: Error) -> Error {
+    refusal.and_any(Bundle::drop_list(list))
 }
 
 /// The first pass over a list, which finds the shape it leads to and changes no entity.
@@ -107,6 +121,8 @@ impl Writer<'_> {
             && let Some(store) = self.world.state.stores.at_mut(id)
         {
             store.insert(self.entity.index(), component, now);
+        } else {
+            self.world.note_drop(self.entity, id, dispose(component));
         }
     }
 
@@ -115,8 +131,9 @@ impl Writer<'_> {
     fn make_way(&mut self, id: ComponentId) -> bool {
         let store = &mut self.world.state.stores[id];
         let history = store.history.take();
-        store.discard(self.entity, 0);
+        let dropped = store.discard(self.entity, 0);
         store.history = history;
+        self.world.note_drop(self.entity, id, dropped);
         self.world.types_at(self.entity.index()).contains(&id)
     }
 }
@@ -206,6 +223,10 @@ macro_rules! sequence_bundles {
             fn write(self, writer: &mut Writer<'_>) {
                 self.into_iter().for_each(|item| item.write(writer));
             }
+
+            fn drop_list(list: Self) -> Result {
+                list.into_iter().map(B::drop_list).fold(Ok(()), both)
+            }
         }
     )*};
 }
@@ -257,6 +278,12 @@ macro_rules! tuple_bundle {
                     let (own, columns) = columns;
                     $item::write_columns(own, world, entities);
                 )*
+            }
+
+            fn drop_list(($($item,)*): Self) -> Result {
+                let dropped = Ok(());
+                $(let dropped = both(dropped, Bundle::drop_list($item));)*
+                dropped
             }
         }
     };

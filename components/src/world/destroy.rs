@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Flags;
 use crate::behaviour::{Deferred, Origin};
+use crate::disposal::both;
 use crate::{Destroyed, EndReason, Entity, Result, World, WorldErrorKind};
 
 /// How often [`World::clear`] goes back for what end hooks have spawned.
@@ -16,7 +17,8 @@ impl World {
     /// Destroys an entity with its attachments and descendants. A stale handle is ignored.
     ///
     /// They are dead at once. Their end hooks run children first, now or, if one of their
-    /// components is running, as soon as it returns. An error is an end hook's or a handler's.
+    /// components is running, as soon as it returns. An error is an end hook's, a handler's or a
+    /// panic in a `Drop`, and the entity is gone all the same.
     #[inline]
     pub fn destroy(&mut self, entity: Entity) -> Result {
         self.destroy_because(entity, EndReason::Destroyed)
@@ -57,8 +59,9 @@ impl World {
                     format_args!("cannot clear the world: end hooks keep spawning {object}");
                 world.calls.failures.push(WorldErrorKind::Runaway.about(survivor, message));
             }
-            world.handlers.drop_level_handlers();
-            world.close_level_systems();
+            world.drop_level_handlers();
+            let systems = world.close_level_systems();
+            world.dispose_systems(systems);
         })
     }
 
@@ -74,9 +77,14 @@ impl World {
         }
         let now = *self.clock.get_mut();
         self.state.slots.kill(entity.index());
-        shape.ids.iter().for_each(|&id| self.state.stores[id].discard(entity, now));
+        let mut result = Ok(());
+        for &id in &shape.ids {
+            if let Err(error) = self.state.stores[id].discard(entity, now) {
+                result = both(result, Err(self.drop_error(entity, id, error)));
+            }
+        }
         self.state.slots.release(entity.index());
-        Ok(())
+        result
     }
 
     #[inline(never)]
@@ -171,7 +179,8 @@ impl World {
         for at in 0..self.types_at(index).len() {
             let id = self.types_at(index)[at];
             if !self.registry[id].keep_deleted {
-                self.state.stores[id].discard(entity, now);
+                let dropped = self.state.stores[id].discard(entity, now);
+                self.note_drop(entity, id, dropped);
             } else if let Some(value) = self.state.stores[id].take_any(entity, now) {
                 self.bury(entity, id, value);
             }
@@ -183,7 +192,7 @@ impl World {
             self.state.remove_tags(index);
         }
         if flags.any(Flags::HAS_HANDLERS) {
-            self.handlers.drop_handlers_of(entity);
+            self.drop_handlers_of(entity);
         }
         self.state.unlink(index);
         self.state.slots.release(index);

@@ -3,12 +3,24 @@
 use playhouse_math::Transform;
 use smallvec::SmallVec;
 
+use super::bundle::refuse;
 use super::remove::Leaving;
 use super::{Bond, Plan, Writer};
 use crate::behaviour::Origin;
+use crate::disposal::both;
 use crate::schema::{ShapeId, Traits};
 use crate::storage::ComponentId;
 use crate::{Actor, Bundle, EndReason, Entity, Error, Result, World, WorldErrorKind};
+
+/// Like `?`, for a step that may refuse a list, which must then be dropped with care.
+macro_rules! or_refuse {
+    ($list:ident, $step:expr) => {
+        match $step {
+            Ok(done) => done,
+            Err(refusal) => return Err(refuse($list, refusal)),
+        }
+    };
+}
 
 impl World {
     /// Makes an entity from a list of components and tags, and runs their begin hooks in order.
@@ -22,33 +34,34 @@ impl World {
 
     /// Spawns the last child of `parent`. It moves with the parent and is destroyed with it.
     pub fn spawn_child(&mut self, parent: Entity, list: impl Bundle) -> Result<Actor<'_>> {
-        let parent = self.alive(parent)?;
+        let parent = or_refuse!(list, self.alive(parent));
         self.spawn_under(Some((parent, Bond::Child)), list)
     }
 
     /// Gives `owner` an attachment: an entity that belongs to it for life, and so a way to have
     /// several components of one type. Its `Transform` is its offset, the identity unless listed.
     pub fn attach(&mut self, owner: Entity, list: impl Bundle) -> Result<Actor<'_>> {
-        let index = self.alive(owner)?;
+        let index = or_refuse!(list, self.alive(owner));
         if self.owner(owner).is_some() {
             let object = self.describe(owner);
             let message = format_args!("cannot attach to {object}: attach to its owner instead");
-            return Err(WorldErrorKind::InvalidParent.about(owner, message));
+            return Err(refuse(list, WorldErrorKind::InvalidParent.about(owner, message)));
         }
         self.spawn_under(Some((index, Bond::Attachment)), (Transform::IDENTITY, list))
     }
 
     #[inline]
     fn spawn_under(&mut self, parent: Option<(u32, Bond)>, list: impl Bundle) -> Result<Actor<'_>> {
-        let (shape, displaces) = self.plan(None, ShapeId::EMPTY, &list)?;
-        let traits = self.admit(None, shape)?;
-        let entity = self.state.slots.allocate(shape)?;
+        let (shape, displaces) = or_refuse!(list, self.plan(None, ShapeId::EMPTY, &list));
+        let traits = or_refuse!(list, self.admit(None, shape));
+        let entity = or_refuse!(list, self.state.slots.allocate(shape));
         if let Some((parent, bond)) = parent {
             self.adopt(entity.index(), parent, bond);
         }
+        let earlier = self.calls.failures.len();
         list.write(&mut Writer { world: self, entity, displaces });
-        if !traits.is_plain() || !self.registry.validators.is_empty() {
-            self.start(entity, 0, Vec::new())?;
+        if displaces || !traits.is_plain() || !self.registry.validators.is_empty() {
+            both(self.calls.failures_since(earlier), self.start(entity, 0, Vec::new()))?;
         }
         Ok(Actor::new(self, entity))
     }
@@ -59,7 +72,7 @@ impl World {
     /// would break a rule is refused and nothing changes.
     #[inline]
     pub fn insert(&mut self, entity: Entity, list: impl Bundle) -> Result {
-        self.alive(entity)?;
+        or_refuse!(list, self.alive(entity));
         match list.add_simply(Writer { world: self, entity, displaces: false }) {
             Some(list) => self.insert_fully(entity, list),
             None => Ok(()),
@@ -70,8 +83,8 @@ impl World {
     fn insert_fully(&mut self, entity: Entity, list: impl Bundle) -> Result {
         let index = entity.index();
         let before = self.state.slots[index].shape;
-        let (shape, displaces) = self.plan(Some(entity), before, &list)?;
-        let traits = self.admit(Some(entity), shape)?;
+        let (shape, displaces) = or_refuse!(list, self.plan(Some(entity), before, &list));
+        let traits = or_refuse!(list, self.admit(Some(entity), shape));
         if displaces {
             return self.replace(entity, shape, list);
         }
@@ -85,11 +98,12 @@ impl World {
 
     #[inline(never)]
     fn replace(&mut self, entity: Entity, shape: ShapeId, list: impl Bundle) -> Result {
-        let (listed, _) = self.plan(Some(entity), ShapeId::EMPTY, &list)?;
+        let (listed, _) = or_refuse!(list, self.plan(Some(entity), ShapeId::EMPTY, &list));
         let kept = self.shapes[shape].ids.len() - self.shapes[listed].ids.len();
+        let earlier = self.calls.failures.len();
         let leaving = self.displace(entity, shape, kept);
         list.write(&mut Writer { world: self, entity, displaces: true });
-        self.start(entity, kept, leaving)
+        both(self.calls.failures_since(earlier), self.start(entity, kept, leaving))
     }
 
     /// Gives an entity a shape, taking off it all but the first `kept` components of that shape.

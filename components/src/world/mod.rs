@@ -17,6 +17,7 @@ mod table;
 mod tags;
 mod transforms;
 mod tree;
+mod warnings;
 mod watcher;
 
 use std::any::Any;
@@ -36,6 +37,7 @@ pub use table::Table;
 pub use tags::Tags;
 pub(crate) use tags::{TagIndex, check_tag};
 pub(crate) use tree::{Bond, Tree};
+use warnings::Warnings;
 pub use watcher::{Change, Watcher};
 
 use crate::behaviour::{Calls, Handlers, TickOrder};
@@ -57,6 +59,7 @@ pub struct World {
     pub(crate) handlers: Handlers,
     pub(crate) schedule: Schedule,
     pub(crate) calls: Calls,
+    pub(crate) warnings: Warnings,
     /// Changes are stamped with this, and whoever reads them advances it. Only the order of its
     /// readings matters, so reading changes leaves the game's state alone.
     pub(crate) clock: AtomicU64,
@@ -121,6 +124,7 @@ impl World {
             handlers: Handlers::default(),
             schedule: Schedule::default(),
             calls: Calls::default(),
+            warnings: Warnings::default(),
             clock: AtomicU64::new(1),
         };
         world.registry.default_storage = storage;

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use super::{Deleted, Flags};
 use crate::behaviour::Origin;
+use crate::disposal::{dispose, dispose_named};
 use crate::schema::{ShapeId, Traits};
 use crate::storage::ComponentId;
 use crate::{Actor, Component, EndReason, Entity, Error, Result, World};
@@ -25,7 +26,10 @@ impl World {
             && !slot.flags.any(Flags::HAS_DISABLED)
         {
             slot.shape = shape;
-            return Ok(store.take(entity, now).is_some());
+            let value = store.take(entity, now);
+            let was_there = value.is_some();
+            dispose(value).map_err(|error| self.drop_error(entity, id, error))?;
+            return Ok(was_there);
         }
         self.state.stores.id::<T>().map_or(Ok(false), |id| self.remove_fully(entity, id))
     }
@@ -80,13 +84,16 @@ impl World {
         let begun = self.forget(entity, id);
         let value = self.state.stores.at_mut::<T>(id).and_then(|store| store.take(entity, now));
         let mut value = value.expect("the component was just read");
-        self.operation(|world| {
+        let ended = self.operation(|world| {
             world.reshaped(entity);
             if begun {
                 world.run_end_hook(entity, id, &mut value, EndReason::Removed);
             }
-        })?;
-        Ok(value)
+        });
+        match ended {
+            Ok(()) => Ok(value),
+            Err(error) => Err(error.and_any(dispose_named(value))),
+        }
     }
 
     /// Drops what the world knows of a component besides its value. Returns whether it had begun.
@@ -113,7 +120,8 @@ impl World {
         } else if begun && self.registry[id].traits().any(Traits::ENDS | Traits::KEPT) {
             return store.take_any(entity, now).map(|value| (id, value));
         } else {
-            store.discard(entity, now);
+            let dropped = store.discard(entity, now);
+            self.note_drop(entity, id, dropped);
         }
         None
     }
@@ -147,15 +155,30 @@ impl World {
         }
     }
 
-    /// Keeps a value until the end of the next frame, if its type asks for that.
+    /// Keeps a value until the end of the next frame, if its type asks for that, or else drops it.
     pub(super) fn bury(
         &mut self,
         entity: Entity,
         id: ComponentId,
         value: Box<dyn Any + Send + Sync>,
     ) {
-        if self.registry[id].keep_deleted {
-            self.state.deleted.insert((id, entity), Deleted { value, frames_left: 2 });
+        let dropped = if self.registry[id].keep_deleted {
+            dispose(self.state.deleted.insert((id, entity), Deleted { value, frames_left: 2 }))
+        } else {
+            dispose(value)
+        };
+        self.note_drop(entity, id, dropped);
+    }
+
+    /// Drops the values that were deleted in the frame before this one.
+    pub(crate) fn purge_deleted(&mut self) {
+        let expired = self.state.deleted.extract_if(.., |_, deleted| {
+            deleted.frames_left -= 1;
+            deleted.frames_left == 0
+        });
+        let failed = expired.filter_map(|(key, old)| Some((key, dispose(old).err()?)));
+        for ((id, entity), error) in failed.collect::<Vec<_>>() {
+            self.note_drop(entity, id, Err(error));
         }
     }
 }

@@ -5,9 +5,10 @@ use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::collections::BTreeMap;
 
+use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::snapshot::ResourceCodec;
-use crate::{Error, Result, World, WorldErrorKind};
+use crate::{Context, Error, Result, World, WorldErrorKind};
 
 type Value = Box<dyn Any + Send + Sync>;
 
@@ -38,6 +39,11 @@ impl Resources {
     pub unsafe fn get_unchecked_mut<R: 'static>(&self) -> Option<&mut R> {
         // SAFETY: the caller has unique access.
         unsafe { &mut *self.values.get(&TypeId::of::<R>())?.as_ref()?.0.get() }.downcast_mut()
+    }
+
+    pub fn take_all(&mut self) -> impl Iterator<Item = (TypeId, Value)> + use<> {
+        let all = std::mem::take(&mut self.values).into_iter();
+        all.filter_map(|(type_id, cell)| Some((type_id, cell?.0.into_inner())))
     }
 
     /// Sets or clears the resource of a type, and returns the old one.
@@ -116,7 +122,11 @@ impl World {
         self.resources.lifted.push(name);
         let result = Error::catch(|| work(self, resource));
         self.resources.lifted.pop();
-        self.resources.exchange(name.type_id, Some(value));
-        result
+        let stand_in = self.resources.exchange(name.type_id, Some(value));
+        let dropped = dispose(stand_in).with_context(|| format!("dropping the resource {name}"));
+        match result {
+            Ok(done) => dropped.map(|()| done),
+            Err(error) => Err(error.and_any(dropped)),
+        }
     }
 }

@@ -232,7 +232,9 @@ impl World {
             None
         };
         if let Some(fault) = fault {
-            let message = format!("cannot reparent {}: {fault}", self.describe(entity));
+            let parent = parent.map(|parent| self.describe(self.state.slots.entity(parent)));
+            let under = parent.map_or(String::new(), |parent| format!(" under {parent}"));
+            let message = format!("cannot reparent {}{under}: {fault}", self.describe(entity));
             return Err(WorldErrorKind::InvalidParent.about(entity, message));
         }
         if tree.parent(index) != parent {

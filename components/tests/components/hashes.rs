@@ -68,7 +68,7 @@ fn played(addition: Addition) -> Result<World> {
 #[test]
 fn both_hashes_keep_their_values() -> Result {
     let StateHashes { exact, tolerant, .. } = hashes(&played(|_| Ok(()))?)?;
-    assert_eq!((exact, tolerant), (0, 0));
+    assert_eq!((exact, tolerant), (14_573_217_184_833_788_197, 7_497_060_060_384_707_742));
     Ok(())
 }
 

@@ -1,5 +1,7 @@
 //! The world, through its public API.
 
+mod drops;
+mod errors;
 mod events;
 mod hashes;
 mod hooks;
@@ -14,3 +16,4 @@ mod schemas;
 mod snapshots;
 mod systems;
 mod tree;
+mod unloadable;

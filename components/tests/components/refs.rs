@@ -191,3 +191,27 @@ fn a_type_parameter_that_is_a_ref_field_is_indexed() -> Result {
     assert!(world.get::<Aim<Refs>>(hunter)?.0.is_empty());
     Ok(())
 }
+
+#[test]
+fn a_misspelt_field_gives_one_warning_with_the_right_names() -> Result {
+    let (mut world, (sender, warnings)) = (World::new(), std::sync::mpsc::channel());
+    world.set_warning_listener(move |warning| sender.send(warning.to_owned()).unwrap());
+    let player = world.spawn(())?.id();
+    assert!(world.backrefs(player).field("holder").is_empty());
+    assert!(world.backrefs(player).of::<Packed>().field("holder").is_empty());
+    world.spawn(Packed { holder: player.into() })?;
+    for _ in 0..2 {
+        assert_eq!(world.backrefs(player).field("holder").len(), 1);
+        assert!(world.backrefs(player).field("holdr").of::<Packed>().is_empty());
+        assert_eq!(world.backrefs(player).field("owner").len(), 0);
+        assert_eq!(world.backrefs(player).of::<Talker>().field("0").to_vec(), []);
+    }
+    let expected = [
+        r#""holdr" find nothing: Packed has no such field with refs; use one of "holder""#,
+        r#""owner" find nothing: no registered type has such a field with refs; use one of "holder", or name the type with `of`"#,
+        r#""0" find nothing: Talker holds no refs; ask for a type that does"#,
+    ];
+    let expected = expected.map(|rest| format!("backrefs through the field {rest}"));
+    assert_eq!(warnings.try_iter().collect::<Vec<_>>(), expected);
+    Ok(())
+}

@@ -235,7 +235,7 @@ fn closures_come_back_in_their_order_and_a_failed_restore_keeps_the_old_ones() -
 }
 
 /// The format's checksum, so that damage can get past it and reach the checks behind.
-fn reseal(bytes: &mut [u8]) {
+pub fn reseal(bytes: &mut [u8]) {
     let mix = |sum: u64, word: u64| {
         let product =
             (sum ^ word).wrapping_add(0x6a09_e667_f3bc_c908).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -119,3 +119,16 @@ fn cached_matrices_have_the_bits_of_single_reads_however_things_move() -> Result
     }
     Ok(())
 }
+
+#[test]
+fn the_error_for_a_cycle_names_both_objects() -> Result {
+    let mut world = World::new();
+    let cart = world.spawn("cart")?.id();
+    let nut = world.spawn_child(cart, "wheel")?.spawn_child("nut")?.id();
+    for result in [world.set_parent(cart, nut), world.set_parent_in_place(cart, nut)] {
+        let message = result.unwrap_err().to_string();
+        let start = r#"cannot reparent object 0v1 ("cart") under object 2v1 ("nut"): "#;
+        assert!(message.starts_with(start), "{message}");
+    }
+    Ok(())
+}
