@@ -156,7 +156,14 @@ impl fmt::Display for InteractError {
     }
 }
 
-impl std::error::Error for InteractError {}
+impl std::error::Error for InteractError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Io { source, .. } => Some(source),
+            _ => None,
+        }
+    }
+}
 
 impl From<PackProblems> for InteractError {
     fn from(problems: PackProblems) -> Self {

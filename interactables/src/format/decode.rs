@@ -1,16 +1,35 @@
 //! From the bytes of a file, as editors save them, to a JSON value.
 
-use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::Value;
 
 use super::Report;
 use crate::InteractError;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The most lists and objects inside one another. serde_json, which reads saved specs back, has
+/// the same limit.
+const MAX_DEPTH: usize = 127;
+
+/// JSON with comments and trailing commas, and no other liberty.
+const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, InteractError> {
     let read = || {
@@ -27,138 +46,91 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, InteractError> {
 
 /// Parses JSON with comments and trailing commas, in UTF-8 or UTF-16. Repeated keys are reported.
 pub(crate) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, String> {
-    let text = blank_extras(&to_text(bytes)?)?;
-    if text.iter().all(u8::is_ascii_whitespace) {
-        return Err("the file is empty; write a JSON object, such as {}".to_owned());
-    }
-    let mut reader = serde_json::Deserializer::from_slice(&text);
-    let value = Tree { path: &mut String::new(), report }.deserialize(&mut reader);
-    value.and_then(|value| reader.end().map(|()| value)).map_err(|e| format!("not valid JSON: {e}"))
+    let text = decode(bytes)?;
+    let root = parse_to_ast(&text, &CollectOptions::default(), &SYNTAX).map_err(explain)?.value;
+    let root = root.ok_or("the file is empty; write a JSON object, such as {}")?;
+    ValueBuilder { text: &text, path: String::new(), report }.value(root, 0)
 }
 
-fn to_text(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&p| unit(p))).collect();
-        let damaged = "the file is not valid UTF-16; save it again as UTF-8";
-        text.ok().filter(|_| rest.is_empty()).ok_or_else(|| damaged.to_owned())
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    // A byte-order mark overrides this. JSON starts with an ASCII character, which in UTF-16 has
+    // one zero byte.
+    let unmarked = match bytes {
+        [0, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ => UTF_8,
     };
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] => {
-            return Err("the file is neither UTF-8 nor UTF-16 text; save it as UTF-8".to_owned());
-        }
-        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, _, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = &bytes[..error.utf8_error().valid_up_to()];
-            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8; save the file as UTF-8")
-        })?,
-    };
+    let (text, encoding, is_damaged) = unmarked.decode(bytes);
+    if is_damaged && encoding == UTF_8 {
+        let line = bytes[..Encoding::utf8_valid_up_to(bytes)].split(|&byte| byte == b'\n').count();
+        return Err(format!("line {line} is not UTF-8; save the file as UTF-8"));
+    }
+    // Some tools add a second mark, or pad the end.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    // UTF-32 read as UTF-16 has a zero beside its first character.
+    if is_damaged || text.chars().take(2).any(|character| character == '\0') {
+        return Err("the file is neither UTF-8 nor UTF-16 text; save it as UTF-8".to_owned());
+    }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Overwrites comments, trailing commas and no-break spaces with spaces, which keeps every line
-/// and column where it was.
-fn blank_extras(text: &str) -> Result<Vec<u8>, String> {
-    let mut out = text.as_bytes().to_vec();
-    let (mut at, mut comma, mut last) = (0, None, b'[');
-    while at < out.len() {
-        let blank = match &out[at..] {
-            [b'/', b'/', ..] => text[at..].find('\n').unwrap_or(text.len() - at),
-            [b'/', b'*', ..] => text[at + 2..].find("*/").map(|end| end + 4).ok_or_else(|| {
-                let line = 1 + text[..at].matches('\n').count();
-                format!("the comment that starts on line {line} never ends; close it with */")
-            })?,
-            [0xc2, 0xa0, ..] => 2,
-            [byte, ..] if byte.is_ascii_whitespace() => 1,
-            _ => 0,
-        };
-        if blank > 0 {
-            out[at..at + blank].iter_mut().filter(|byte| **byte != b'\n').for_each(|b| *b = b' ');
-            at += blank;
-            continue;
+fn explain(error: ParseError) -> String {
+    let line = error.line_display();
+    match error.kind() {
+        ParseErrorKind::UnterminatedCommentBlock => {
+            format!("the comment that starts on line {line} never ends; close it with */")
         }
-        let byte = out[at];
-        if let (b']' | b'}', Some(comma)) = (byte, comma) {
-            out[comma] = b' ';
-        }
-        comma = (byte == b',' && !matches!(last, b'[' | b'{' | b',')).then_some(at);
-        last = byte;
-        at += 1;
-        if byte == b'"' {
-            while at < out.len() && out[at] != b'"' {
-                at += if out[at] == b'\\' { 2 } else { 1 };
-            }
-            at += 1;
-        }
+        ParseErrorKind::NestingDepthExceeded => too_deep(line),
+        _ => format!("not valid JSON: {error}"),
     }
-    Ok(out)
 }
 
-/// Builds a [`Value`], which on its own would let a repeated key silently replace the first.
-struct Tree<'a> {
-    path: &'a mut String,
+fn too_deep(line: usize) -> String {
+    format!("not valid JSON: recursion limit exceeded on line {line}; nest fewer than 128 deep")
+}
+
+/// Turns a syntax tree into a [`Value`], and reports each key that is given twice by its path.
+struct ValueBuilder<'a> {
+    text: &'a str,
+    path: String,
     report: &'a mut Report,
 }
 
-impl<'de> DeserializeSeed<'de> for Tree<'_> {
-    type Value = Value;
-
-    fn deserialize<D: serde::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
-        reader.deserialize_any(self)
-    }
-}
-
-macro_rules! visit_scalars {
-    ($($method:ident($type:ty)),*) => {
-        $(fn $method<E>(self, value: $type) -> Result<Value, E> { Ok(value.into()) })*
-    };
-}
-
-impl<'de> Visitor<'de> for Tree<'_> {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    visit_scalars!(
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
-        let (mut list, length) = (Vec::new(), self.path.len());
-        loop {
-            self.path.push_str(&format!("[{}]", list.len()));
-            let next = seq.next_element_seed(Tree { path: self.path, report: self.report })?;
-            self.path.truncate(length);
-            match next {
-                Some(value) => list.push(value),
-                None => return Ok(list.into()),
+impl ValueBuilder<'_> {
+    fn value(&mut self, node: ast::Value<'_>, depth: usize) -> Result<Value, String> {
+        let (text, range, parent_path) = (self.text, node.range(), self.path.len());
+        let line = || text[..range.start].split('\n').count();
+        match node {
+            ast::Value::Array(_) | ast::Value::Object(_) if depth == MAX_DEPTH => {
+                Err(too_deep(line()))
             }
-        }
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let (mut map, length) = (serde_json::Map::new(), self.path.len());
-        while let Some(key) = entries.next_key::<String>()? {
-            self.path.extend([".", &key]);
-            let value = entries.next_value_seed(Tree { path: self.path, report: self.report })?;
-            if map.insert(key, value).is_some() {
-                self.report.add(self.path, || "this key is given twice; keep one".to_owned());
+            ast::Value::Array(array) => {
+                let mut list = Vec::with_capacity(array.elements.len());
+                for element in array.elements {
+                    self.path.push_str(&format!("[{}]", list.len()));
+                    list.push(self.value(element, depth + 1)?);
+                    self.path.truncate(parent_path);
+                }
+                Ok(list.into())
             }
-            self.path.truncate(length);
+            ast::Value::Object(object) => {
+                let mut map = serde_json::Map::new();
+                for property in object.properties {
+                    let key = property.name.into_string();
+                    self.path.extend([".", &key]);
+                    if map.insert(key, self.value(property.value, depth + 1)?).is_some() {
+                        self.report.add(&self.path, || "this key is given twice; keep one".into());
+                    }
+                    self.path.truncate(parent_path);
+                }
+                Ok(map.into())
+            }
+            // serde_json keeps the sign of `-0`, and refuses a line break inside quotes.
+            _ => serde_json::from_str(&text[range.start..range.end]).map_err(|error| {
+                let error = error.to_string();
+                let cause = error.split(" at line ").next().unwrap_or_default();
+                format!("not valid JSON: {cause} on line {}", line())
+            }),
         }
-        Ok(map.into())
     }
 }

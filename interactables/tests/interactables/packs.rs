@@ -167,3 +167,64 @@ fn the_published_schema_is_that_of_the_types() {
     let published = include_str!("../../pack.schema.json").replace("\r\n", "\n");
     assert!(published == Pack::json_schema(), "run the pack_schema example into pack.schema.json");
 }
+
+#[test]
+fn only_comments_and_trailing_commas_are_allowed_beyond_json() {
+    for value in [
+        "1 \"grid\": true",
+        "'1'",
+        "0x10",
+        "+1",
+        ".5",
+        "5.",
+        "NaN",
+        "Infinity",
+        "1e999",
+        "[,]",
+        "[1,,]",
+        "\"\\x41\"",
+        "\"a\n\"",
+        "1, grid: true",
+        "1 } {",
+    ] {
+        let found = problems(format!("{{\n\"rain\": {value} }}"));
+        assert!(found[0].starts_with("not valid JSON") && found[0].contains("line 2"), "{found:?}");
+    }
+}
+
+#[test]
+fn numbers_keep_every_bit_and_nesting_has_a_limit() -> Test {
+    let with_data = |data: &str| {
+        format!(
+            r#"{{ "type": "box", "containers": [{{ "id": "c", "slots": [{{ "pos": [0, 0, 0], "max": [1, 1, 1] }}],
+            "contents": [{{ "type": "can", "data": {{ "it": {data} }} }}] }}] }}"#
+        )
+    };
+    for number in [
+        "-0",
+        "18446744073709551615",
+        "18446744073709551616",
+        "-9223372036854775808",
+        "0.1",
+        "12.0",
+        "2.2250738585072011e-308",
+    ] {
+        let written = serde_json::to_string(&spec(&with_data(number)))?;
+        let expected = serde_json::from_str::<serde_json::Value>(number)?;
+        assert!(written.contains(&format!("\"it\":{expected}}}")), "{written}");
+    }
+    let nested = |depth| format!(r#"{{ "$comment": {}{} }}"#, "[".repeat(depth), "]".repeat(depth));
+    Pack::from_json(nested(126))?;
+    assert!(problems(nested(127))[0].contains("recursion limit"));
+    Pack::from_json("\u{feff}\u{feff}{}\r\n\u{1a}\0")?;
+    assert!(problems(b"\xff\xfe\0\0{\0\0\0}\0\0\0")[0].contains("neither UTF-8 nor UTF-16"));
+    Ok(())
+}
+
+#[test]
+fn a_file_that_cannot_be_read_keeps_the_io_error_as_its_source() {
+    let error = Pack::load("no/such.json").unwrap_err();
+    let source =
+        std::error::Error::source(&error).and_then(|it| it.downcast_ref::<std::io::Error>());
+    assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+}

@@ -1,89 +1,81 @@
 //! From a weapons file as an editor saved it to strict JSON.
 
-use std::iter::Peekable;
-use std::str::Chars;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-/// Decodes UTF-8 or UTF-16, and turns comments, trailing commas and odd spaces into plain spaces.
-/// Everything else stays on its line.
+/// JSON with comments and trailing commas, and no other liberty.
+const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// The file's tokens without its trailing commas, each on its own line and column, for serde_json.
+///
+/// jsonc-parser's own deserializer will not do: it refuses a trailing comma in an enum, such as
+/// `{ "damage": 5, }`, and reads `-0` as `0`.
 pub(super) fn strict_json(bytes: &[u8]) -> Result<String, String> {
-    let text = unicode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
-    let (mut json, mut rest) = (String::with_capacity(text.len()), text.chars().peekable());
-    // Where the last two characters that count are.
-    let mut latest = [None::<usize>; 2];
-    while let Some(next) = rest.next() {
-        if next == '/' && matches!(rest.peek(), Some('/' | '*')) {
-            skip_comment(&mut rest, &mut json)?;
-        } else if next.is_whitespace() {
-            json.push(blank(next));
-        } else {
-            if let (']' | '}', [Some(before), Some(comma)]) = (next, latest)
-                && json[comma..].starts_with(',')
-                && !json[before..].starts_with(['[', '{', ','])
-            {
-                json.replace_range(comma..=comma, " ");
-            }
-            latest = [latest[1], Some(json.len())];
-            json.push(next);
-            if next == '"' {
-                copy_string(&mut rest, &mut json);
-            }
+    let text = decode(bytes)?;
+    let with_tokens = CollectOptions { tokens: true, ..CollectOptions::default() };
+    let tokens = parse_to_ast(&text, &with_tokens, &SYNTAX).map_err(explain)?.tokens;
+    let tokens = tokens.filter(|tokens| !tokens.is_empty());
+    let tokens = tokens.ok_or("it is empty; write `version` and `weapons`")?;
+
+    let (mut json, mut end) = (String::with_capacity(text.len()), 0);
+    for (index, token) in tokens.iter().enumerate() {
+        let next = tokens.get(index + 1).map(|next| &next.token);
+        if token.token == Token::Comma
+            && matches!(next, Some(Token::CloseBrace | Token::CloseBracket))
+        {
+            continue;
         }
+        json.extend(text[end..token.range.start].chars().map(|c| if c == '\n' { c } else { ' ' }));
+        end = token.range.end;
+        json.push_str(&text[token.range.start..end]);
     }
-    latest[1].map(|_| json).ok_or_else(|| "it is empty; write `version` and `weapons`".to_owned())
+    Ok(json)
 }
 
-fn unicode(bytes: &[u8]) -> Result<String, String> {
-    // JSON starts with an ASCII character, so one byte of it in UTF-16 is zero.
-    let unit = match bytes {
-        [0xfe, 0xff, ..] | [0, ..] => u16::from_be_bytes,
-        [0xff, 0xfe, ..] | [_, 0, ..] => u16::from_le_bytes,
-        _ => {
-            return str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-                let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-                format!("line {line} is not UTF-8; save the file as UTF-8")
-            });
-        }
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    // A byte-order mark overrides this. JSON starts with an ASCII character, which in UTF-16 has
+    // one zero byte.
+    let unmarked = match bytes {
+        [0, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ => UTF_8,
     };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    // A zero unit at the start is half of a UTF-32 character.
-    let is_whole = bytes.len().is_multiple_of(2) && !units.iter().take(2).any(|&unit| unit == 0);
-    let text = String::from_utf16(&units).ok().filter(|_| is_whole);
-    text.ok_or_else(|| "it is neither UTF-8 nor UTF-16; save it as UTF-8".to_owned())
-}
-
-fn blank(character: char) -> char {
-    if character == '\n' { '\n' } else { ' ' }
-}
-
-/// Goes past a comment whose first slash has been read.
-fn skip_comment(rest: &mut Peekable<Chars<'_>>, json: &mut String) -> Result<(), String> {
-    let (start, is_block) = (json.len(), rest.next() == Some('*'));
-    json.push_str("  ");
-    while let Some(next) = rest.next() {
-        json.push(blank(next));
-        if is_block && next == '*' && rest.next_if_eq(&'/').is_some() {
-            json.push(' ');
-            return Ok(());
-        } else if !is_block && next == '\n' {
-            break;
-        }
+    let (text, encoding, is_damaged) = unmarked.decode(bytes);
+    if is_damaged && encoding == UTF_8 {
+        let line = bytes[..Encoding::utf8_valid_up_to(bytes)].split(|&byte| byte == b'\n').count();
+        return Err(format!("line {line} is not UTF-8; save the file as UTF-8"));
     }
-    if is_block {
-        let line = json[..start].split('\n').count();
-        return Err(format!("the comment that starts on line {line} never ends; close it with */"));
+    // Some tools add a second mark, or pad the end.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    // UTF-32 read as UTF-16 has a zero beside its first character.
+    if is_damaged || text.chars().take(2).any(|character| character == '\0') {
+        return Err("it is neither UTF-8 nor UTF-16 text; save it as UTF-8".to_owned());
     }
-    Ok(())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Copies a string whose opening quote has been read.
-fn copy_string(rest: &mut Peekable<Chars<'_>>, json: &mut String) {
-    while let Some(next) = rest.next() {
-        json.push(next);
-        match next {
-            '"' => return,
-            '\\' => json.extend(rest.next()),
-            _ => {}
+fn explain(error: ParseError) -> String {
+    let line = error.line_display();
+    match error.kind() {
+        ParseErrorKind::UnterminatedCommentBlock => {
+            format!("the comment that starts on line {line} never ends; close it with */")
         }
+        ParseErrorKind::NestingDepthExceeded => {
+            format!("not valid JSON: recursion limit exceeded on line {line}")
+        }
+        _ => format!("not valid JSON: {error}"),
     }
 }

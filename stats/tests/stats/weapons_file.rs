@@ -183,3 +183,17 @@ fn what_is_no_weapons_file_says_why() {
     assert!(error_after("0.2", "NaN").contains("not valid JSON"));
     assert!(error_after("price", "sound").contains("property \"sound\" is given twice"));
 }
+
+#[test]
+fn only_comments_and_trailing_commas_are_allowed_beyond_json() -> Outcome {
+    let trailing = FIXTURE.replace(r#""damage": 15 }"#, r#""damage": 15, /* ouch */ }"#);
+    assert_eq!(Arsenal::from_json(trailing)?, Arsenal::from_json(FIXTURE)?);
+    for loose in ["0.2 \"charge\": 1", "'0.2'", "0x2", "+0.2", ".2", "2.", "0.2, charge: 1", "0.2,"]
+    {
+        let error = error_after("0.2", loose);
+        assert!(error.contains("not valid JSON") && error.contains("line 5"), "{error}");
+    }
+    let signed = Arsenal::from_json(FIXTURE.replace("9.8", "-0"))?;
+    assert!(signed.to_json().contains("\"gravity\": -0.0"));
+    Ok(())
+}
