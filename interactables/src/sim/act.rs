@@ -158,7 +158,7 @@ impl Interactables {
     }
 
     /// The part that a hand moves to do an action.
-    fn handled_part(&self, subject: Key, action: &ActionSpec) -> Option<Key> {
+    pub(super) fn handled_part(&self, subject: Key, action: &ActionSpec) -> Option<Key> {
         self.objects[subject].named::<PartSpec>(match action {
             ActionSpec::TogglePart { .. } => return Some(subject),
             ActionSpec::OpenContainer { .. } => &self.spec::<ContainerSpec>(subject).access,

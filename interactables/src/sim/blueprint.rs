@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use playhouse_math::Vec3;
 
+use super::surfaces::Surface;
 use crate::error::Result;
 use crate::handle::Listed;
 use crate::*;
@@ -18,6 +19,10 @@ pub(crate) struct Blueprint {
     /// For each part, whether it shows the state of something else. Such a part does not close
     /// with the one that it requires.
     pub shows_state: Vec<bool>,
+    /// The boxes that a gaze can hit. There are none if there is nothing to use.
+    pub surfaces: Vec<Surface>,
+    /// A power of two: the metres from the origin within which the surfaces stay, in any pose.
+    pub size_class: Option<u32>,
     /// `given` as JSON, which is its identity.
     pub text: Arc<str>,
 }
@@ -82,7 +87,12 @@ impl Blueprint {
         interactions.retain(|derived| find::<InteractionSpec>(given, &derived.id).is_none());
         interactions.extend_from_slice(&given.interactions);
         let derived = ObjectSpec { interactions, visuals: Vec::new(), ..given.clone() };
-        Self { given: given.clone(), derived, shows_state, text }
+        let surfaces =
+            if derived.interactions.is_empty() { Vec::new() } else { Surface::all_of(given) };
+        let radius = surfaces.iter().map(|surface| surface.radius(given)).reduce(f32::max);
+        let size_class =
+            radius.map(|radius| (radius.ceil() as u32).min(1 << 31).next_power_of_two());
+        Self { given: given.clone(), derived, shows_state, surfaces, size_class, text }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Items, loot tables, materials and strings, from packs and from code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::Interactables;
 use crate::error::Result;
-use crate::format::check_built;
+use crate::format::{check_built, suggestion};
 use crate::locale::humanize;
 use crate::*;
 
@@ -47,6 +47,30 @@ impl Catalog {
 }
 
 impl Interactables {
+    /// Checks that an item's id is known: defined, lying in a container, or one of `carried`, the
+    /// ids of what actors hold.
+    ///
+    /// # Errors
+    /// [`NotFound`](InteractError::NotFound), with the nearest known id.
+    pub fn check_item<'a>(
+        &'a self,
+        id: &str,
+        carried: impl IntoIterator<Item = &'a str>,
+    ) -> Result {
+        if self.items().contains_key(id) {
+            return Ok(());
+        }
+        let containers = self.objects().flat_map(PlacedObject::each::<ContainerSpec>);
+        let stacks = containers.flat_map(|(key, _)| self.slots(key)).flatten();
+        let mut known: BTreeSet<&str> = stacks.map(|stack| stack.item.as_str()).collect();
+        known.extend(self.items().keys().map(String::as_str).chain(carried));
+        if known.contains(id) {
+            return Ok(());
+        }
+        let advice = suggestion(id, known.iter().copied());
+        Err(InteractError::NotFound { kind: "item", id: id.to_owned(), advice })
+    }
+
     /// Defines a kind of item, over any of that id in a pack.
     ///
     /// # Errors

@@ -113,7 +113,7 @@ impl Interactables {
         Err(InteractError::NotFound { kind: "slot", id, advice })
     }
 
-    fn slots(&self, key: Key) -> &[Option<ItemStack>] {
+    pub(super) fn slots(&self, key: Key) -> &[Option<ItemStack>] {
         &self.state(key).containers[key.index()]
     }
 

@@ -24,6 +24,7 @@ mod reload;
 mod seats;
 mod soft;
 pub(crate) mod state;
+mod surfaces;
 mod sweep;
 mod target;
 pub(crate) mod water;
@@ -135,6 +136,8 @@ pub(crate) struct Index {
     rockers: BTreeSet<(String, Key)>,
     plugs: Plugs,
     interactions: Grid,
+    /// The origins of the objects that have interactions, by [`Blueprint::size_class`](blueprint::Blueprint).
+    surfaces: BTreeMap<u32, Grid>,
     gas: Grid,
     soft: Grid,
     /// The furthest that any soft volume has reached from its anchor.

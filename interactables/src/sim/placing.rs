@@ -177,6 +177,13 @@ impl Interactables {
         let (state, world) = (&object.state, |point| object.placement.to_world(point));
         let mark =
             |set: &mut BTreeSet<Key>, i, member| set_member(set, key.at(i), attached && member);
+        if let Some(class) = object.blueprint.size_class {
+            index.surfaces.entry(class).or_default().set(
+                object.placement.position,
+                key.at(0),
+                attached,
+            );
+        }
         for (i, part) in state.parts.iter().enumerate() {
             mark(&mut index.moving, i, part.t != part.target);
         }

@@ -12,6 +12,7 @@ mod properties;
 mod reload;
 mod saves;
 mod scenery;
+mod surfaces;
 mod water;
 
 use playhouse_interactables::*;
