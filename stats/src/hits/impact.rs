@@ -4,10 +4,14 @@ use super::{AreaEffect, CustomEffect, EffectZone, HitEffect, validate_effects};
 use crate::{Health, Knockback, MoveSpeed, StatError, check};
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 /// The game's objects, as hit effects see them. Implement it over whatever holds yours.
 ///
-/// Only [`health`](Self::health) is required. An effect whose method is left out does nothing.
+/// Only [`health`](Self::health) is required. An effect whose method is left out does nothing,
+/// and logs one warning that names the method. To ignore an effect on purpose, write its method
+/// with an empty body.
 pub trait Battlefield {
     /// How the game names an object.
     type Id: Copy;
@@ -19,6 +23,7 @@ pub trait Battlefield {
 
     /// The object's move speed, if it has one.
     fn move_speed(&mut self, _target: Self::Id) -> Option<&mut MoveSpeed> {
+        warn_of_missing_method::<Self>("move_speed", "a slow");
         None
     }
 
@@ -29,17 +34,20 @@ pub trait Battlefield {
 
     /// Gives the object a knockback, if it is the kind that can be moved.
     fn knock_back(&mut self, _target: Self::Id, _knockback: Knockback) -> Result<(), Self::Error> {
+        warn_of_missing_method::<Self>("knock_back", "a knockback");
         Ok(())
     }
 
     /// The objects that an area of this radius reaches, each once, with their positions. Leave out
     /// allies or whatever is behind a wall here, and keep the order the same from run to run.
     fn within(&mut self, _center: Vec3, _radius: f32) -> Vec<(Self::Id, Vec3)> {
+        warn_of_missing_method::<Self>("within", "an area effect");
         Vec::new()
     }
 
     /// Keeps a lingering area, to [`update`](EffectZone::update) it until it is finished.
     fn leave_zone(&mut self, _center: Vec3, _zone: EffectZone) -> Result<(), Self::Error> {
+        warn_of_missing_method::<Self>("leave_zone", "an area effect with a duration");
         Ok(())
     }
 
@@ -49,12 +57,30 @@ pub trait Battlefield {
         _effect: &CustomEffect,
         _impact: &Impact<Self::Id>,
     ) -> Result<(), Self::Error> {
+        warn_of_missing_method::<Self>("custom", "a custom effect");
         Ok(())
     }
 
     /// Called as an area goes off, before its effects: the place for a flash and a bang.
     fn blast(&mut self, _center: Vec3, _area: &AreaEffect) -> Result<(), Self::Error> {
         Ok(())
+    }
+}
+
+/// Warns once for each type and method: through `log`, or on standard error if there is no logger.
+fn warn_of_missing_method<B: ?Sized>(method: &'static str, effect: &str) {
+    static WARNED: Mutex<BTreeSet<(&str, &str)>> = Mutex::new(BTreeSet::new());
+    let field = std::any::type_name::<B>();
+    if !WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert((field, method)) {
+        return;
+    }
+    let message = format!(
+        "{effect} does nothing, because `impl Battlefield for {field}` has no `{method}`; add that method"
+    );
+    if log::max_level() == log::LevelFilter::Off {
+        eprintln!("warning: {message}");
+    } else {
+        log::warn!("{message}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bad_numbers;
 mod hits;
+mod missing_methods;
 mod modifiers;
 mod motion;
 mod properties;
