@@ -8,7 +8,7 @@ use crate::{Asset, AssetEvent, AssetFiles, EngineBuilder, GameExt};
 
 impl Asset for Arsenal {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
-        Self::from_json(&files.text(path)?).with_context(|| format!("cannot load {path}"))
+        Self::from_json(files.bytes(path)?).with_context(|| format!("cannot load {path}"))
     }
 }
 
@@ -28,7 +28,7 @@ impl EngineBuilder {
             }
             world.insert_resource(arsenal);
             world.on(move |world, event: &AssetEvent| match event {
-                AssetEvent::Reloaded(edited) if *edited == path => rearm(world, edited),
+                AssetEvent::Reloaded(edited) if *edited == path => reload_weapons(world, edited),
                 _ => Ok(()),
             });
             Ok(())
@@ -36,7 +36,7 @@ impl EngineBuilder {
     }
 }
 
-fn rearm(world: &mut World, path: &str) -> Result {
+fn reload_weapons(world: &mut World, path: &str) -> Result {
     let new = world.assets().load::<Arsenal>(path)?;
     let old = world.insert_resource(new.clone()).unwrap_or_default();
     for weapon in world.query::<&mut Weapon>() {

@@ -1,44 +1,19 @@
 //! The world, as hit effects see it.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use playhouse_collision::{ColliderShape, CollisionFilter};
-use playhouse_components::{Entity, Error, Ref, Result, World};
+use playhouse_components::{Entity, Error, Result, World};
 use playhouse_math::{Transform, Vec3};
 use playhouse_stats::{
     AreaEffect, Battlefield, CustomEffect, EffectZone, Health, Impact, Knockback, MoveSpeed,
 };
-use serde::{Deserialize, Serialize};
 
-use super::FiredBy;
-use super::health::News;
-use super::movement::is_dead;
+use super::attacker::{Attacker, announce_launch};
+use super::health::PendingChange;
+use crate::CollisionExt;
 use crate::error::Failures;
 use crate::motion::travel::{self, lineage};
-use crate::{CollisionExt, Component};
-
-/// The side that an object is on. Projectiles and areas pass by the shooter's own side.
-///
-/// An object with no team can be hit by anyone, and is hurt by its own blasts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Component, Serialize, Deserialize)]
-#[component(save, name = "playhouse.Team")]
-#[serde(default)]
-pub struct Team {
-    name: Cow<'static, str>,
-}
-
-impl Team {
-    /// The side of this name.
-    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into() }
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-}
 
 /// Emitted on the world when an area goes off: the place for a flash and a bang.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,43 +41,6 @@ pub struct CustomHit {
     pub by: Option<Entity>,
 }
 
-/// Who is behind a hit.
-#[derive(Clone, Default)]
-pub(super) struct Attacker {
-    pub object: Option<Entity>,
-    pub team: Option<Team>,
-    pub weapon: String,
-}
-
-impl Attacker {
-    /// Whoever fired a projectile or left a zone, or else the object itself.
-    pub fn behind(world: &World, source: Entity) -> Self {
-        let team = lineage(world, source).find_map(|it| world.try_get::<Team>(it)).cloned();
-        match world.try_get::<FiredBy>(source) {
-            Some(by) => Self { object: by.shooter.get(), team, weapon: by.weapon.clone() },
-            None => Self {
-                object: world.is_alive(source).then_some(source),
-                team,
-                weapon: String::new(),
-            },
-        }
-    }
-
-    /// What marks a projectile or a zone as this attacker's.
-    pub fn marks(&self) -> (FiredBy, Option<Team>) {
-        (
-            FiredBy { shooter: Ref::from(self.object), weapon: self.weapon.clone() },
-            self.team.clone(),
-        )
-    }
-
-    /// Whether its hits pass by the object, as a friend or a corpse.
-    pub fn spares(&self, world: &World, object: Entity) -> bool {
-        let team = lineage(world, object).find_map(|it| world.try_get::<Team>(it));
-        is_dead(world, object) || team.is_some() && team == self.team.as_ref()
-    }
-}
-
 /// What takes a hit on this collider: the nearest object at or above it that hits can act on.
 pub(super) fn victim(world: &World, collider: Entity) -> Option<Entity> {
     lineage(world, collider).find(|&it| world.has::<Health>(it) || can_be_pushed(world, it))
@@ -112,46 +50,49 @@ fn can_be_pushed(world: &World, object: Entity) -> bool {
     world.has::<MoveSpeed>(object) || travel::walks(world, object)
 }
 
-pub(super) struct Field<'w> {
+/// The world during one attacker's hit.
+pub(super) struct WorldBattlefield<'w> {
     world: &'w mut World,
     attacker: &'w Attacker,
     zone: Option<Entity>,
     /// The objects whose health the effects have reached.
     reached: Vec<Entity>,
-    /// The same, to look one up.
+    /// The same objects as a set, so that each is listed once.
     known: BTreeSet<Entity>,
-    /// What had happened to those before, which is not the attacker's doing.
-    earlier: Vec<News>,
+    /// Changes that their health had before this hit, which must not be credited to the attacker.
+    earlier: Vec<PendingChange>,
     failures: Failures,
 }
 
 /// Runs effects for an attacker, then emits what they did to anyone's health.
-pub(super) fn fight(
+pub(super) fn run_effects(
     world: &mut World,
     attacker: &Attacker,
     zone: Option<Entity>,
-    effects: impl FnOnce(&mut Field<'_>) -> Result,
+    effects: impl FnOnce(&mut WorldBattlefield<'_>) -> Result,
 ) -> Result {
     let (reached, known, earlier, failures) = Default::default();
-    let mut field = Field { world, attacker, zone, reached, known, earlier, failures };
+    let mut field = WorldBattlefield { world, attacker, zone, reached, known, earlier, failures };
     let outcome = effects(&mut field);
-    let Field { world, reached, earlier: mut news, mut failures, .. } = field;
+    let WorldBattlefield { world, reached, earlier: mut changes, mut failures, .. } = field;
     failures.note(outcome);
-    news.extend(
-        reached.into_iter().filter_map(|object| News::take(world, object, attacker.object)),
+    changes.extend(
+        reached
+            .into_iter()
+            .filter_map(|object| PendingChange::take(world, object, attacker.object)),
     );
-    news.into_iter().for_each(|news| failures.note(news.emit(world)));
+    changes.into_iter().for_each(|change| failures.note(change.emit(world)));
     failures.finish()
 }
 
-impl Battlefield for Field<'_> {
+impl Battlefield for WorldBattlefield<'_> {
     type Id = Entity;
     type Error = Error;
 
     fn health(&mut self, target: Entity) -> Option<&mut Health> {
         if self.known.insert(target) {
             self.reached.push(target);
-            self.earlier.extend(News::take(self.world, target, None));
+            self.earlier.extend(PendingChange::take(self.world, target, None));
         }
         self.world.try_get_mut(target)
     }
@@ -188,8 +129,9 @@ impl Battlefield for Field<'_> {
     }
 
     fn leave_zone(&mut self, center: Vec3, zone: EffectZone) -> Result {
-        let zone = self.world.spawn((zone, Transform::at(center), self.attacker.marks()))?.id();
-        self.failures.note(super::firing::announce_launch(self.world, zone, self.attacker));
+        let zone =
+            self.world.spawn((zone, Transform::at(center), self.attacker.components()))?.id();
+        self.failures.note(announce_launch(self.world, zone, self.attacker));
         Ok(())
     }
 

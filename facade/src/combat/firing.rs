@@ -7,9 +7,10 @@ use playhouse_math::{Transform, UP, Vec3, look_rotation, vec3};
 use playhouse_stats::{Intent, Loadout, Mana, Misfire, Projectile, Volley, Weapon, WeaponTrigger};
 use serde::{Deserialize, Serialize};
 
-use super::battlefield::Attacker;
-use super::movement::is_dead;
-use super::{LONGEST_STEP, projectiles, systems};
+use super::attacker::{Attacker, announce_launch};
+use super::choice::{CombatSystem, is_on};
+use super::health::is_dead;
+use super::projectiles::{self, LONGEST_STEP};
 use crate::error::Failures;
 use crate::motion::travel::lineage;
 use crate::motion::{each, travel};
@@ -85,21 +86,6 @@ pub enum WeaponEvent {
     Swapped,
 }
 
-/// Emitted at each projectile that a weapon makes, and at each zone that a hit leaves. They are
-/// invisible until a handler gives them a look.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Launched {
-    /// Who fired it.
-    pub by: Option<Entity>,
-    /// The name of the weapon.
-    pub weapon: String,
-}
-
-pub(super) fn announce_launch(world: &mut World, object: Entity, attacker: &Attacker) -> Result {
-    world.emit_at(object, Launched { by: attacker.object, weapon: attacker.weapon.clone() })
-}
-
 /// The object whose [`Weapon`] the holder fires.
 pub(super) fn in_hand(world: &World, holder: Entity) -> Option<Entity> {
     let weapon = world.try_get::<Equipped>(holder).map_or(Some(holder), |own| own.primary.get());
@@ -107,11 +93,13 @@ pub(super) fn in_hand(world: &World, holder: Entity) -> Option<Entity> {
 }
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
-    let (dt, mut served, mut failures) =
+    let (dt, mut updated, mut failures) =
         (dt.min(LONGEST_STEP), BTreeSet::new(), Failures::default());
-    failures.note(each::<Intent>(world, |world, holder| serve(world, holder, dt, &mut served)));
+    failures.note(each::<Intent>(world, |world, holder| {
+        update_holder(world, holder, dt, &mut updated)
+    }));
     failures.note(each::<Weapon>(world, |world, weapon| {
-        if !served.contains(&weapon) {
+        if !updated.contains(&weapon) {
             world.get_mut::<Weapon>(weapon)?.update(dt, WeaponTrigger::Released, None)?;
         }
         Ok(())
@@ -119,7 +107,12 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
     failures.finish()
 }
 
-fn serve(world: &mut World, holder: Entity, dt: f32, served: &mut BTreeSet<Entity>) -> Result {
+fn update_holder(
+    world: &mut World,
+    holder: Entity,
+    dt: f32,
+    updated: &mut BTreeSet<Entity>,
+) -> Result {
     let stored = world.get_mut::<Intent>(holder)?;
     let intent = *stored;
     (stored.swap, stored.reload) = (false, false);
@@ -131,7 +124,8 @@ fn serve(world: &mut World, holder: Entity, dt: f32, served: &mut BTreeSet<Entit
     }
     let usable =
         |&weapon: &Entity| world.is_active(weapon) && world.is_component_enabled::<Weapon>(weapon);
-    let Some(weapon) = in_hand(world, holder).filter(usable).filter(|&it| served.insert(it)) else {
+    let Some(weapon) = in_hand(world, holder).filter(usable).filter(|&it| updated.insert(it))
+    else {
         return Ok(());
     };
     intent.validate()?;
@@ -179,16 +173,16 @@ fn launch(
     let mut rng = world.rng().clone();
     let gun = world.get::<Weapon>(weapon)?;
     let shots = gun.launch(&volley.shots, aim, &mut rng)?;
-    let attacker = Attacker { weapon: gun.name().to_owned(), ..Attacker::behind(world, holder) };
+    let attacker = Attacker { weapon: gun.name().to_owned(), ..Attacker::of(world, holder) };
     *world.rng() = rng;
     let start = Transform::at(muzzle(world, &attacker, holder, weapon)?);
 
     let mut failures = Failures::default();
     for shot in shots {
         let place = start.with_rotation(look_rotation(shot.velocity(), UP));
-        let projectile = world.spawn((shot, place, attacker.marks()))?.id();
+        let projectile = world.spawn((shot, place, attacker.components()))?.id();
         failures.note(announce_launch(world, projectile, &attacker));
-        if systems::projectiles_fly(world) && world.has::<Projectile>(projectile) {
+        if is_on(world, CombatSystem::Projectiles) && world.has::<Projectile>(projectile) {
             // It flies for the part of this frame that came after its shot.
             failures.note(projectiles::fly(world, projectile, 0.0));
         }

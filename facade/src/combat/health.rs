@@ -40,21 +40,26 @@ pub struct Died {
 #[non_exhaustive]
 pub struct Revived;
 
+pub(super) fn is_dead(world: &World, object: Entity) -> bool {
+    world.try_get::<Health>(object).is_some_and(Health::is_dead)
+}
+
 /// Changes that have been taken from a health, and have yet to be emitted.
-pub(super) struct News {
+pub(super) struct PendingChange {
     object: Entity,
     change: HealthChange,
     by: Option<Entity>,
     ends_alive: bool,
 }
 
-impl News {
+impl PendingChange {
     pub fn take(world: &mut World, object: Entity, by: Option<Entity>) -> Option<Self> {
         let health = world.try_get_mut::<Health>(object)?;
         Some(Self { object, change: health.take_changes()?, by, ends_alive: health.is_alive() })
     }
 
-    /// Losses and gains are emitted in the order that leaves the object as it is.
+    /// An object that ends alive hears of its losses first, and a dead one of its gains, so that
+    /// the last of `Died` and `Revived` is the one that holds.
     pub fn emit(self, world: &mut World) -> Result {
         let Self { object, change, by, ends_alive } = self;
         let mut failures = Failures::default();
@@ -79,7 +84,7 @@ impl News {
 
 /// Emits what has happened to the object's health since it was last asked.
 pub(super) fn announce(world: &mut World, object: Entity) -> Result {
-    News::take(world, object, None).map_or(Ok(()), |news| news.emit(world))
+    PendingChange::take(world, object, None).map_or(Ok(()), |change| change.emit(world))
 }
 
 /// Emits the changes that were made to any health directly.

@@ -6,7 +6,8 @@ use playhouse_stats::{
     EffectZone, Health, Intent, Knockback, Mana, MoveSpeed, Projectile, Velocity, Weapon,
 };
 
-use super::{Equipped, FiredBy, Team};
+use super::attacker::{FiredBy, Team};
+use super::firing::Equipped;
 
 fn vector(v: Vec3) -> String {
     format!("({:.2}, {:.2}, {:.2})", v.x, v.y, v.z)

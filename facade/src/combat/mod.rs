@@ -1,7 +1,9 @@
 //! Applies the stats crate to a world: health, movement, weapons and projectiles.
 
 mod arsenal;
+mod attacker;
 mod battlefield;
+mod choice;
 mod firing;
 mod health;
 mod inspect;
@@ -12,18 +14,16 @@ mod systems;
 
 use playhouse_components::{Result, World};
 
-pub use battlefield::{Blast, CustomHit, Team};
-pub use firing::{Equipped, Launched, WeaponEvent};
+pub use attacker::{FiredBy, Launched, Team};
+pub use battlefield::{Blast, CustomHit};
+pub use choice::CombatSystem;
+pub use firing::{Equipped, WeaponEvent};
 pub use health::{Died, Healed, Hurt, Revived};
-pub use projectiles::{FiredBy, Struck};
+pub use projectiles::Struck;
 pub use services::{ActorCombatExt, CombatExt};
-pub use systems::CombatSystem;
 pub(crate) use systems::{finish, update};
 
 pub(crate) fn install(world: &mut World) -> Result {
     inspect::install(world)?;
     movement::install(world)
 }
-
-/// The longest step that weapons and zones take, in seconds. Only a scaled clock gives more.
-const LONGEST_STEP: f32 = 60.0;

@@ -1,9 +1,10 @@
 //! Movement from intent, velocity and knockback.
 
-use playhouse_components::{Entity, Result, World};
+use playhouse_components::{Result, World};
 use playhouse_math::ORIGIN;
-use playhouse_stats::{Health, Intent, Knockback, MoveSpeed, Velocity};
+use playhouse_stats::{Intent, Knockback, MoveSpeed, Velocity};
 
+use super::health::is_dead;
 use crate::MoveTo;
 use crate::motion::{each, travel};
 
@@ -14,25 +15,22 @@ pub(super) fn install(world: &mut World) -> Result {
     Ok(())
 }
 
-pub(super) fn is_dead(world: &World, object: Entity) -> bool {
-    world.try_get::<Health>(object).is_some_and(Health::is_dead)
-}
-
-pub(super) fn walk(world: &mut World, dt: f32) -> Result {
+pub(super) fn apply_intents(world: &mut World, dt: f32) -> Result {
     each::<Intent>(world, |world, object| {
-        let led = world.has::<Knockback>(object) || world.has::<MoveTo>(object);
-        let Some(speed) = world.try_get::<MoveSpeed>(object).filter(|_| !led) else {
+        let is_overridden = world.has::<Knockback>(object) || world.has::<MoveTo>(object);
+        let Some(speed) = world.try_get::<MoveSpeed>(object).filter(|_| !is_overridden) else {
             return Ok(());
         };
-        let way = world.get::<Intent>(object)?.displacement(speed, dt);
+        let displacement = world.get::<Intent>(object)?.displacement(speed, dt);
         // A refused intent must not leave a character walking as it last did.
-        let step = if is_dead(world, object) { ORIGIN } else { *way.as_ref().unwrap_or(&ORIGIN) };
+        let step =
+            if is_dead(world, object) { ORIGIN } else { *displacement.as_ref().unwrap_or(&ORIGIN) };
         travel::go(world, object, step, dt)?;
-        Ok(way.map(drop)?)
+        Ok(displacement.map(drop)?)
     })
 }
 
-pub(super) fn drift(world: &mut World, dt: f32) -> Result {
+pub(super) fn apply_velocities(world: &mut World, dt: f32) -> Result {
     each::<Velocity>(world, |world, object| {
         let velocity = *world.get::<Velocity>(object)?;
         if world.has::<Knockback>(object) || velocity == Velocity::default() {
@@ -42,15 +40,15 @@ pub(super) fn drift(world: &mut World, dt: f32) -> Result {
     })
 }
 
-pub(super) fn shove(world: &mut World, dt: f32) -> Result {
+pub(super) fn apply_knockbacks(world: &mut World, dt: f32) -> Result {
     each::<Knockback>(world, |world, object| {
-        let way = world.get_mut::<Knockback>(object)?.update(dt)?;
-        travel::go(world, object, way, dt)
+        let displacement = world.get_mut::<Knockback>(object)?.update(dt)?;
+        travel::go(world, object, displacement, dt)
     })
 }
 
 /// Runs once characters have made the last move of their knockback.
-pub(super) fn end_shoves(world: &mut World, _: f32) -> Result {
+pub(super) fn end_knockbacks(world: &mut World, _: f32) -> Result {
     each::<Knockback>(world, |world, object| {
         if world.get::<Knockback>(object)?.is_finished() {
             world.remove::<Knockback>(object)?;

@@ -1,39 +1,22 @@
 //! Projectiles in flight, and the zones that they leave.
 
 use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter};
-use playhouse_components::{Entity, Ref, Result, World};
+use playhouse_components::{Entity, Result, World};
 use playhouse_math::{ORIGIN, Ray, UP, Vec3, VectorExt, look_rotation};
 use playhouse_stats::{EffectZone, Impact, Projectile};
-use serde::{Deserialize, Serialize};
 
-use super::LONGEST_STEP;
-use super::battlefield::{Attacker, fight, victim};
+use super::attacker::{Attacker, FiredBy};
+use super::battlefield::{run_effects, victim};
+use crate::CollisionExt;
 use crate::error::Failures;
 use crate::motion::travel::lineage;
 use crate::motion::{each, travel};
-use crate::{CollisionExt, Component};
+
+/// The longest step that weapons and zones take, in seconds. Only a scaled clock gives more.
+pub(super) const LONGEST_STEP: f32 = 60.0;
 
 /// The collision channel that projectiles are swept on.
 const CHANNEL: &str = "projectile";
-
-/// On a projectile or a zone: where it came from. A projectile never hits its shooter.
-#[derive(Clone, Debug, Default, PartialEq, Component, Serialize, Deserialize)]
-#[component(save, name = "playhouse.FiredBy")]
-#[serde(default)]
-#[non_exhaustive]
-pub struct FiredBy {
-    /// Who is credited with its hits.
-    pub shooter: Ref,
-    /// The name of the weapon. Default: empty.
-    pub weapon: String,
-}
-
-impl FiredBy {
-    /// For a projectile that the game spawns itself.
-    pub fn new(shooter: Entity) -> Self {
-        Self { shooter: Ref::to(shooter), weapon: String::new() }
-    }
-}
 
 /// Emitted at a projectile as its flight ends, before its effects run and it is destroyed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +37,8 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
     failures.finish()
 }
 
-/// The first thing that stops a ball, or a ray, of this attacker's on its way.
+/// The first collider that stops this attacker's shot between two points. The shot is a sphere,
+/// or a ray if `radius` is 0.
 pub(super) fn sweep(
     world: &World,
     attacker: &Attacker,
@@ -83,7 +67,7 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
     let from = travel::position(world, projectile)?;
     let flying = world.get_mut::<Projectile>(projectile)?;
     let (flight, heading) = (flying.update(dt, from)?, flying.velocity().normalize_or_zero());
-    let attacker = Attacker::behind(world, projectile);
+    let attacker = Attacker::of(world, projectile);
     let hit = sweep(world, &attacker, Some(projectile), (from, flight.to), flight.radius);
     let end = hit.map_or(flight.to, |hit| from + flight.direction() * hit.distance);
     travel::place(world, projectile, end)?;
@@ -101,7 +85,7 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
         Impact::new(struck.point, heading, hit.and_then(|hit| victim(world, hit.collider)));
     let mut failures = Failures::default();
     failures.note(world.emit_at(projectile, struck));
-    failures.note(fight(world, &attacker, None, |field| impact.apply(&effects, field)));
+    failures.note(run_effects(world, &attacker, None, |field| impact.apply(&effects, field)));
     failures.note(world.destroy(projectile));
     failures.finish()
 }
@@ -109,9 +93,9 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
 fn pulse(world: &mut World, object: Entity, dt: f32) -> Result {
     let (mut zone, center) =
         (world.get::<EffectZone>(object)?.clone(), travel::position(world, object)?);
-    let attacker = Attacker::behind(world, object);
+    let attacker = Attacker::of(world, object);
     let mut failures = Failures::default();
-    failures.note(fight(world, &attacker, Some(object), |field| {
+    failures.note(run_effects(world, &attacker, Some(object), |field| {
         zone.update(dt.min(LONGEST_STEP), center, field).map(drop)
     }));
     if !world.is_alive(object) {

@@ -3,8 +3,10 @@
 use playhouse_components::{Actor, Context, Entity, Result, World};
 use playhouse_stats::{Health, HealthChange, HitEffect, Impact, StatError, Weapon};
 
-use super::battlefield::{Attacker, fight};
-use super::{Equipped, firing, health};
+use super::attacker::Attacker;
+use super::battlefield::run_effects;
+use super::firing::{self, Equipped};
+use super::health;
 use crate::game::sealed::InWorld;
 
 /// Combat on a [`World`]. These calls emit their events at once.
@@ -86,8 +88,8 @@ impl CombatExt for World {
         effects: &[HitEffect],
         by: Option<Entity>,
     ) -> Result {
-        let attacker = by.map(|by| Attacker::behind(self, by)).unwrap_or_default();
-        fight(self, &attacker, None, |field| impact.apply(effects, field))
+        let attacker = by.map(|by| Attacker::of(self, by)).unwrap_or_default();
+        run_effects(self, &attacker, None, |field| impact.apply(effects, field))
     }
 
     fn equip(&mut self, holder: Entity, weapon: Entity) -> Result<Option<Entity>> {

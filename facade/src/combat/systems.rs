@@ -1,77 +1,12 @@
-//! Which of the combat systems a game runs, and in what order.
+//! The order in which the combat systems run.
 
-use playhouse_collision::Character;
 use playhouse_components::{Result, World};
 use playhouse_stats::{Health, Intent, Knockback, Mana, Projectile, Velocity, Weapon};
 
+use super::choice::{Chosen, CombatSystem, is_on};
 use super::{firing, health, movement, projectiles};
-use crate::EngineBuilder;
 use crate::error::Failures;
 use crate::logging::report;
-
-/// One thing that the engine can do with the stats components.
-///
-/// None runs until the game asks, with [`combat`](EngineBuilder::combat) or
-/// [`combat_systems`](EngineBuilder::combat_systems), so a game may replace any with its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CombatSystem {
-    /// Moves objects by their `Intent` and `MoveSpeed`.
-    Movement,
-    /// Moves and turns objects by their `Velocity`.
-    Velocity,
-    /// Moves objects by their `Knockback`, and removes it when it is finished.
-    Knockback,
-    /// Runs the clocks of `Health`, `Mana` and `MoveSpeed`: regeneration, damage over time,
-    /// invulnerability and the expiry of modifiers.
-    Stats,
-    /// Swaps, reloads and fires weapons.
-    Weapons,
-    /// Sweeps projectiles through the colliders, and pulses the zones that they leave.
-    Projectiles,
-}
-
-impl CombatSystem {
-    /// Every system.
-    pub const ALL: &[Self] = &[
-        Self::Movement,
-        Self::Velocity,
-        Self::Knockback,
-        Self::Stats,
-        Self::Weapons,
-        Self::Projectiles,
-    ];
-}
-
-/// The systems that run. A game that has made no choice has no such resource.
-#[derive(Default)]
-struct Chosen(Vec<CombatSystem>);
-
-impl EngineBuilder {
-    /// Runs every [`CombatSystem`].
-    pub fn combat(self) -> Self {
-        self.combat_systems(CombatSystem::ALL)
-    }
-
-    /// Runs these systems, besides any chosen already. An empty list says that the game has its own.
-    pub fn combat_systems(self, systems: &[CombatSystem]) -> Self {
-        let systems = systems.to_vec();
-        self.setup(move |world| {
-            if systems.contains(&CombatSystem::Velocity) {
-                // Both have velocities of their own.
-                world.register::<Velocity>()?.conflicts::<Character>();
-                #[cfg(feature = "dynamics")]
-                world.register::<Velocity>()?.conflicts::<playhouse_collision::Body>();
-            }
-            world.resource_or_default::<Chosen>().0.extend(systems);
-            Ok(())
-        })
-    }
-}
-
-fn is_on(world: &World, system: CombatSystem) -> bool {
-    world.try_resource::<Chosen>().is_some_and(|chosen| chosen.0.contains(&system))
-}
 
 type Step = (CombatSystem, fn(&mut World, f32) -> Result);
 
@@ -85,22 +20,23 @@ fn run(world: &mut World, dt: f32, steps: &[Step]) -> Failures {
     failures
 }
 
-/// What comes before characters move and contacts are found.
+/// The systems that run before characters move and contacts are found.
 pub(crate) fn update(world: &mut World, dt: f32) -> Result {
-    remind(world);
+    warn_if_idle(world);
     let steps: &[Step] = &[
-        (CombatSystem::Movement, movement::walk),
-        (CombatSystem::Velocity, movement::drift),
-        (CombatSystem::Knockback, movement::shove),
+        (CombatSystem::Movement, movement::apply_intents),
+        (CombatSystem::Velocity, movement::apply_velocities),
+        (CombatSystem::Knockback, movement::apply_knockbacks),
         (CombatSystem::Stats, health::run_clocks),
     ];
     run(world, dt, steps).finish()
 }
 
-/// What comes after, so that shots start from, and meet, where things are drawn.
+/// The systems that run after everything has moved, so that shots start from and hit objects
+/// where they are drawn.
 pub(crate) fn finish(world: &mut World, dt: f32) -> Result {
     let steps: &[Step] = &[
-        (CombatSystem::Knockback, movement::end_shoves),
+        (CombatSystem::Knockback, movement::end_knockbacks),
         (CombatSystem::Projectiles, projectiles::update),
         (CombatSystem::Weapons, firing::update),
     ];
@@ -109,12 +45,8 @@ pub(crate) fn finish(world: &mut World, dt: f32) -> Result {
     failures.finish()
 }
 
-pub(super) fn projectiles_fly(world: &World) -> bool {
-    is_on(world, CombatSystem::Projectiles)
-}
-
 /// Warns, once, a game that has spawned something which does nothing without a system.
-fn remind(world: &mut World) {
+fn warn_if_idle(world: &mut World) {
     if world.try_resource::<Chosen>().is_some() {
         return;
     }
