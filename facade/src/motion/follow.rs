@@ -6,7 +6,9 @@ use playhouse_components::{Context, Entity, Ref, Result, World};
 use playhouse_math::{ORIGIN, Vec3, float};
 use serde::{Deserialize, Serialize};
 
-use super::{check_amount, check_vector, running, travel};
+use super::check::{check_amount, check_vector};
+use super::running::running;
+use super::travel;
 use crate::Component;
 use crate::error::Failures;
 

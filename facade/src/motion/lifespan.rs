@@ -3,7 +3,8 @@
 use playhouse_components::{Actor, Entity, Result, World};
 use serde::{Deserialize, Serialize};
 
-use super::{appearance, check_amount};
+use super::appearance;
+use super::check::check_amount;
 use crate::time::SLACK;
 use crate::{Component, GameExt};
 
@@ -26,7 +27,7 @@ pub struct Lifespan {
     fade: f32,
     /// The share of its opacity that the object has left.
     shown: f32,
-    /// The frame that it was added in, whose time had passed already.
+    /// The frame that it was added in. That frame's time passed before it existed, so does not count.
     frame: u64,
 }
 

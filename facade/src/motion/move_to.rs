@@ -6,7 +6,8 @@ use playhouse_math::{ORIGIN, Vec3};
 use playhouse_stats::Knockback;
 use serde::{Deserialize, Serialize};
 
-use super::{check_amount, check_vector, travel};
+use super::check::{check_amount, check_vector};
+use super::travel;
 use crate::{Component, GameExt};
 
 /// How near a character or body must come, in metres.
@@ -60,12 +61,12 @@ impl MoveTo {
         format!("({:.2}, {:.2}, {:.2}) at {speed} m/s", to.x, to.y, to.z)
     }
 
-    fn way_left(&self, world: &World, object: Entity) -> Result<Vec3> {
-        let mut way = self.destination - travel::position(world, object)?;
+    fn offset_left(&self, world: &World, object: Entity) -> Result<Vec3> {
+        let mut offset = self.destination - travel::position(world, object)?;
         if travel::walks(world, object) {
-            way.y = 0.0;
+            offset.y = 0.0;
         }
-        Ok(way)
+        Ok(offset)
     }
 }
 
@@ -78,18 +79,18 @@ pub(super) fn update(world: &mut World, object: Entity, dt: f32) -> Result {
     // A body keeps the velocity that it is given for a whole fixed step.
     let is_body = travel::walks(world, object) && !world.has::<Character>(object);
     let dt = if is_body && dt > 0.0 { dt.max(world.time().fixed_dt()) } else { dt };
-    let (way, reach) = (order.way_left(world, object)?, order.speed * dt);
-    if way.norm() <= reach && !travel::walks(world, object) {
+    let (offset, reach) = (order.offset_left(world, object)?, order.speed * dt);
+    if offset.norm() <= reach && !travel::walks(world, object) {
         travel::place(world, object, order.destination)?;
         return finish(world, object, &order);
     }
-    travel::go(world, object, if reach > 0.0 { way.cap_magnitude(reach) } else { ORIGIN }, dt)
+    travel::go(world, object, if reach > 0.0 { offset.cap_magnitude(reach) } else { ORIGIN }, dt)
 }
 
 /// Ends the walk of a character or body that has come near enough.
 pub(super) fn arrive(world: &mut World, object: Entity) -> Result {
     let order = world.get::<MoveTo>(object)?.clone();
-    let there = travel::walks(world, object) && order.way_left(world, object)?.norm() <= NEAR;
+    let there = travel::walks(world, object) && order.offset_left(world, object)?.norm() <= NEAR;
     if there { finish(world, object, &order) } else { Ok(()) }
 }
 

@@ -48,16 +48,16 @@ pub(crate) fn walks(world: &World, object: Entity) -> bool {
     world.has::<Character>(object)
 }
 
-/// Covers `way` in the `dt` seconds of this frame.
-pub(crate) fn go(world: &mut World, object: Entity, way: Vec3, dt: f32) -> Result {
+/// Covers `displacement` in the `dt` seconds of this frame.
+pub(crate) fn go(world: &mut World, object: Entity, displacement: Vec3, dt: f32) -> Result {
     if walks(world, object) {
         if dt > 0.0 {
-            walk(world, object, way / dt);
+            walk(world, object, displacement / dt);
         }
         return Ok(());
     }
     let from = position(world, object)?;
-    if way == ORIGIN { Ok(()) } else { place(world, object, from + way) }
+    if displacement == ORIGIN { Ok(()) } else { place(world, object, from + displacement) }
 }
 
 /// Stops what [`go`] set walking.

@@ -3,6 +3,7 @@
 mod easing;
 mod property;
 mod track;
+mod turns;
 
 use playhouse_components::{Actor, Context, Entity, Result, World, WorldErrorKind};
 use playhouse_math::{Quat, Vec3};
@@ -70,7 +71,8 @@ impl Tween {
         Self::of(Property::Position(to), seconds)
     }
 
-    /// Turns to a rotation by the shortest way.
+    /// Turns to a rotation by the shortest way, so by half a turn at most. For more, chain
+    /// smaller turns with [`then`](Self::then); a turn that is cut short is warned of.
     pub fn rotation(to: impl Into<Quat>, seconds: f32) -> Self {
         Self::of(Property::Rotation(to.into()), seconds)
     }
@@ -210,9 +212,9 @@ pub(super) fn add(world: &mut World, object: Entity, mut tween: Tween) -> Result
     let is_taken = |old: &mut Track| tween.tracks.iter().any(|new| new.given.is_like(&old.given));
     for old in running.extract_if(.., is_taken).collect::<Vec<_>>() {
         // A flash that interrupts a flash must still go back to the object's own value.
-        let heir = tween.tracks.iter_mut().find(|new| new.given.is_like(&old.given));
-        if let Some(heir) = heir.filter(|new| new.returns() && new.found.is_none()) {
-            heir.found = old.resting_value().cloned();
+        let successor = tween.tracks.iter_mut().find(|new| new.given.is_like(&old.given));
+        if let Some(successor) = successor.filter(|new| new.returns() && new.found.is_none()) {
+            successor.found = old.resting_value().cloned();
         }
     }
     let begun = tween.begin(&mut world.actor(object)?);

@@ -5,7 +5,8 @@ use playhouse_math::{Quat, Vec3, slerp};
 use playhouse_render::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::motion::{appearance, check_numbers};
+use crate::motion::appearance;
+use crate::motion::check::check_numbers;
 
 /// A property of an object, with a value for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,13 +3,15 @@
 use playhouse_components::{Entity, Result, World};
 use serde::{Deserialize, Serialize};
 
-use super::Easing;
+use super::easing::Easing;
 use super::property::Property;
-use crate::motion::check_amount;
+use super::turns;
+use crate::motion::check::check_amount;
 use crate::time::SLACK;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Track {
+    /// The value that the game named.
     pub given: Property,
     /// What the object had when the track started.
     pub found: Option<Property>,
@@ -23,7 +25,7 @@ pub(super) struct Track {
     pub name: Option<String>,
     /// Seconds since it started; negative while it waits.
     pub clock: f64,
-    /// The frame that it was added in, whose time had passed already.
+    /// The frame that it was added in. That frame's time passed before it existed, so does not count.
     pub frame: u64,
 }
 
@@ -88,7 +90,14 @@ impl Track {
         let share = self.share();
         let found = match &self.found {
             Some(found) => found,
-            None => self.found.insert(self.given.read(world, object)?),
+            None => {
+                let found = self.found.insert(self.given.read(world, object)?);
+                if let (&Property::Rotation(from), &Property::Rotation(to)) = (&*found, &self.given)
+                {
+                    turns::warn_if_shortened(world, object, from, to);
+                }
+                found
+            }
         };
         let (from, to) = if self.backwards { (&self.given, found) } else { (found, &self.given) };
         from.write(to, share, world, object)

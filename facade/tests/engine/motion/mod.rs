@@ -1,7 +1,9 @@
 //! Lifespans, following, moving to a point, and tweens.
 
 mod helpers;
+mod turns;
 mod tweens;
+pub mod warnings;
 
 use playhouse::prelude::*;
 
