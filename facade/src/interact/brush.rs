@@ -4,10 +4,10 @@ use playhouse_components::{Active, Actor, Enabled, Entity, Hooks, Result, World}
 use playhouse_math::{MatrixExt, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::InteractExt;
+use super::links::simulation_mut;
 use crate::Component;
 
-/// Anything faster, in metres a second, was put there and did not walk.
+/// In metres a second. Anything faster has been teleported, and pushes nothing.
 const TELEPORT: f32 = 50.0;
 /// A second of contact is worth this many pushes, whatever the frame rate.
 const PUSHES_A_SECOND: f32 = 8.0;
@@ -59,11 +59,7 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
         let last = world.get_mut::<Brush>(entity)?.last.replace(position);
         let step = position - last.unwrap_or(position);
         if step.norm() > 1e-4 && step.norm() < TELEPORT * dt {
-            world.interactables_mut().push(
-                position,
-                radius,
-                step * PUSHES_A_SECOND.min(1.0 / dt),
-            )?;
+            simulation_mut(world).push(position, radius, step * PUSHES_A_SECOND.min(1.0 / dt))?;
         }
     }
     Ok(())

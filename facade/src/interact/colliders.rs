@@ -8,7 +8,7 @@ use playhouse_interactables::{Interactables, MemberKey, ObjectHandle, PartSpec};
 use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use super::InteractExt;
+use super::links::{find_entity, simulation};
 use crate::CollisionExt;
 use crate::motion::travel;
 
@@ -33,7 +33,7 @@ impl Solids {
 
     /// Makes the attachments of a new spec, or moves those that ride on parts.
     pub fn update(&mut self, world: &mut World, owner: Entity, handle: ObjectHandle) -> Result {
-        let object = world.interactables().object(handle)?;
+        let object = simulation(world).object(handle)?;
         let (spec, placement) = (object.spec(), object.placement());
         let carried = spec.colliders.iter().any(|collider| collider.part.is_some())
             || spec.visuals.iter().any(|visual| visual.solid && visual.part.is_some());
@@ -45,7 +45,7 @@ impl Solids {
         }
 
         let mut left = std::mem::take(&mut self.attachments);
-        for solid in world.interactables().colliders_of(handle)? {
+        for solid in simulation(world).colliders_of(handle)? {
             let size = (solid.half * 2.0).sup(&Vec3::repeat(THINNEST));
             let collider = || Collider::cuboid(size.x, size.y, size.z).solid();
             let offset = Transform::at(placement.to_local(solid.center))
@@ -77,9 +77,9 @@ pub(super) fn fit_part(
     if !height.is_finite() {
         return Err(format!("cannot fit a part at a height of {height}; use a finite one").into());
     }
-    let part = world.interactables().find(part)?;
-    let y = world.interactables().object(part.object())?.placement().position.y + height;
-    let walls = CollisionFilter::new().solid_only().ignore(world.interactive(part.object())?);
+    let part = simulation(world).find(part)?;
+    let y = simulation(world).object(part.object())?.placement().position.y + height;
+    let walls = CollisionFilter::new().solid_only().ignore(find_entity(world, part.object())?);
     world.with_resource(|world, sim: &mut Interactables| {
         let is_still = |it: &ColliderRef<Entity>| !travel::walks(world, it.owner);
         let blocked = |x, z| world.overlap_point(vec3(x, y, z), &walls).iter().any(is_still);

@@ -5,10 +5,13 @@ use playhouse_interactables::Interaction;
 use playhouse_math::{Rect, Vec2, vec2};
 use playhouse_render::{Canvas, Color, ScreenFrame, Text, TextAlign, TextBaseline};
 
-use super::{InteractExt, Interactor, Inventory};
+use super::interactor::Interactor;
+use super::inventory::Inventory;
+use super::links::simulation;
+use super::player;
 use crate::{Button, GameExt};
 
-/// Under a game's own sprites and text.
+/// The canvas layer, which is under a game's own sprites and text.
 const LAYER: i32 = -1;
 /// Sizes are for a field this tall, and scale with it.
 const HEIGHT: f32 = 540.0;
@@ -16,10 +19,16 @@ const PLATE: Color = Color::rgba(0.05, 0.05, 0.07, 0.62);
 const ACCENT: Color = Color::hex(0xffd98a);
 const PADDING: f32 = 12.0;
 
-/// Draws for the first interactor that wants it.
+/// Draws for the player's interactor, or for a second player's if the first has no HUD.
 pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
     let all = world.query_ref::<(Entity, &Interactor)>().filter::<Enabled<Interactor>>();
-    let Some((entity, me)) = all.into_iter().find(|(_, me)| me.hud) else { return };
+    let player = player::find(world);
+    let shown = all.into_iter().filter(|&(entity, me)| {
+        me.hud && (player == Some(entity) || player::reads_input(world, player, entity))
+    });
+    let Some((entity, me)) = shown.min_by_key(|&(entity, _)| player != Some(entity)) else {
+        return;
+    };
     let canvas = &mut frame.canvas(LAYER);
     let scale = world.view().size().y / HEIGHT;
     let size = world.view().size() / scale;
@@ -36,7 +45,7 @@ pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
         draw_prompt(world, me, target, middle + vec2(0.0, 64.0), canvas);
     }
     if let Some(message) = me.message() {
-        let text = lettering(message, 17.0).align(TextAlign::Center).wrap(size.x * 0.7);
+        let text = white_text(message, 17.0).align(TextAlign::Center).wrap(size.x * 0.7);
         let (measured, at) = (canvas.measure_text(&text), vec2(middle.x, size.y * 0.84));
         canvas.fill_rounded_rect(plate(at, vec2(measured.width, measured.height)), 8.0, PLATE);
         canvas.text(&text, at);
@@ -46,7 +55,7 @@ pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
     }
 }
 
-fn lettering(text: impl Into<String>, size: f32) -> Text {
+fn white_text(text: impl Into<String>, size: f32) -> Text {
     Text::new(text)
         .size(size)
         .fill(Color::WHITE)
@@ -68,12 +77,12 @@ fn draw_prompt(
     canvas: &mut Canvas<'_>,
 ) {
     let hint = match (target.refusal, world.input().bindings().buttons(&me.action).first()) {
-        (Some(refusal), _) => world.interactables().text(refusal.key()).to_owned(),
+        (Some(refusal), _) => simulation(world).text(refusal.key()).to_owned(),
         (None, Some(Button::Key(key))) => format!("{key:?}"),
         (None, _) => "•".to_owned(),
     };
     let (hint, label) =
-        (lettering(hint, 14.0).bold().fill(Color::BLACK), lettering(&target.label, 18.0));
+        (white_text(hint, 14.0).bold().fill(Color::BLACK), white_text(&target.label, 18.0));
     let (cap, width) = (canvas.measure_text(&hint).width + 14.0, canvas.measure_text(&label).width);
     let content = vec2(cap + 9.0 + width, 24.0);
     let left = at.x - content.x / 2.0;
@@ -88,10 +97,10 @@ fn draw_inventory(world: &World, bag: &Inventory, size: Vec2, canvas: &mut Canva
     const ROW: f32 = 21.0;
     const MOST_ROWS: usize = 12;
     let latest = &bag.stacks()[bag.stacks().len().saturating_sub(MOST_ROWS)..];
-    let sim = world.interactables();
+    let sim = simulation(world);
     let rows: Vec<_> = latest
         .iter()
-        .map(|s| lettering(format!("{} × {}", s.qty, sim.item_text(&s.item)), 15.0))
+        .map(|s| white_text(format!("{} × {}", s.qty, sim.item_text(&s.item)), 15.0))
         .collect();
     let Some(width) = rows.iter().map(|row| canvas.measure_text(row).width).reduce(f32::max) else {
         return;

@@ -1,27 +1,27 @@
-//! Looking at things and using them.
+//! The component of whoever looks at things and uses them.
 
-use playhouse_collision::CollisionFilter;
-use playhouse_components::{Actor, EndReason, Entity, Hooks, Result, World};
-use playhouse_interactables::{
-    Gaze, InteractEvent, Interactables, Interaction, InteractionSpec, MemberHandle, Refusal,
-    TargetOptions,
-};
-use playhouse_math::{Ray, Transform};
-use playhouse_render::Camera;
+use playhouse_components::{Actor, EndReason, Hooks, Result};
+use playhouse_interactables::{Interactables, Interaction};
 use serde::{Deserialize, Serialize};
 
-use super::{Brush, Doorkeeper, InteractExt, Inventory, entity_of};
-use crate::motion::running;
-use crate::{Bindings, Button, CollisionExt, Component, GameExt, Key, PointerButton};
+use super::brush::Brush;
+use super::seating::{self, Seated};
+use crate::{Bindings, Button, Component, GameExt, Key, PointerButton};
+
+pub(super) const DEFAULT_ACTION: &str = "use";
 
 /// Seconds that a message stays, and that each of its letters adds.
 const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 
-/// Lets its entity use what it looks at, through the first [`Camera`] on it or its attachments, or
-/// else along its own forward axis. Solid colliders block the view.
+/// Lets its entity use what it looks at, through the first [`Camera`](crate::Camera) on it or its
+/// attachments, or else along its own forward axis. Solid colliders block the view.
 ///
 /// It draws a crosshair, the prompt, messages and its [`Inventory`]. On a seat, its entity is held
 /// so that the camera is at the seat's eye, and its `Character` is disabled.
+///
+/// Of several, the player's has the action `use` and the screen: the one that the view looks
+/// through, or else the one named `player`. Another acts on [`use_target`](Self::use_target), or on
+/// an [`action`](Self::action) of its own. What comes of using something is told only to its user.
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.Interactor")]
 #[serde(default)]
@@ -41,14 +41,19 @@ pub struct Interactor {
     /// Whether the engine draws its crosshair, prompt, message and inventory. Default: true.
     pub hud: bool,
     #[component(skip)]
-    target: Option<Interaction>,
+    pub(super) target: Option<Interaction>,
+    /// Failing a `target`, what it would use because its gaze hits that thing's surface. It is
+    /// kept out of the state hash, so that a replay parts only where such a target is used.
+    #[component(skip)]
+    #[serde(skip)]
+    pub(super) surface_target: Option<Interaction>,
     /// The text, and its seconds left.
     #[component(skip)]
     message: Option<(String, f32)>,
     #[component(skip)]
-    requested: bool,
+    pub(super) requested: bool,
     #[component(skip)]
-    pub(super) seated: Option<super::seating::Seated>,
+    pub(super) seated: Option<Seated>,
 }
 
 impl Default for Interactor {
@@ -62,15 +67,22 @@ impl Interactor {
     pub fn new(actor: impl Into<String>) -> Self {
         Self {
             actor: actor.into(),
-            action: "use".to_owned(),
+            action: DEFAULT_ACTION.to_owned(),
             reach: 1.8,
             cone: 0.45,
             hud: true,
             target: None,
+            surface_target: None,
             message: None,
             requested: false,
             seated: None,
         }
+    }
+
+    /// One that the game drives with [`use_target`](Self::use_target), such as a guard's. It never
+    /// reads input or draws, even when it is the only one.
+    pub fn scripted(actor: impl Into<String>) -> Self {
+        Self::new(actor).action("").without_hud()
     }
 
     /// Sets the input action. With an empty one, only [`use_target`](Self::use_target) acts.
@@ -97,10 +109,11 @@ impl Interactor {
         Self { hud: false, ..self }
     }
 
-    /// What it would use, as of the end of the last frame. On a seat, failing anything else, that
-    /// is getting up. A locked object is a target too, with its refusal.
+    /// What it would use, as of the end of the last frame. That is the best interaction within its
+    /// cone, or else getting up from its seat, or else the part or object whose surface its gaze
+    /// hits. A locked object is a target too, with its refusal.
     pub fn target(&self) -> Option<&Interaction> {
-        self.target.as_ref()
+        self.target.as_ref().or(self.surface_target.as_ref())
     }
 
     /// The latest message, such as "No power", for a few seconds.
@@ -125,10 +138,15 @@ impl Interactor {
         self.seated.is_some()
     }
 
+    pub(super) fn age_message(&mut self, dt: f32) {
+        let aged = self.message.take().map(|(text, left)| (text, left - dt));
+        self.message = aged.filter(|&(_, left)| left > 0.0);
+    }
+
     fn bind(&self, me: &mut Actor) {
-        if self.action == "use" {
+        if self.action == DEFAULT_ACTION {
             let buttons: [Button; 2] = [Key::E.into(), PointerButton::Primary.into()];
-            me.input_mut().bind_defaults(Bindings::new().action("use", buttons));
+            me.input_mut().bind_defaults(Bindings::new().action(DEFAULT_ACTION, buttons));
         }
     }
 }
@@ -150,12 +168,12 @@ impl Hooks for Interactor {
 
     fn end(&mut self, me: &mut Actor, _: EndReason) -> Result {
         let entity = me.id();
-        let leave = |was| super::seating::leave(me.world_mut(), entity, &self.actor, was);
+        let leave = |was| seating::leave(me.world_mut(), entity, &self.actor, was);
         self.seated.take().map_or(Ok(()), leave)
     }
 
     fn inspect(&self) -> Option<String> {
-        let target = self.target.as_ref().map_or("nothing", |target| &target.id);
+        let target = self.target().map_or("nothing", |target| &target.id);
         Some(format!("{}, looking at {target}", self.actor))
     }
 }
@@ -164,99 +182,5 @@ impl playhouse_components::Restored for Interactor {
     fn restored(&mut self, me: &mut Actor) -> Result {
         self.bind(me);
         Ok(())
-    }
-}
-
-/// The pose of an interactor's eye in the world.
-pub(super) fn eye(world: &World, entity: Entity) -> Result<Transform> {
-    world.world_transform(
-        world.components_of::<Camera>(entity).next().map_or(entity, |(eye, _)| eye),
-    )
-}
-
-/// Whether no other object's solid collider lies between the eye and an interaction. One that the
-/// interaction is inside, as a valve is in its cabinet, does not count.
-fn is_in_sight(world: &World, looker: Entity, eye: &Transform, it: &Interaction) -> bool {
-    const ON_THE_SURFACE: f32 = 0.03;
-    let Some(object) = entity_of(world, it.handle.object()).filter(|&e| world.is_enabled(e)) else {
-        return false;
-    };
-    let (way, filter) = (it.position - eye.position, CollisionFilter::new());
-    let around = [eye.position, it.position].map(|point| world.overlap_point(point, &filter));
-    let walls = filter.solid_only().ignore(looker).ignore(object);
-    let walls = walls.matching(|collider| !around.iter().any(|at| at.contains(&collider)));
-    world.raycast(Ray::new(eye.position, way), way.norm() - ON_THE_SURFACE, &walls).is_none()
-}
-
-fn find_target(world: &World, entity: Entity) -> Option<Interaction> {
-    let (me, eye) = (world.try_get::<Interactor>(entity)?, eye(world, entity).ok()?);
-    let (sim, host) = (world.interactables(), Doorkeeper(world));
-    let wanted = |it: &Interaction| {
-        matches!(it.refusal, None | Some(Refusal::Locked)) && is_in_sight(world, entity, &eye, it)
-    };
-    let options = TargetOptions::new().reach(me.reach).cone(me.cone).actor(&me.actor);
-    let gaze = Gaze { eye: eye.position, direction: eye.forward() };
-    sim.target_with(gaze, &options.include_unavailable().filter(&wanted), &host).or_else(|| {
-        let seat = sim.seat_of(&me.actor)?.seat;
-        let (object, id) = (sim.get(seat.object())?, &sim.member(seat).ok()?.id);
-        let gets_up = |spec: &InteractionSpec| {
-            matches!(&spec.action, playhouse_interactables::ActionSpec::Sit { seat } if seat == id)
-        };
-        let index = object.interactions().iter().position(gets_up)?;
-        sim.interaction_with((object.handle(), index), &me.actor, &host).ok()
-    })
-}
-
-/// Uses the target of each interactor that asks to.
-pub(super) fn act(world: &mut World, dt: f32) -> Result {
-    for entity in running::<Interactor>(world) {
-        let action = &world.get::<Interactor>(entity)?.action;
-        let pressed = !action.is_empty() && world.input().pressed(action.as_str());
-        let me = world.get_mut::<Interactor>(entity)?;
-        me.message = me.message.take().map(|(text, left)| (text, left - dt)).filter(|m| m.1 > 0.0);
-        if std::mem::take(&mut me.requested) || pressed {
-            let actor = me.actor.clone();
-            match find_target(world, entity) {
-                Some(target) => use_as(world, target.handle, &actor)?,
-                None => _ = world.interactables_mut().stand(&actor),
-            }
-        }
-    }
-    Ok(())
-}
-
-fn use_as(world: &mut World, interaction: MemberHandle<InteractionSpec>, actor: &str) -> Result {
-    world.with_resource(|world, sim: &mut Interactables| {
-        match sim.act_with(interaction, actor, &Doorkeeper(world)) {
-            // The player is told of a refusal by its message.
-            Err(error) if error.refusal().is_none() => Err(error.into()),
-            _ => Ok(()),
-        }
-    })
-}
-
-/// Gives interactors their messages, and their inventories what they took.
-pub(super) fn hear(world: &mut World, event: &InteractEvent) {
-    match event {
-        InteractEvent::Message { text, .. } => {
-            world.query::<&mut Interactor>().into_iter().for_each(|me| me.say(text));
-        }
-        InteractEvent::Pickup { actor, stack, .. } => {
-            let mut carriers = world.query::<(&Interactor, &mut Inventory)>().into_iter();
-            if let Some((_, bag)) = carriers.find(|(me, _)| me.actor == *actor) {
-                bag.add(stack.clone());
-            }
-        }
-        _ => {}
-    }
-}
-
-/// Finds each interactor's target.
-pub(super) fn look(world: &mut World) {
-    for entity in running::<Interactor>(world) {
-        let target = find_target(world, entity);
-        if let Some(me) = world.try_get_mut::<Interactor>(entity) {
-            me.target = target;
-        }
     }
 }

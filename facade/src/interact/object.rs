@@ -1,24 +1,23 @@
-//! The entity of each object, and keeping the two in step.
+//! The component that ties an entity to an object of the simulation.
 
-use playhouse_components::{
-    Actor, Context, EndReason, Entity, Hooks, Result, World, WorldMatrices,
-};
+#[cfg(feature = "dynamics")]
+use playhouse_collision::{Body, BodyKind};
+use playhouse_components::{Actor, Context, EndReason, Hooks, Result, World};
 use playhouse_interactables::{ObjectHandle, ObjectSpec, PlacedObject, Placement};
-use playhouse_math::{Mat4, MatrixExt, Transform, UP, Vec3, float};
+use playhouse_math::{Mat4, MatrixExt, UP, Vec3, float};
 use serde::{Deserialize, Serialize};
 
 use super::colliders::Solids;
-use super::packs::FileCheck;
-use super::{InteractExt, Links, entity_of, riders};
-use crate::error::Failures;
-use crate::motion::travel;
+use super::file_check::FileCheck;
+use super::links::{Links, entity_of, simulation, simulation_mut};
 use crate::{Component, GameExt};
 
 /// Puts an object spec into the world, at its entity's position and yaw.
 ///
 /// Its visuals, lights, effects and mirrors are drawn, its colliders block, and its
 /// [events](playhouse_interactables::InteractEvent) are emitted at the entity. Moving the entity
-/// moves the object, and destroying it removes it. It cannot be tilted or scaled.
+/// moves the object, and destroying it removes it. It cannot be tilted or scaled, so a dynamic
+/// `Body` beside it or above it needs `lock_rotation`.
 ///
 /// ```
 /// use playhouse::interactables::*;
@@ -44,15 +43,15 @@ pub struct Interactive {
     #[component(skip)]
     id: String,
     #[component(skip)]
-    type_name: String,
-    /// Until play begins; then the simulation has it.
+    pub(super) type_name: String,
+    /// Kept only until play begins, when the simulation takes it.
     #[component(skip)]
     spec: Option<Box<ObjectSpec>>,
     #[component(skip)]
-    handle: Option<ObjectHandle>,
+    pub(super) handle: Option<ObjectHandle>,
     /// The object's placement and the entity's world matrix when the two last agreed.
     #[component(skip)]
-    agreed: (Placement, Mat4),
+    pub(super) agreed: (Placement, Mat4),
     #[component(skip)]
     pub(super) solids: Solids,
 }
@@ -80,12 +79,12 @@ impl Interactive {
     }
 
     /// For an object that is in the simulation already.
-    fn of(object: &PlacedObject) -> Self {
+    pub(super) fn of(object: &PlacedObject) -> Self {
         let (id, type_name) = (object.id().to_owned(), object.spec().type_name.clone());
         Self { id, type_name, handle: Some(object.handle()), ..Self::default() }
     }
 
-    fn enter(&mut self, world: &mut World, matrix: &Mat4) -> Result<ObjectHandle> {
+    fn add_to_simulation(&mut self, world: &mut World, matrix: &Mat4) -> Result<ObjectHandle> {
         let spec =
             self.spec.as_deref().context("it has no spec; make it with `Interactive::new`")?;
         let placement = placement_of(matrix)?;
@@ -94,9 +93,9 @@ impl Interactive {
             let count = &mut world.resource_or_default::<Links>().unnamed;
             *count += 1;
             let id = format!("{}_{count}", spec.type_name);
-            self.id = if world.interactables().get(&id).is_none() { id } else { String::new() };
+            self.id = if simulation(world).get(&id).is_none() { id } else { String::new() };
         }
-        let handle = world.interactables_mut().add(&self.id, spec, placement)?;
+        let handle = simulation_mut(world).add(&self.id, spec, placement)?;
         self.spec = None;
         Ok(handle)
     }
@@ -105,16 +104,23 @@ impl Interactive {
 impl Hooks for Interactive {
     fn begin(&mut self, me: &mut Actor) -> Result {
         let (entity, world) = (me.id(), me.world_mut());
+        #[cfg(feature = "dynamics")]
+        if crate::motion::travel::lineage(world, entity)
+            .any(|it| world.try_get(it).is_some_and(can_tip_over))
+        {
+            world.remove::<Self>(entity)?;
+            return Err(TIPS_OVER.into());
+        }
         let matrix = world.world_matrix(entity)?;
         let handle = match self.handle {
             Some(handle) if entity_of(world, handle).is_none() => handle,
             Some(_) => {
                 return Err(format!("{:?} has an entity; use `Interactive::new`", self.id).into());
             }
-            None => self.enter(world, &matrix)?,
+            None => self.add_to_simulation(world, &matrix)?,
         };
         self.handle = Some(handle);
-        self.agreed = (world.interactables().object(handle)?.placement(), matrix);
+        self.agreed = (simulation(world).object(handle)?.placement(), matrix);
         world.resource_or_default::<Links>().entities.insert(handle, entity);
         self.solids.update(world, entity, handle)
     }
@@ -127,8 +133,8 @@ impl Hooks for Interactive {
         };
         world.resource_or_default::<Links>().entities.remove(&handle);
         let closing = matches!(reason, EndReason::LevelClosed | EndReason::WorldClosed);
-        if !closing && world.interactables().get(handle).is_some() {
-            world.interactables_mut().remove(handle)?;
+        if !closing && simulation(world).get(handle).is_some() {
+            simulation_mut(world).remove(handle)?;
         }
         self.solids.clear(world)
     }
@@ -140,7 +146,30 @@ impl Hooks for Interactive {
     }
 }
 
-fn placement_of(matrix: &Mat4) -> Result<Placement> {
+#[cfg(feature = "dynamics")]
+const TIPS_OVER: &str = "an `Interactive` cannot be tilted, and a dynamic `Body` would tip it over; \
+    set the body's `lock_rotation`, or use `Body::kinematic()`";
+
+#[cfg(feature = "dynamics")]
+fn can_tip_over(body: &Body) -> bool {
+    body.kind == BodyKind::Dynamic && !body.lock_rotation
+}
+
+/// The begin hook of a `Body`. A conflict between the two types would also refuse upright bodies,
+/// such as a lift's, which work.
+#[cfg(feature = "dynamics")]
+pub(super) fn refuse_tipping_body(body: &mut Body, me: &mut Actor) -> Result {
+    let (entity, world) = (me.id(), me.world_mut());
+    if can_tip_over(body)
+        && world.try_get::<Interactive>(entity).is_some_and(|it| it.handle.is_some())
+    {
+        world.remove::<Body>(entity)?;
+        return Err(TIPS_OVER.into());
+    }
+    Ok(())
+}
+
+pub(super) fn placement_of(matrix: &Mat4) -> Result<Placement> {
     let [right, up, front] = [Vec3::x(), UP, Vec3::z()].map(|axis| matrix.apply_to_vector(axis));
     let placement = Placement::at(matrix.position()).turned(float::atan2(front.x, front.z));
     let level = [(right, Vec3::x()), (up, UP), (front, Vec3::z())];
@@ -149,100 +178,4 @@ fn placement_of(matrix: &Mat4) -> Result<Placement> {
     }
     Err("an interactive object cannot be tilted or scaled; give it only a position and a yaw"
         .into())
-}
-
-fn transform_of(placement: Placement) -> Transform {
-    Transform::at(placement.position).with_rotation(placement.rotation())
-}
-
-/// Which entities have moved. It is not saved: after a load it lists them all, to no effect.
-struct Moves(WorldMatrices);
-
-/// Moves the objects whose entities have moved.
-pub(super) fn follow_transforms(world: &mut World) -> Result {
-    if world.count::<Interactive>() == 0 {
-        return Ok(());
-    }
-    let Moves(mut matrices) =
-        world.remove_resource().unwrap_or_else(|| Moves(WorldMatrices::new()));
-    matrices.update(world);
-    let is_ours = |entity: &Entity| world.has::<Interactive>(*entity);
-    let mut moved: Vec<_> = matrices.changed().iter().copied().filter(is_ours).collect();
-    world.insert_resource(Moves(matrices));
-    moved.sort_unstable();
-    let mut failures = Failures::default();
-    for entity in moved {
-        failures.note(
-            follow(world, entity)
-                .with_context(|| format!("cannot move {}", world.describe(entity))),
-        );
-    }
-    failures.finish()
-}
-
-fn follow(world: &mut World, entity: Entity) -> Result {
-    let (matrix, it) = (world.world_matrix(entity)?, world.get::<Interactive>(entity)?);
-    let live = it.handle.filter(|&handle| world.interactables().get(handle).is_some());
-    let (Some(handle), before) = (live.filter(|_| matrix != it.agreed.1), it.agreed.0) else {
-        return Ok(());
-    };
-    let moved = placement_of(&matrix).and_then(|placement| {
-        world.interactables_mut().move_object(handle, placement)?;
-        world.get_mut::<Interactive>(entity)?.agreed = (placement, matrix);
-        Ok(())
-    });
-    if moved.is_err() {
-        place(world, entity, before)?;
-    }
-    moved
-}
-
-/// Puts an entity where its object is.
-fn place(world: &mut World, entity: Entity, placement: Placement) -> Result {
-    let above = travel::above(world, entity).map(|parent| world.world_matrix(parent));
-    *world.transform_mut(entity)? = match above.transpose()?.and_then(|matrix| matrix.try_inverse())
-    {
-        Some(inverse) => Transform::from_matrix(&(inverse * placement.matrix())),
-        None => transform_of(placement),
-    };
-    world.get_mut::<Interactive>(entity)?.agreed = (placement, world.world_matrix(entity)?);
-    Ok(())
-}
-
-/// Spawns, updates and destroys entities to match what has changed in the simulation.
-pub(super) fn catch_up(world: &mut World) -> Result {
-    let mut failures = Failures::default();
-    for handle in world.interactables_mut().drain_changed() {
-        failures.note(refresh(world, handle));
-    }
-    let sim = world.interactables();
-    if let Some(links) =
-        world.try_resource::<Links>().filter(|links| links.entities.len() != sim.len())
-    {
-        let gone = links.entities.iter().filter(|(handle, _)| sim.get(**handle).is_none());
-        for entity in gone.map(|(_, &entity)| entity).collect::<Vec<_>>() {
-            failures.note(world.destroy(entity));
-        }
-    }
-    failures.finish()
-}
-
-fn refresh(world: &mut World, handle: ObjectHandle) -> Result {
-    let Some(object) = world.interactables().get(handle) else { return Ok(()) };
-    let placement = object.placement();
-    let Some(entity) = entity_of(world, handle) else {
-        let list = (Interactive::of(object), transform_of(placement), object.id().to_owned());
-        return world.spawn(list).map(drop);
-    };
-    let type_name = object.spec().type_name.clone();
-    // Writing to the component is also what tells the scenery to draw the object again.
-    let it = world.get_mut::<Interactive>(entity)?;
-    it.type_name = type_name;
-    let (mut solids, moved) = (std::mem::take(&mut it.solids), it.agreed.0 != placement);
-    let updated = solids.update(world, entity, handle);
-    world.get_mut::<Interactive>(entity)?.solids = solids;
-    if moved {
-        place(world, entity, placement)?;
-    }
-    updated.and(riders::update(world, entity, handle))
 }

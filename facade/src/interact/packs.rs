@@ -1,14 +1,14 @@
 //! Packs as assets.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use playhouse_components::{Context, Result, World};
-use playhouse_interactables::{MaterialRef, Pack, VisualSpec};
-use playhouse_render::{AssetRoot, AssetSource, Model, ModelInstance};
+use playhouse_interactables::Pack;
+use playhouse_render::AssetRoot;
 
-use super::{InteractExt, Links, object};
+use super::file_check::FileCheck;
+use super::links::{Links, simulation_mut};
+use super::sync;
 use crate::logging::report;
 use crate::{Asset, AssetEvent, AssetFiles, GameExt};
 
@@ -32,61 +32,9 @@ pub(super) fn spawn(world: &mut World, path: &str) -> Result {
 
 pub(super) fn apply(world: &mut World, pack: &Pack) -> Result {
     FileCheck::new(&*world.assets().source()).pack(pack)?;
-    world.interactables_mut().apply(pack)?;
+    simulation_mut(world).apply(pack)?;
     world.resource_or_default::<Links>().edition += 1;
-    object::catch_up(world)
-}
-
-/// Loads the files that visuals name, each once, and looks in them for the nodes and clips.
-pub(super) struct FileCheck<'a> {
-    source: &'a dyn AssetSource,
-    images: BTreeSet<&'a str>,
-    models: BTreeMap<&'a str, Model>,
-}
-
-impl<'a> FileCheck<'a> {
-    pub fn new(source: &'a dyn AssetSource) -> Self {
-        Self { source, images: BTreeSet::new(), models: BTreeMap::new() }
-    }
-
-    fn pack(&mut self, pack: &'a Pack) -> Result {
-        let inline = pack.objects.iter().filter_map(|object| object.spec.as_ref());
-        for spec in pack.specs.iter().chain(inline) {
-            self.visuals(&spec.visuals).with_context(|| format!("in {:?}", spec.type_name))?;
-        }
-        for (id, item) in &pack.items {
-            self.visuals(&item.visuals).with_context(|| format!("in the item {id:?}"))?;
-        }
-        for (name, material) in &pack.materials {
-            let texture = self.texture(material.texture.as_deref());
-            texture.with_context(|| format!("in the material {name:?}"))?;
-        }
-        Ok(())
-    }
-
-    fn texture(&mut self, path: Option<&'a str>) -> Result {
-        if let Some(path) = path.filter(|path| self.images.insert(path)) {
-            self.source.image(path)?;
-        }
-        Ok(())
-    }
-
-    pub fn visuals(&mut self, visuals: &'a [VisualSpec]) -> Result {
-        for visual in visuals {
-            if let Some(MaterialRef::Inline(material)) = &visual.material {
-                self.texture(material.texture.as_deref())?;
-            }
-            if let Some(path) = visual.model.as_deref() {
-                let mut instance = ModelInstance::new(match self.models.entry(path) {
-                    Entry::Occupied(model) => model.into_mut(),
-                    Entry::Vacant(place) => place.insert(self.source.model(path)?),
-                });
-                visual.nodes.keys().try_for_each(|node| instance.node_mut(node).map(drop))?;
-                visual.clip.iter().try_for_each(|clip| instance.play(clip).map(drop))?;
-            }
-        }
-        Ok(())
-    }
+    sync::update_entities(world)
 }
 
 pub(super) fn reload(world: &mut World, event: &AssetEvent) -> Result {
@@ -98,7 +46,8 @@ pub(super) fn reload(world: &mut World, event: &AssetEvent) -> Result {
     }
 }
 
-/// Has the asset cache watch the packs of a loaded game, which goes on as it was saved.
+/// Loads the packs of a saved game into the asset cache, so that edits to them are seen. It does
+/// not apply them, because the save holds its own copy of every spec.
 pub(crate) fn watch_packs(world: &World) {
     for path in world.try_resource::<Links>().into_iter().flat_map(|links| &links.packs) {
         if let Err(error) = world.assets().load::<Arc<Pack>>(path) {

@@ -5,7 +5,8 @@ use playhouse_interactables::{ObjectHandle, PartSpec};
 use playhouse_math::Transform;
 use serde::{Deserialize, Serialize};
 
-use super::{InteractExt, Interactive};
+use super::links::{simulation, simulation_mut};
+use super::object::Interactive;
 use crate::Component;
 use crate::motion::travel;
 
@@ -35,8 +36,8 @@ impl Hooks for OnPart {
         let above = travel::above(world, entity);
         let handle = above.and_then(|above| world.try_get::<Interactive>(above)?.handle());
         let handle = handle.context("it needs an `Interactive` above it; attach it to one")?;
-        world.interactables().find::<PartSpec>((handle, &self.part))?;
-        world.interactables_mut().mark_changed(handle)?;
+        simulation(world).find::<PartSpec>((handle, &self.part))?;
+        simulation_mut(world).mark_changed(handle)?;
         Ok(())
     }
 
@@ -49,7 +50,7 @@ impl Hooks for OnPart {
 pub(super) fn update(world: &mut World, owner: Entity, handle: ObjectHandle) -> Result {
     let below = world.attachments(owner).chain(world.children(owner));
     for rider in below.filter(|&entity| world.has::<OnPart>(entity)).collect::<Vec<_>>() {
-        let (sim, on) = (world.interactables(), world.get::<OnPart>(rider)?);
+        let (sim, on) = (simulation(world), world.get::<OnPart>(rider)?);
         let Ok(part) = sim.find::<PartSpec>((handle, &on.part)) else { continue };
         let (rest, motion) = (
             on.rest.unwrap_or(world.transform(rider)?),

@@ -6,8 +6,9 @@ use playhouse_interactables::{ObjectHandle, SeatView};
 use playhouse_math::{UP, Vec3, axis_angle, float};
 use serde::{Deserialize, Serialize};
 
-use super::{InteractExt, Interactor, interactor};
-use crate::motion::{running, travel};
+use super::links::simulation_mut;
+use super::sight;
+use crate::motion::travel;
 use crate::physics::put;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,9 +22,9 @@ pub(super) struct Seated {
     height: f32,
 }
 
-/// Frees the seat of an interactor that ends, and gives its entity its legs back.
+/// Frees the seat of an interactor that ends, and lets its entity walk again.
 pub(super) fn leave(world: &mut World, entity: Entity, actor: &str, was: Seated) -> Result {
-    world.interactables_mut().stand(actor);
+    simulation_mut(world).stand(actor);
     if world.is_alive(entity) { get_up(world, entity, was) } else { Ok(()) }
 }
 
@@ -39,24 +40,21 @@ fn set_walking(world: &mut World, entity: Entity, on: bool) -> Result {
     Ok(())
 }
 
-pub(super) fn update(world: &mut World) -> Result {
-    for entity in running::<Interactor>(world) {
-        let me = world.get::<Interactor>(entity)?;
-        let (was, seat) = (me.seated, world.interactables().seat_of(&me.actor));
-        let now = match (was, seat) {
-            (None, None) => continue,
-            (_, Some(seat)) => Some(hold(world, entity, was, &seat)?),
-            (Some(was), None) => {
-                get_up(world, entity, was)?;
-                None
-            }
-        };
-        if was.is_none() {
-            set_walking(world, entity, false)?;
-        }
-        world.get_mut::<Interactor>(entity)?.seated = now;
+/// Puts an entity on its seat, keeps it there or gets it up, and returns how it sits now.
+pub(super) fn update(
+    world: &mut World,
+    entity: Entity,
+    was: Option<Seated>,
+    seat: Option<&SeatView>,
+) -> Result<Option<Seated>> {
+    let Some(seat) = seat else {
+        return was.map_or(Ok(()), |was| get_up(world, entity, was)).map(|()| None);
+    };
+    let now = hold(world, entity, was, seat)?;
+    if was.is_none() {
+        set_walking(world, entity, false)?;
     }
-    Ok(())
+    Ok(Some(now))
 }
 
 fn hold(world: &mut World, entity: Entity, was: Option<Seated>, view: &SeatView) -> Result<Seated> {
@@ -71,7 +69,7 @@ fn hold(world: &mut World, entity: Entity, was: Option<Seated>, view: &SeatView)
     if turn != 0.0 {
         put(world, entity, &pose.with_rotation(axis_angle(UP, turn) * pose.rotation))?;
     }
-    let offset = view.eye - interactor::eye(world, entity)?.position;
+    let offset = view.eye - sight::eye(world, entity)?.position;
     if offset.norm() > 1e-5 {
         travel::place(world, entity, pose.position + offset)?;
     }

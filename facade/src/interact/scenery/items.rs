@@ -8,19 +8,19 @@ use playhouse_interactables::{
 };
 use playhouse_math::{Vec3, vec3};
 
-use super::piece::{Piece, Stage};
+use super::piece::{DrawContext, Piece};
 
 /// The most of one stack that are drawn.
 const MOST_SHOWN: u32 = 6;
 
 /// As many of a stack as stand side by side in its slot.
 pub(super) fn pieces(
-    stage: &mut Stage<'_>,
+    context: &mut DrawContext<'_>,
     slot: &SlotSpec,
     stack: &ItemStack,
 ) -> Result<Vec<Piece>> {
     let unknown = ItemSpec::new(slot.max.inf(&Vec3::repeat(0.1)));
-    let item = stage.sim.items().get(&stack.item).unwrap_or(&unknown);
+    let item = context.sim.items().get(&stack.item).unwrap_or(&unknown);
     let turned = item.size.x > slot.max.x || item.size.z > slot.max.z;
     let pitch = if turned { item.size.zyx() } else { item.size } * 1.08;
     let fit = |room: f32, each: f32| ((room / each) as u32).clamp(1, MOST_SHOWN);
@@ -39,7 +39,7 @@ pub(super) fn pieces(
         let frame =
             Placement::at(slot.pos + offset).turned(if turned { FRAC_PI_2 } else { 0.0 }).matrix();
         for visual in if item.visuals.is_empty() { &plain[..] } else { &item.visuals } {
-            pieces.extend(stage.visual(visual, &frame, &slot.part)?);
+            pieces.extend(context.visual(visual, &frame, &slot.part)?);
         }
     }
     Ok(pieces)

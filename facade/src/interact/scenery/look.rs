@@ -9,10 +9,12 @@ use playhouse_math::{Aabb, Mat4, Quat, Transform, UP, Vec3, vec3};
 use playhouse_render::{Color, Light, Mesh, Scene};
 
 use super::items;
-use super::piece::{Piece, Stage};
+use super::piece::{DrawContext, Piece};
 use super::surface::color;
+use crate::GameExt;
 use crate::error::Failures;
-use crate::{GameExt, InteractExt, Interactive};
+use crate::interact::links::simulation;
+use crate::interact::object::Interactive;
 
 pub(super) struct Look {
     of: (ObjectHandle, u32),
@@ -37,17 +39,17 @@ impl Look {
     }
 
     /// Makes the pieces. One that fails is left out.
-    pub fn build(&mut self, stage: &mut Stage<'_>) -> Result {
-        let (spec, mut failures) = (stage.object.spec(), Failures::default());
+    pub fn build(&mut self, context: &mut DrawContext<'_>) -> Result {
+        let (spec, mut failures) = (context.object.spec(), Failures::default());
         for visual in &spec.visuals {
-            let pieces = stage.visual(visual, &Mat4::identity(), &visual.part);
+            let pieces = context.visual(visual, &Mat4::identity(), &visual.part);
             failures.note(pieces.map(|pieces| self.pieces.extend(pieces)));
         }
         for light in &spec.lights {
             let aim = Quat::rotation_between(&-Vec3::z(), &light.dir);
             let pose = Transform::at(light.pos)
                 .with_rotation(aim.unwrap_or(playhouse_math::axis_angle(UP, std::f32::consts::PI)));
-            self.pieces.push(stage.light(
+            self.pieces.push(context.light(
                 light_of(light),
                 pose.matrix(),
                 &light.part,
@@ -55,28 +57,28 @@ impl Look {
             ));
         }
         for wire in &spec.wires {
-            self.pieces.extend(segments(wire).map(|(mesh, matrix)| stage.plain(mesh, matrix)));
+            self.pieces.extend(segments(wire).map(|(mesh, matrix)| context.plain(mesh, matrix)));
         }
         failures.finish()
     }
 
     /// Brings every piece in line with the object's state.
-    pub fn refresh(&mut self, stage: &mut Stage<'_>) -> Result {
-        let (object, sim, mut shown) = (stage.object, stage.sim, self.slots.iter_mut());
+    pub fn refresh(&mut self, context: &mut DrawContext<'_>) -> Result {
+        let (object, sim, mut shown) = (context.object, context.sim, self.slots.iter_mut());
         for (index, container) in object.spec().containers.iter().enumerate() {
             let held = container.slots.iter().zip(sim.contents((object.handle(), index))?);
             for ((slot, stack), (drawn, pieces)) in held.zip(&mut shown) {
                 if drawn != stack {
                     drawn.clone_from(stack);
-                    pieces.drain(..).try_for_each(|piece| piece.remove(stage.scene))?;
+                    pieces.drain(..).try_for_each(|piece| piece.remove(context.scene))?;
                     *pieces = stack
                         .as_ref()
-                        .map_or(Ok(Vec::new()), |stack| items::pieces(stage, slot, stack))?;
+                        .map_or(Ok(Vec::new()), |stack| items::pieces(context, slot, stack))?;
                 }
             }
         }
         let items = self.slots.iter_mut().flat_map(|(_, pieces)| pieces);
-        self.pieces.iter_mut().chain(items).try_for_each(|piece| piece.refresh(stage))
+        self.pieces.iter_mut().chain(items).try_for_each(|piece| piece.refresh(context))
     }
 
     pub fn remove(self, scene: &mut Scene) -> Result {
@@ -120,7 +122,7 @@ fn segments(wire: &WireSpec) -> impl Iterator<Item = (Mesh, Mat4)> {
 
 /// The box and the world matrix of each visual of an object, for picking.
 pub(crate) fn bounds(world: &World, it: &Interactive) -> Vec<(Aabb, Mat4)> {
-    let sim = world.interactables();
+    let sim = simulation(world);
     let Some(object) = it.handle().and_then(|handle| sim.get(handle)) else { return Vec::new() };
     let boxes = object.spec().visuals.iter().flat_map(|visual| {
         let unit = match &visual.model {

@@ -14,12 +14,13 @@ use playhouse_interactables::{Interactables, MemberHandle, MirrorSpec, PlacedObj
 use playhouse_math::{Transform, UP, Vec3};
 use playhouse_render::{Mirror, Scene, SceneHandle};
 
-use super::{Interactive, Links, entity_of};
+use super::links::{Links, entity_of};
+use super::object::Interactive;
 use crate::error::Failures;
 use look::Look;
 pub(crate) use look::bounds;
 use particles::Particles;
-use surface::Workshop;
+use surface::MeshCache;
 
 /// What has been put in the scene.
 pub(crate) struct Scenery {
@@ -28,7 +29,7 @@ pub(crate) struct Scenery {
     /// The looks with a model that plays a clip.
     animated: BTreeSet<Entity>,
     edition: u64,
-    workshop: Workshop,
+    meshes: MeshCache,
     particles: Particles,
     mirrors: BTreeMap<MemberHandle<MirrorSpec>, (SceneHandle, Mirror)>,
 }
@@ -40,7 +41,7 @@ impl Scenery {
             looks: BTreeMap::new(),
             animated: BTreeSet::new(),
             edition: 0,
-            workshop: Workshop::default(),
+            meshes: MeshCache::default(),
             particles: Particles::default(),
             mirrors: BTreeMap::new(),
         }
@@ -57,14 +58,14 @@ impl Scenery {
         let edition = world.try_resource::<Links>().map_or(0, |links| links.edition);
         if std::mem::replace(&mut self.edition, edition) != edition {
             rebuilt.extend(self.looks.keys());
-            self.workshop = Workshop::default();
+            self.meshes = MeshCache::default();
         }
         for entity in &rebuilt {
             self.forget(*entity, scene)?;
         }
         let Some(sim) = world.try_resource::<Interactables>() else {
             self.particles.clear(scene)?;
-            return self.mirrors_to(BTreeMap::new(), scene);
+            return self.set_mirrors(BTreeMap::new(), scene);
         };
         stale.extend(
             rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))),
@@ -91,7 +92,7 @@ impl Scenery {
             );
         let mirrors = mirrors.collect();
         failures.note(self.particles.update(&emitters, sim.time(), scene));
-        failures.note(self.mirrors_to(mirrors, scene));
+        failures.note(self.set_mirrors(mirrors, scene));
         failures.finish()
     }
 
@@ -116,20 +117,21 @@ impl Scenery {
             self.forget(entity, scene)?;
         }
         let Some(object) = object else { return Ok(()) };
-        let mut stage = piece::Stage { world, sim, object, workshop: &mut self.workshop, scene };
+        let mut context =
+            piece::DrawContext { world, sim, object, meshes: &mut self.meshes, scene };
         let mut built = Ok(());
         let look = self.looks.entry(entity).or_insert_with(|| {
             let mut look = Look::new(object);
-            built = look.build(&mut stage);
+            built = look.build(&mut context);
             look
         });
         if look.is_animated() {
             self.animated.insert(entity);
         }
-        built.and(look.refresh(&mut stage))
+        built.and(look.refresh(&mut context))
     }
 
-    fn mirrors_to(
+    fn set_mirrors(
         &mut self,
         wanted: BTreeMap<MemberHandle<MirrorSpec>, (Mirror, Transform)>,
         scene: &mut Scene,

@@ -41,16 +41,22 @@ fn recipe(emitter: &ActiveEmitter) -> (u32, f32, AlphaMode) {
     }
 }
 
-/// A particle at `age` from 0 to 1. `place` is its own share of a turn, and `luck` is new each life.
-fn particle(emitter: &ActiveEmitter, age: f32, place: f32, luck: [f32; 3], life: f32) -> Particle {
+/// A particle at `age` from 0 to 1. `place` is its own share of a turn, and `random` is new each life.
+fn particle(
+    emitter: &ActiveEmitter,
+    age: f32,
+    place: f32,
+    random: [f32; 3],
+    life: f32,
+) -> Particle {
     let &ActiveEmitter { position, direction, size, intensity, reach, .. } = emitter;
     let frame = Quat::rotation_between(&UP, &direction).unwrap_or_default();
     let around = |share: f32| {
         let (sin, cos) = sin_cos(TAU * share);
         frame * vec3(cos, 0.0, sin)
     };
-    let scatter = around(luck[0]) * (luck[1].sqrt() * size / 2.0);
-    let (swell, vigour) = (sin(PI * age.sqrt()), 0.6 + 0.8 * luck[2]);
+    let scatter = around(random[0]) * (random[1].sqrt() * size / 2.0);
+    let (swell, vigour) = (sin(PI * age.sqrt()), 0.6 + 0.8 * random[2]);
     let round = |offset: Vec3, width: f32, color, opacity| Particle {
         position: position + offset,
         width,
@@ -141,9 +147,9 @@ impl Particles {
                 let lives = time / f64::from(life) + f64::from(i) * 0.618_034;
                 let mut rng =
                     LootRng::new((lives as u32).wrapping_mul(0x9e37_79b9) ^ (i << 20) ^ salt);
-                let luck = [(); 3].map(|()| rng.next_f64() as f32);
+                let random = [(); 3].map(|()| rng.next_f64() as f32);
                 let it =
-                    particle(emitter, lives.fract() as f32, i as f32 / count as f32, luck, life);
+                    particle(emitter, lives.fract() as f32, i as f32 / count as f32, random, life);
                 (mesh.material.color, mesh.opacity) = (it.color, it.opacity.clamp(0.0, 1.0));
                 let matrix: Mat4 = Transform::at(it.position)
                     .matrix()

@@ -7,15 +7,15 @@ use playhouse_interactables::{
 use playhouse_math::{Mat4, Transform, Vec3, vec3};
 use playhouse_render::{Light, Mesh, ModelInstance, Scene, SceneHandle, SceneItem};
 
-use super::surface::{Workshop, color};
+use super::surface::{MeshCache, color};
 use crate::GameExt;
 
 /// Everything needed to draw the pieces of one object.
-pub(super) struct Stage<'a> {
+pub(super) struct DrawContext<'a> {
     pub world: &'a World,
     pub sim: &'a Interactables,
     pub object: &'a PlacedObject,
-    pub workshop: &'a mut Workshop,
+    pub meshes: &'a mut MeshCache,
     pub scene: &'a mut Scene,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Piece {
     lit: Option<(f32, u32)>,
 }
 
-impl Stage<'_> {
+impl DrawContext<'_> {
     fn piece(&self, content: Content, local: Mat4, part: &Option<String>) -> Piece {
         Piece {
             content,
@@ -80,7 +80,7 @@ impl Stage<'_> {
             Some(path) => (self.model(visual, path)?, size),
             None => {
                 let (mesh, scale) =
-                    self.workshop.mesh(self.world, visual, &self.sim.material_of(visual), size)?;
+                    self.meshes.mesh(self.world, visual, &self.sim.material_of(visual), size)?;
                 (Content::Mesh { mesh: Box::new(mesh), glow: visual.glow.clone() }, scale)
             }
         };
@@ -129,7 +129,7 @@ impl Stage<'_> {
     }
 
     /// How hard a source works, in steps too small to see, and its channel.
-    fn drive(&self, source: &str) -> Result<(f32, u32)> {
+    fn activity_of(&self, source: &str) -> Result<(f32, u32)> {
         let (object, sim) = (self.object.handle(), self.sim);
         let is_device = self.object.spec().devices.iter().any(|device| device.id == source);
         let channel = if is_device { sim.channel((object, source))? } else { 0 };
@@ -146,37 +146,37 @@ impl Piece {
         Ok(self.shown.map_or(Ok(()), |(handle, _)| scene.remove(handle))?)
     }
 
-    pub fn refresh(&mut self, stage: &mut Stage<'_>) -> Result {
-        let (matrix, restyled) = (self.matrix(stage)?, self.restyle(stage)?);
+    pub fn refresh(&mut self, context: &mut DrawContext<'_>) -> Result {
+        let (matrix, restyled) = (self.matrix(context)?, self.restyle(context)?);
         let item: SceneItem<'_> = match &self.content {
             Content::Mesh { mesh, .. } => (&**mesh).into(),
             Content::Model { instance, .. } => (&**instance).into(),
             Content::Light { light, .. } => light.into(),
         };
         let Some((handle, was)) = &mut self.shown else {
-            self.shown = Some((stage.scene.add(item, matrix), matrix));
+            self.shown = Some((context.scene.add(item, matrix), matrix));
             return Ok(());
         };
         if restyled {
-            stage.scene.update(*handle, item)?;
+            context.scene.update(*handle, item)?;
         }
         if std::mem::replace(was, matrix) != matrix {
-            stage.scene.set_matrix(*handle, &matrix)?;
+            context.scene.set_matrix(*handle, &matrix)?;
         }
         Ok(())
     }
 
-    fn matrix(&self, stage: &Stage<'_>) -> Result<Mat4> {
+    fn matrix(&self, context: &DrawContext<'_>) -> Result<Mat4> {
         let mut matrix = match &self.soft {
-            Some(soft) => stage.sim.sway_matrix((stage.object.handle(), soft))?,
-            None => stage.object.placement().matrix(),
+            Some(soft) => context.sim.sway_matrix((context.object.handle(), soft))?,
+            None => context.object.placement().matrix(),
         };
         if let Some(part) = &self.part {
-            matrix *= stage.motion(part)?;
+            matrix *= context.motion(part)?;
         }
         matrix *= self.local;
         if let Some((store, base)) = &self.level {
-            let share = stage.fullness(store)?.max(1e-4);
+            let share = context.fullness(store)?.max(1e-4);
             matrix.prepend_translation_mut(&vec3(0.0, base * (1.0 - share), 0.0));
             matrix.prepend_nonuniform_scaling_mut(&vec3(1.0, share, 1.0));
         }
@@ -184,24 +184,24 @@ impl Piece {
     }
 
     /// Lights, dims or poses the content, and returns whether it has changed.
-    fn restyle(&mut self, stage: &Stage<'_>) -> Result<bool> {
+    fn restyle(&mut self, context: &DrawContext<'_>) -> Result<bool> {
         let was = self.lit;
         match &mut self.content {
             Content::Mesh { mesh, glow: Some(glow) } => {
-                let (activity, channel) = *self.lit.insert(stage.drive(&glow.source)?);
+                let (activity, channel) = *self.lit.insert(context.activity_of(&glow.source)?);
                 let tint = glow.channels.get(channel as usize % glow.channels.len().max(1));
                 mesh.material.emissive = color(*tint.unwrap_or(&glow.color));
                 mesh.material.emissive_intensity = glow.intensity * activity;
             }
             Content::Light { light, intensity, source: Some(source) } => {
-                let (activity, _) = *self.lit.insert(stage.drive(source)?);
+                let (activity, _) = *self.lit.insert(context.activity_of(source)?);
                 (light.intensity, light.visible) = (*intensity * activity, activity > 0.0);
             }
             Content::Model { instance, nodes, clip_seconds } => {
                 if let Some(seconds) = clip_seconds {
-                    instance.seek((stage.sim.time() % f64::from(*seconds)) as f32);
+                    instance.seek((context.sim.time() % f64::from(*seconds)) as f32);
                 }
-                pose_nodes(instance, nodes, &self.local, stage)?;
+                pose_nodes(instance, nodes, &self.local, context)?;
                 return Ok(clip_seconds.is_some() || !nodes.is_empty());
             }
             _ => {}
@@ -215,7 +215,7 @@ fn pose_nodes(
     instance: &mut ModelInstance,
     nodes: &[(String, String)],
     local: &Mat4,
-    stage: &Stage<'_>,
+    context: &DrawContext<'_>,
 ) -> Result {
     if nodes.is_empty() {
         return Ok(());
@@ -228,7 +228,7 @@ fn pose_nodes(
         };
         let in_object = local * in_model;
         if let Some(inverse) = in_object.try_inverse() {
-            let moved = in_parent.matrix() * inverse * stage.motion(part)? * in_object;
+            let moved = in_parent.matrix() * inverse * context.motion(part)? * in_object;
             *instance.pin_node(node)? = Transform::from_matrix(&moved);
         }
     }

@@ -19,11 +19,11 @@ pub(super) fn color(tint: Tint) -> Color {
 
 /// Shares the vertices of equal shapes, which lets the renderer draw them together.
 #[derive(Default)]
-pub(super) struct Workshop {
+pub(super) struct MeshCache {
     shapes: BTreeMap<Vec<u32>, Geometry>,
 }
 
-impl Workshop {
+impl MeshCache {
     /// The mesh, and the scale that brings it to `size`.
     pub fn mesh(
         &mut self,

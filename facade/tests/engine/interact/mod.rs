@@ -1,3 +1,9 @@
+mod corrections;
+mod mistakes;
+mod scenes;
+mod several;
+mod surfaces;
+
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use playhouse::interactables::{self as sim, Refusal};
