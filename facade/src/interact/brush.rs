@@ -13,7 +13,7 @@ const TELEPORT: f32 = 50.0;
 const PUSHES_A_SECOND: f32 = 8.0;
 
 /// Swings the curtains, leaves and other soft volumes that its entity moves through. An
-/// [`Interactor`](super::Interactor) brings one of its own.
+/// [`Interactor`](crate::Interactor) brings one of its own.
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, save, name = "playhouse.Brush")]
 #[serde(default)]

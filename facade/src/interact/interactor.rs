@@ -16,8 +16,8 @@ const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 /// Lets its entity use what it looks at, through the first [`Camera`](crate::Camera) on it or its
 /// attachments, or else along its own forward axis. Solid colliders block the view.
 ///
-/// It draws a crosshair, the prompt, messages and its [`Inventory`]. On a seat, its entity is held
-/// so that the camera is at the seat's eye, and its `Character` is disabled.
+/// It draws a crosshair, the prompt, messages and its [`Inventory`](crate::Inventory). On a seat,
+/// its entity is held so that the camera is at the seat's eye, and its `Character` is disabled.
 ///
 /// Of several, the player's has the action `use` and the screen: the one that the view looks
 /// through, or else the one named `player`. Another acts on [`use_target`](Self::use_target), or on

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Component;
 
-/// A bag without a limit. Beside an [`Interactor`](super::Interactor), it gets all that its actor
+/// A bag without a limit. Beside an [`Interactor`](crate::Interactor), it gets all that its actor
 /// takes, and is listed on the screen.
 ///
 /// ```
