@@ -92,7 +92,7 @@ fn serde_that_does_not_read_what_it_writes_is_refused() -> Result {
     Ok(())
 }
 
-/// As heavy on the stack as a node of a scene.
+/// A tree with the shape of a scene's nodes: a struct and a list for each level.
 #[derive(Component, Default, Serialize, Deserialize)]
 #[component(save)]
 #[serde(default)]
@@ -115,8 +115,18 @@ fn nest(depth: usize) -> Nest {
     (1..depth).fold(Nest(Vec::new()), |inner, _| Nest(vec![inner]))
 }
 
+/// Gives a test the stack that the manual asks for in an unoptimised build.
+fn with_documented_stack(test: fn() -> Result) -> Result {
+    let thread = std::thread::Builder::new().stack_size(4 << 20).spawn(test)?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 #[test]
 fn the_documented_depth_loads_and_a_greater_one_is_not_saved() -> Result {
+    with_documented_stack(save_deep_values)
+}
+
+fn save_deep_values() -> Result {
     let mut world = World::new();
     let deep = world.spawn((tree(256), nest(576)))?.id();
     let hash = world.state_hash()?;
@@ -124,13 +134,17 @@ fn the_documented_depth_loads_and_a_greater_one_is_not_saved() -> Result {
     assert_eq!(world.state_hash()?, hash);
     world.insert(deep, nest(577))?;
     assert!(refusal(&world).ends_with("nested more than 576 deep; make it flatter"));
-    world.insert(deep, (tree(1000), nest(1)))?;
+    world.insert(deep, (tree(400), nest(1)))?;
     assert!(refusal(&world).starts_with("cannot save Branch of object 0v1"));
     Ok(())
 }
 
 #[test]
 fn a_file_that_nests_without_end_is_refused_within_the_stack() -> Result {
+    with_documented_stack(load_endless_nesting)
+}
+
+fn load_endless_nesting() -> Result {
     let mut world = World::new();
     world.spawn(Branch::default())?;
     let mut bytes = world.snapshot()?.into_bytes();
