@@ -6,40 +6,59 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-MATH, COMPONENTS, FACADE = "playhouse-math", "playhouse-components", "playhouse"
+from workspace import ROOT, libraries, packages
+
+MATH, COMPONENTS, RENDER, FACADE = "playhouse-math", "playhouse-components", "playhouse-render", "playhouse"
+DERIVE, EXAMPLES = "playhouse-components-derive", "playhouse-examples"
+MAY_DEPEND_ON = {
+    MATH: set(),
+    DERIVE: set(),
+    COMPONENTS: {MATH, DERIVE},
+    "playhouse-collision": {MATH},
+    "playhouse-navigation": {MATH},
+    "playhouse-stats": {MATH},
+    "playhouse-interactables": {MATH},
+    RENDER: {MATH},
+    "playhouse-ui": {MATH, RENDER},
+    "playhouse-rend3": {MATH, RENDER},
+    "playhouse-kernel": {MATH, COMPONENTS},
+    FACADE: {library["name"] for library in libraries()},
+    "cargo-playhouse": set(),
+    EXAMPLES: {FACADE},
+}
 # Who may name these directly; the examples reach them through the facade.
-OWNERS = {"wgpu": "playhouse-render", "winit": FACADE}
+OWNERS = {"wgpu": {RENDER, "playhouse-rend3"}, "winit": {FACADE}}
 
 
-def cargo(*arguments, folder=ROOT):
-    return subprocess.run(["cargo", *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+def is_for_examples(package, dependency):
+    """These two packages show the other crates in use."""
+    return package["name"] in (EXAMPLES, "playhouse-rend3") and dependency["kind"] == "dev"
 
 
-def may_depend(package, dependency):
-    name, sibling, features = package["name"], dependency["name"], package["features"]
-    if name == "playhouse-examples":
-        return sibling == FACADE or dependency["kind"] == "dev"
-    if name == FACADE or sibling == MATH or (name, sibling) == (COMPONENTS, f"{COMPONENTS}-derive"):
-        return True
+def derives_components(package, dependency):
+    """A library may derive `Component` for its plain data, behind a feature that is off by default."""
+    features = package["features"]
     enabling = [feature for feature, enabled in features.items() if f"dep:{COMPONENTS}" in enabled]
     opt_in = enabling == ["components"] and "components" not in features.get("default", [])
-    return sibling == COMPONENTS and dependency["optional"] and opt_in
+    return dependency["name"] == COMPONENTS and dependency["optional"] and opt_in
 
 
 def breaches():
-    packages = json.loads(cargo("metadata", "--format-version=1", "--no-deps"))["packages"]
-    siblings = {package["name"] for package in packages}
-    for package in packages:
-        name = package["name"]
+    ours = packages() + packages(ROOT / "render/rend3")
+    siblings = {package["name"]: package for package in ours}
+    for name, package in siblings.items():
+        if name not in MAY_DEPEND_ON:
+            yield f"{name} has no row in .ci/dependencies.py; say there what it may depend on"
+            continue
         for dependency in package["dependencies"]:
-            other = dependency["name"]
-            if other in siblings and not may_depend(package, dependency):
-                yield f"{name} depends on {other}; only the facade may join two crates"
-            if other in siblings and other != f"{COMPONENTS}-derive" and dependency["uses_default_features"]:
+            other, shown = dependency["name"], is_for_examples(package, dependency)
+            if other in siblings.keys() - MAY_DEPEND_ON[name] and not (shown or derives_components(package, dependency)):
+                allowed = ", ".join(sorted(MAY_DEPEND_ON[name])) or "no other crate of ours"
+                yield f"{name} depends on {other}; it may depend on {allowed}"
+            if other in siblings and dependency["uses_default_features"] and siblings[other]["features"].get("default"):
                 yield f"{name} turns on the default features of {other}"
-            if OWNERS.get(other, name) != name:
-                yield f"{name} depends on {other}; only {OWNERS[other]} may"
+            if other in OWNERS and name not in OWNERS[other] and not (shown and name != EXAMPLES):
+                yield f"{name} depends on {other}; only {' and '.join(sorted(OWNERS[other]))} may"
         for feature, enabled in package["features"].items():
             if any(item.startswith(("wgpu?/", "winit?/")) for item in enabled):
                 yield f"{name}'s feature {feature} would put wgpu or winit in every lock file"
@@ -52,7 +71,7 @@ def resolve_with_rend3():
             '[package]\nname = "game"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[dependencies]\nrend3 = "0.3"\n'
             f"playhouse = {{ path = {json.dumps(str(ROOT / 'facade'))}, default-features = false }}\n"
         )
-        cargo("generate-lockfile", "--quiet", folder=folder)
+        subprocess.run(["cargo", "generate-lockfile", "--quiet"], cwd=folder, check=True)
 
 
 problems = list(breaches())

@@ -13,11 +13,10 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+from workspace import ROOT, TARGET, libraries, published
+
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
-CRATES = [f"playhouse-{name}" for name in ("math", "components", "stats", "interactables", "collision", "render")]
-CRATES.append("playhouse")
+CRATES = [library["name"] for library in libraries()]
 
 
 def cargo(*arguments, folder):
@@ -29,7 +28,7 @@ def unpack(folder):
     """Packages and verifies every crate, and returns where each was unpacked."""
     cargo("package", "--workspace", "--allow-dirty", folder=ROOT)
     places = {}
-    for name in [*CRATES, "playhouse-components-derive"]:
+    for name in (package["name"] for package in published()):
         with tarfile.open(TARGET / f"install/package/{name}-{VERSION}.crate") as archive:
             archive.extractall(folder)
         places[name] = folder / f"{name}-{VERSION}"
