@@ -52,7 +52,8 @@ def breaches():
             continue
         for dependency in package["dependencies"]:
             other, shown = dependency["name"], is_for_examples(package, dependency)
-            if other in siblings.keys() - MAY_DEPEND_ON[name] and not (shown or derives_components(package, dependency)):
+            is_excused = shown or derives_components(package, dependency)
+            if other in siblings.keys() - MAY_DEPEND_ON[name] and not is_excused:
                 allowed = ", ".join(sorted(MAY_DEPEND_ON[name])) or "no other crate of ours"
                 yield f"{name} depends on {other}; it may depend on {allowed}"
             if other in siblings and dependency["uses_default_features"] and siblings[other]["features"].get("default"):
