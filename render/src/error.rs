@@ -114,6 +114,20 @@ pub enum RenderError {
         /// How they differ, and where to look.
         cause: String,
     },
+    /// Something to be drawn holds NaN or infinity.
+    #[non_exhaustive]
+    NotFinite {
+        /// Where the number is, such as `"a light's intensity"`.
+        place: String,
+    },
+    /// None of a font's families has been added.
+    #[non_exhaustive]
+    UnknownFamily {
+        /// The families that were asked for.
+        family: String,
+        /// The families that there are.
+        known: Vec<String>,
+    },
 }
 
 impl RenderError {
@@ -166,6 +180,14 @@ impl fmt::Display for RenderError {
             ),
             Self::Backend { name, cause } => write!(f, "the {name} back end failed: {cause}"),
             Self::Golden { path, cause } => write!(f, "golden image {}: {cause}", path.display()),
+            Self::NotFinite { place } => write!(
+                f,
+                "{place} is NaN or infinite, which cannot be drawn; give it finite numbers, and look for a division by zero"
+            ),
+            Self::UnknownFamily { family, known } => write!(
+                f,
+                "no font family {family:?} has been added, so sans-serif is used; add its file to the fonts, or use sans-serif, serif, monospace or one of {known:?}"
+            ),
         }
     }
 }

@@ -7,6 +7,7 @@ mod color;
 mod cpu;
 mod drawable;
 mod error;
+mod finite;
 mod geometry;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -18,6 +19,7 @@ mod model;
 mod renderer;
 mod scene;
 mod screen;
+mod warnings;
 
 pub use self::image::{Image, ImageComparison, ImageTolerance, Pixels};
 pub use asset::{AssetId, AssetRoot, AssetSource, AssetWatch, with_assets};
@@ -26,6 +28,7 @@ pub use camera::{Camera, CameraView, LogicalPoint, Projection};
 pub use color::Color;
 pub use cpu::CpuBackend;
 pub use error::RenderError;
+pub use finite::check_transform;
 pub use geometry::{Geometry, MeshData, MorphTarget, SharedMesh, Topology};
 #[cfg(feature = "gpu")]
 pub use gpu::GpuBackend;
@@ -49,3 +52,4 @@ pub use screen::{
     PixelRect, Sampling, ScreenFrame, ScreenLayer, ScreenPass, ScreenStats, Shape, ShapeKind,
     Sprite, Stroke, Text, TextAlign, TextBaseline, TextMetrics, Viewport,
 };
+pub use warnings::collect_warnings;

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod backend;
+mod bleed;
 mod lights;
 mod materials;
 mod meshes;

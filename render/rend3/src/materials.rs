@@ -139,7 +139,9 @@ fn describe(
     let (layout, uv_transform0) = mapping(frame, source);
     let mut used = Vec::new();
     let mut texture = |map: &Option<MapData>| {
-        let key = TextureKey::new(map.as_ref()?, layout, transparency == Transparency::Opaque);
+        let map = map.as_ref()?;
+        let is_base = source.map.is_some_and(|base| base.image == map.image);
+        let key = TextureKey::new(map, layout, transparency == Transparency::Opaque, is_base);
         if let hash_map::Entry::Vacant(vacant) = cache.entry(key) {
             let (image, srgb) = textures::source(frame, key.slot)?;
             let baked = textures::bake(image, srgb, key, renderer.limits.max_texture_dimension_2d)?;

@@ -6,6 +6,8 @@ use playhouse_render::backend::{Frame, ImageData, MapData};
 use playhouse_render::{Image, TextureFilter, Wrap};
 use rend3::types::{MipmapCount, MipmapSource, Texture, TextureFormat};
 
+use crate::bleed::bleed;
+
 /// Pixel art is enlarged up to this many texels a side, so that it stays crisp.
 const CRISP_SIZE: u32 = 512;
 
@@ -18,12 +20,15 @@ pub(crate) struct TextureKey {
     pub mipmapped: bool,
     /// Whether alpha is ignored.
     pub opaque: bool,
+    /// Whether its clear texels are hidden, so that their colours must not show.
+    pub hides_clear: bool,
 }
 
 impl TextureKey {
-    pub fn new(map: &MapData, layout: Layout, opaque: bool) -> Self {
+    pub fn new(map: &MapData, layout: Layout, opaque: bool, is_base: bool) -> Self {
         let crisp = map.sampler.mag_filter == TextureFilter::Nearest;
-        Self { slot: map.image, layout, crisp, mipmapped: map.sampler.mip_filter.is_some(), opaque }
+        let (mipmapped, hides_clear) = (map.sampler.mip_filter.is_some(), is_base && !opaque);
+        Self { slot: map.image, layout, crisp, mipmapped, opaque, hides_clear }
     }
 }
 
@@ -95,7 +100,7 @@ pub(crate) fn bake(image: &Image, srgb: bool, key: TextureKey, most: u32) -> Opt
             size.y
         );
     }
-    let mut data = Vec::with_capacity(size.x as usize * size.y as usize * 4);
+    let mut data: Vec<u8> = Vec::with_capacity(size.x as usize * size.y as usize * 4);
     let columns: Vec<_> = x.sources(size.x).collect();
     for row in y.sources(size.y) {
         let row = pixels.rgba().get(row * x.side as usize..)?;
@@ -103,6 +108,9 @@ pub(crate) fn bake(image: &Image, srgb: bool, key: TextureKey, most: u32) -> Opt
             let [r, g, b, a] = row[column];
             data.extend([r, g, b, if key.opaque { 255 } else { a }]);
         }
+    }
+    if key.hides_clear {
+        bleed(data.as_chunks_mut().0, size.x as usize);
     }
     // rend3 fails when it is asked to generate the levels of a texture that has only one.
     let (mip_count, mip_source) = if key.mipmapped && size != UVec2::ONE {

@@ -24,8 +24,9 @@ pub trait AssetSource: Send + Sync {
         Image::decode(&self.bytes(&path)?, Some(&path))?.with_asset_path(&path)
     }
 
-    /// The glTF model at `path`, with its asset path set. The files that it refers to are read
-    /// with [`bytes`](Self::bytes).
+    /// The glTF model at `path`, with its asset path set. Its buffers are read with
+    /// [`bytes`](Self::bytes), and its image files with [`image`](Self::image), on several threads
+    /// at once. So the models of a cache share each image with one another and with the game.
     ///
     /// # Errors
     /// If a path is refused, or as [`Model::load`].

@@ -66,6 +66,14 @@ pub struct DrawState {
     pub receive_shadow: bool,
 }
 
+impl DrawState {
+    /// Whether the base map's alpha hides any of its colour.
+    pub(crate) fn hides_clear_texels(&self) -> bool {
+        let colored = matches!(self.shading, Shading::Standard | Shading::Lambert | Shading::Basic);
+        colored && (self.alpha_test || self.blend != Blend::Replace)
+    }
+}
+
 /// How a pixel gets its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -18,7 +18,8 @@ pub struct MaterialData {
     pub occlusion_strength: f32,
     /// The threshold of [`DrawState::alpha_test`](super::DrawState::alpha_test).
     pub alpha_cutoff: f32,
-    /// Multiplies the base colour and alpha.
+    /// Multiplies the base colour and alpha. A draw that blends or tests alpha weighs each texel's
+    /// colour by its alpha when it filters, so that no hidden colour shows.
     pub map: Option<MapData>,
     /// Multiplies `emissive`.
     pub emissive_map: Option<MapData>,
@@ -50,6 +51,12 @@ impl MaterialData {
         let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } =
             self;
         [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map].map(Option::as_ref)
+    }
+
+    /// Whether the emissive map is the base map again, and so has the same texels hidden.
+    pub(crate) fn emits_base_map(&self) -> bool {
+        let laid = |map: MapData| (map.image, map.uv_set, map.transform);
+        self.map.is_some() && self.map.map(laid) == self.emissive_map.map(laid)
     }
 }
 

@@ -3,7 +3,7 @@
 use playhouse_math::{Mat3, Mat4};
 
 use super::binning::{Bins, Triangle};
-use super::texels::Texels;
+use super::texels::{Level, Texels};
 use crate::backend::{DrawList, DrawState, Frame, MapData, MaterialData, Shading, View};
 use crate::{PixelRect, SharedMesh, UvSet};
 
@@ -11,7 +11,10 @@ use crate::{PixelRect, SharedMesh, UvSet};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Map<'a> {
     pub data: &'a MapData,
-    pub texels: &'a Texels,
+    /// Largest first; never empty.
+    pub levels: &'a [Level],
+    /// Whether each texel's colour counts in proportion to its alpha.
+    pub weighted: bool,
 }
 
 /// A batch with everything that it points to looked up.
@@ -52,17 +55,21 @@ pub(super) fn draws<'a>(
         let (mesh, material) =
             (frame.meshes.get(batch.mesh)?, frame.materials.get(batch.material)?);
         let (state, shading) = (batch.state, batch.state.shading);
-        let map = |data: &'a Option<MapData>, read: bool| {
+        let map = |data: &'a Option<MapData>, read: bool, hides: bool| {
             let data = data.as_ref().filter(|_| read)?;
-            Some(Map { data, texels: textures.get(data.image as usize)?.as_ref()? })
+            let texels = textures.get(data.image as usize)?.as_ref()?;
+            let weighted = hides.then(|| texels.weighted()).flatten();
+            let levels = weighted.unwrap_or(&texels.levels);
+            Some(Map { data, levels, weighted: weighted.is_some() })
         };
         let lit = matches!(shading, Shading::Standard | Shading::Lambert);
+        let hides = state.hides_clear_texels();
         let maps = [
-            map(&material.map, lit || shading == Shading::Basic || state.alpha_test),
-            map(&material.emissive_map, lit),
-            map(&material.metalness_roughness_map, shading == Shading::Standard),
-            map(&material.normal_map, lit || shading == Shading::Normals),
-            map(&material.occlusion_map, lit),
+            map(&material.map, lit || shading == Shading::Basic || state.alpha_test, hides),
+            map(&material.emissive_map, lit, hides && material.emits_base_map()),
+            map(&material.metalness_roughness_map, shading == Shading::Standard, false),
+            map(&material.normal_map, lit || shading == Shading::Normals, false),
+            map(&material.occlusion_map, lit, false),
         ];
         let [base, emissive, metalness_roughness, normal, occlusion] = maps;
         Some(Draw {

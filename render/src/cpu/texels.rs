@@ -1,6 +1,6 @@
 //! Textures as the kernel reads them.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
 
@@ -15,9 +15,12 @@ pub(super) const CHANNEL_MAX: f32 = 1023.0;
 pub(super) struct Texels {
     /// Largest first; never empty.
     pub levels: Vec<Level>,
+    /// What a view drew, with premultiplied alpha; empty for an image, or if all is opaque.
+    drawn: Vec<[u8; 4]>,
+    weighted: OnceLock<Option<Vec<Level>>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Level {
     pub width: usize,
     pub height: usize,
@@ -50,22 +53,46 @@ impl Texels {
         if pixels.rgba().is_empty() {
             return Self::drawn(1, 1, &[[255; 4]]);
         }
-        let mut levels = vec![Level::new(
-            pixels.width() as usize,
-            pixels.height() as usize,
-            pixels.rgba(),
-            *srgb,
-        )];
-        while let Some(last) = levels.last().filter(|level| level.width.max(level.height) > 1) {
-            levels.push(last.halved());
-        }
-        Self { levels }
+        let (width, height) = (pixels.width() as usize, pixels.height() as usize);
+        let levels = Level::new(width, height, pixels.rgba(), *srgb).with_mips(Weight::Even);
+        Self { levels, drawn: Vec::new(), weighted: OnceLock::new() }
     }
 
     /// What a view drew.
     pub fn drawn(width: usize, height: usize, rgba: &[[u8; 4]]) -> Self {
-        Self { levels: vec![Level::new(width, height, rgba, true)] }
+        let level = Level::new(width, height, rgba, true);
+        let drawn = if level.alphas.is_empty() { Vec::new() } else { rgba.to_vec() };
+        Self { levels: vec![level], drawn, weighted: OnceLock::new() }
     }
+
+    /// The levels to read where clear texels are hidden, each colour being weighed by its alpha.
+    /// `None` if that would change nothing. They are made when they are first needed.
+    pub fn weighted(&self) -> Option<&[Level]> {
+        let make = || {
+            let full = &self.levels[0];
+            if !self.drawn.is_empty() {
+                let straight: Vec<_> = self.drawn.iter().copied().map(unpremultiplied).collect();
+                return Some(vec![Level::new(full.width, full.height, &straight, true)]);
+            }
+            let varies = |words: &[u32]| words.iter().any(|word| *word != words[0]);
+            (varies(&full.alphas) && varies(&full.colors))
+                .then(|| full.clone().with_mips(Weight::ByAlpha))
+        };
+        self.weighted.get_or_init(make).as_deref()
+    }
+}
+
+fn unpremultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let alpha = u32::from(a).max(1);
+    let [r, g, b] = [r, g, b].map(|c| ((u32::from(c) * 255 + alpha / 2) / alpha).min(255) as u8);
+    [r, g, b, a]
+}
+
+/// How much a texel's colour counts in a mean.
+#[derive(Clone, Copy, PartialEq)]
+enum Weight {
+    Even,
+    ByAlpha,
 }
 
 impl Level {
@@ -85,18 +112,27 @@ impl Level {
         }
     }
 
-    fn halved(&self) -> Self {
+    fn with_mips(self, weight: Weight) -> Vec<Self> {
+        let mut levels = vec![self];
+        while let Some(last) = levels.last().filter(|level| level.width.max(level.height) > 1) {
+            levels.push(last.halved(weight));
+        }
+        levels
+    }
+
+    fn halved(&self, weight: Weight) -> Self {
         let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
-        let shrink = |words: &[u32], mix: &(dyn Fn([u32; 4], [f32; 4]) -> u32 + Sync)| {
-            let mut out = vec![0; if words.is_empty() { 0 } else { width * height }];
+        // `mix` is given the places of four texels, and their shares.
+        let shrink = |mix: &(dyn Fn([usize; 4], [f32; 4]) -> u32 + Sync)| {
+            let mut out = vec![0; width * height];
             out.par_chunks_mut(width).with_min_len(32).enumerate().for_each(|(y, row)| {
                 let (top, bottom, down) = between(y, height, self.height);
-                let (top, bottom) = (&words[top * self.width..], &words[bottom * self.width..]);
+                let (top, bottom) = (top * self.width, bottom * self.width);
                 for (x, word) in row.iter_mut().enumerate() {
                     let (left, right, across) = between(x, width, self.width);
                     let (back, up) = (1.0 - across, 1.0 - down);
                     let shares = [back * up, across * up, back * down, across * down];
-                    *word = mix([top[left], top[right], bottom[left], bottom[right]], shares);
+                    *word = mix([top + left, top + right, bottom + left, bottom + right], shares);
                 }
             });
             out
@@ -104,16 +140,26 @@ impl Level {
         let mean = |values: [f32; 4], shares: [f32; 4]| {
             (0..4).map(|at| values[at] * shares[at]).sum::<f32>()
         };
-        let colors = shrink(&self.colors, &|words, shares| {
+        let alphas_at = |places: [usize; 4]| places.map(|at| f32::from_bits(self.alphas[at]));
+        let colors = shrink(&|places, mut shares| {
+            if weight == Weight::ByAlpha {
+                let alphas = alphas_at(places);
+                let alpha = mean(alphas, shares);
+                if alpha > 0.0 && alphas != [alphas[0]; 4] {
+                    shares = std::array::from_fn(|at| shares[at] * alphas[at] / alpha);
+                }
+            }
+            let words = places.map(|at| self.colors[at]);
             let channel = |shift: u32| {
                 let roots = words.map(|word| (word >> shift & 1023) as f32 / CHANNEL_MAX);
                 pack(mean(roots.map(|root| root * root), shares).min(1.0)) << shift
             };
             channel(0) | channel(10) | channel(20)
         });
-        let alphas = shrink(&self.alphas, &|words, shares| {
-            mean(words.map(f32::from_bits), shares).to_bits()
-        });
+        let alphas = match self.alphas.is_empty() {
+            true => Vec::new(),
+            false => shrink(&|places, shares| mean(alphas_at(places), shares).to_bits()),
+        };
         Self { width, height, colors, alphas }
     }
 }

@@ -16,6 +16,10 @@ pub(super) enum Blit {
     Over,
     /// The target is the next mip level.
     Halve,
+    /// Linear colours are multiplied by their alpha.
+    Premultiply,
+    /// The same for what a view drew, whose sRGB-encoded colours already are.
+    PremultiplyDrawn,
 }
 
 #[derive(Debug)]
@@ -52,6 +56,8 @@ impl Blitter {
             use wgpu::TextureFormat::{Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
             let entry_point = match (blit, format) {
                 (Blit::Halve, _) => "halve",
+                (Blit::Premultiply, _) => "premultiply",
+                (Blit::PremultiplyDrawn, _) => "premultiply_drawn",
                 (Blit::Show, Bgra8UnormSrgb | Rgba8UnormSrgb | Rgba16Float) => "decode",
                 _ => "copy",
             };
@@ -70,7 +76,7 @@ impl Blitter {
             gpu.bind(&self.layout, [source, wgpu::BindingResource::Sampler(&self.bilinear)]);
         let load = match blit {
             Blit::Over => wgpu::LoadOp::Load,
-            Blit::Show | Blit::Halve => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+            _ => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("blit"),

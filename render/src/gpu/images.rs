@@ -7,6 +7,7 @@ use super::descriptors::describe_texture;
 use super::device::Gpu;
 use super::layouts::COLOR;
 use crate::backend::ImageData;
+use crate::warnings::warn;
 use crate::{Image, PixelRect};
 
 #[derive(Debug)]
@@ -14,15 +15,30 @@ pub(super) struct GpuImage {
     pub texture: wgpu::Texture,
     /// Reads as linear light.
     pub view: wgpu::TextureView,
+    premultiplied: Premultiplied,
+}
+
+/// A copy of a texture with each colour multiplied by its alpha, so that filtering weighs it so.
+#[derive(Debug)]
+enum Premultiplied {
+    /// No draw has hidden the texture's clear texels yet.
+    NotAsked,
+    /// Weighing would change nothing.
+    Needless,
+    Made(wgpu::TextureView),
 }
 
 impl GpuImage {
+    fn of(texture: wgpu::Texture, view: &wgpu::TextureViewDescriptor<'_>) -> Self {
+        Self { view: texture.create_view(view), texture, premultiplied: Premultiplied::NotAsked }
+    }
+
     /// One white texel, which stands in for a missing map.
     pub fn white(gpu: &Gpu) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         let texture = gpu.texture("white", [1, 1], COLOR, 1, usage);
         gpu.write_pixels(&texture, &[255; 4], PixelRect::new(0, 0, 1, 1));
-        Self { view: texture.create_view(&Default::default()), texture }
+        Self::of(texture, &Default::default())
     }
 
     /// `old` is what the slot held, which is used again if it is of the right kind.
@@ -37,8 +53,8 @@ impl GpuImage {
             ImageData::Pixels { image, srgb } => {
                 let format = if *srgb { TextureFormat::Rgba8UnormSrgb } else { COLOR };
                 let picture = Self::picture(gpu, image, format, old)?;
-                picture.fill_levels(gpu, blitter, encoder);
-                Ok(picture)
+                fill_levels(gpu, blitter, encoder, &picture.texture);
+                Ok(Self { premultiplied: Premultiplied::NotAsked, ..picture })
             }
             ImageData::Target { width, height } => Ok(Self::target(gpu, [*width, *height])),
         }
@@ -72,22 +88,53 @@ impl GpuImage {
                 mip_level_count: width.max(height).ilog2() + 1,
                 ..describe_texture("map", size, format, usage)
             });
-            Self { view: texture.create_view(&Default::default()), texture }
+            Self::of(texture, &Default::default())
         });
         gpu.write_pixels(&picture.texture, &pixels, PixelRect::new(0, 0, width, height));
         Ok(picture)
     }
 
-    fn fill_levels(&self, gpu: &Gpu, blitter: &mut Blitter, encoder: &mut wgpu::CommandEncoder) {
-        let level = |base_mip_level| {
-            self.texture.create_view(&wgpu::TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..Default::default()
-            })
-        };
-        for next in 1..self.texture.mip_level_count() {
-            blitter.blit(gpu, encoder, Blit::Halve, [&level(next - 1), &level(next)], None);
+    /// Its premultiplied copy, if it has one.
+    pub fn premultiplied(&self) -> Option<&wgpu::TextureView> {
+        if let Premultiplied::Made(copy) = &self.premultiplied { Some(copy) } else { None }
+    }
+
+    /// Gives it a premultiplied copy if it needs one and has none, and says whether it did.
+    pub fn premultiply(
+        &mut self,
+        gpu: &Gpu,
+        blitter: &mut Blitter,
+        encoder: &mut wgpu::CommandEncoder,
+        data: &ImageData,
+    ) -> bool {
+        if !matches!(self.premultiplied, Premultiplied::NotAsked) {
+            return false;
+        }
+        if matches!(data, ImageData::Pixels { image, .. } if !can_fringe(image)) {
+            self.premultiplied = Premultiplied::Needless;
+            return false;
+        }
+        // Eight bits would lose the colour where alpha is low.
+        let format = TextureFormat::Rgba16Float;
+        let size = [self.texture.width(), self.texture.height()];
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        let copy = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            mip_level_count: self.texture.mip_level_count(),
+            ..describe_texture("premultiplied map", size, format, usage)
+        });
+        if matches!(data, ImageData::Pixels { .. }) {
+            blitter.blit(gpu, encoder, Blit::Premultiply, [&self.view, &level(&copy, 0)], None);
+            fill_levels(gpu, blitter, encoder, &copy);
+        }
+        self.premultiplied = Premultiplied::Made(copy.create_view(&Default::default()));
+        true
+    }
+
+    /// Brings the premultiplied copy of a target up to date, after a view has drawn into it.
+    pub fn copy_drawn(&self, gpu: &Gpu, blitter: &mut Blitter, encoder: &mut wgpu::CommandEncoder) {
+        if let Some(copy) = self.premultiplied() {
+            let drawn = level(&self.texture, 0);
+            blitter.blit(gpu, encoder, Blit::PremultiplyDrawn, [&drawn, copy], None);
         }
     }
 
@@ -99,12 +146,40 @@ impl GpuImage {
             view_formats: &[TextureFormat::Rgba8UnormSrgb],
             ..describe_texture("camera texture", size, COLOR, usage)
         });
-        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+        let view = wgpu::TextureViewDescriptor {
             format: Some(TextureFormat::Rgba8UnormSrgb),
             ..Default::default()
-        });
-        Self { texture, view }
+        };
+        Self::of(texture, &view)
     }
+}
+
+fn level(texture: &wgpu::Texture, base_mip_level: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        base_mip_level,
+        mip_level_count: Some(1),
+        ..Default::default()
+    })
+}
+
+fn fill_levels(
+    gpu: &Gpu,
+    blitter: &mut Blitter,
+    encoder: &mut wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+) {
+    for next in 1..texture.mip_level_count() {
+        let levels = [&level(texture, next - 1), &level(texture, next)];
+        blitter.blit(gpu, encoder, Blit::Halve, levels, None);
+    }
+}
+
+/// Whether filtering could mix in more of a colour than its alpha lets show.
+fn can_fringe(image: &Image) -> bool {
+    let pixels = image.pixels();
+    let texels = pixels.rgba();
+    texels.iter().any(|texel| texel[3] != texels[0][3])
+        && texels.iter().any(|texel| texel[..3] != texels[0][..3])
 }
 
 /// The largest size of the same shape that the device allows.
@@ -118,12 +193,9 @@ fn allowed(gpu: &Gpu, size: [u32; 2]) -> [u32; 2] {
 
 fn warn_if_scaled(name: &str, asked: [u32; 2], size: [u32; 2]) {
     if size != asked {
-        log::warn!(
+        warn(format_args!(
             "{name} is {}x{}, which is more than this device allows; it is scaled down to {}x{}",
-            asked[0],
-            asked[1],
-            size[0],
-            size[1]
-        );
+            asked[0], asked[1], size[0], size[1]
+        ));
     }
 }

@@ -45,7 +45,7 @@ impl Layouts {
         };
         let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
         let lighting = [STORAGE, STORAGE, STORAGE, depths, comparison, TEXTURE, SAMPLER];
-        let maps = [[TEXTURE, SAMPLER]; 5].into_iter().flatten();
+        let maps = [[TEXTURE, SAMPLER]; 5].into_iter().flatten().chain([TEXTURE]);
         let material = [buffer(wgpu::BufferBindingType::Uniform)].into_iter().chain(maps);
         let fragment = |binding| (ShaderStages::FRAGMENT, binding);
         Self {

@@ -6,6 +6,7 @@ use super::buffer::filled;
 use super::device::Gpu;
 use super::layouts::Layouts;
 use crate::SharedMesh;
+use crate::warnings::warn;
 
 /// What a mesh has beside positions, which fixes the layout of its vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,13 +83,13 @@ impl GpuMesh {
     pub fn new(gpu: &Gpu, layouts: &Layouts, mesh: &SharedMesh) -> Option<Self> {
         let uploaded = Self::upload(gpu, layouts, mesh);
         if uploaded.is_none() {
-            log::warn!(
+            warn(format_args!(
                 "a mesh of {} vertices and {} morph targets is not drawn, since this device \
                  allows {} bytes in a buffer; split it",
                 mesh.positions.len(),
                 mesh.morph_targets.len(),
                 gpu.max_buffer_bytes()
-            );
+            ));
         }
         uploaded
     }

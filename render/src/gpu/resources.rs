@@ -45,27 +45,59 @@ impl Resources {
         images.update(frame.images, |image, old| {
             GpuImage::new(gpu, blitter, encoder, image, old).map(Some)
         })?;
-        materials.update(frame.materials, |material, _| {
+        let copied = premultiply_maps(gpu, blitter, encoder, frame, images);
+        let mut bind = |material: &MaterialData| {
             let maps = material.maps().map(|map| {
                 let image = map.and_then(|map| images.get(map.image)).unwrap_or(white);
                 let rules = map.map(|map| map.sampler).unwrap_or_default();
-                (&image.view, samplers.entry(rules).or_insert_with(|| sampler(gpu, rules)).clone())
+                (image, samplers.entry(rules).or_insert_with(|| sampler(gpu, rules)).clone())
             });
-            Ok(bind_material(gpu, layouts, material, &maps))
-        })
+            bind_material(gpu, layouts, material, &maps)
+        };
+        materials.update(frame.materials, |material, _| Ok(bind(material)))?;
+        if !copied.is_empty() {
+            for (slot, material) in frame.materials.iter() {
+                if material.map.is_some_and(|map| copied.contains(&map.image))
+                    && let (Some(old), Some(new)) = (materials.get_mut(slot), bind(material))
+                {
+                    *old = new;
+                }
+            }
+        }
+        Ok(())
     }
+}
+
+/// Makes the premultiplied copies that this frame is the first to need, and lists their slots.
+fn premultiply_maps(
+    gpu: &Gpu,
+    blitter: &mut Blitter,
+    encoder: &mut wgpu::CommandEncoder,
+    frame: &Frame<'_>,
+    images: &mut Slots<GpuImage>,
+) -> Vec<u32> {
+    let batches = frame.views.iter().flat_map(|view| &view.draws.batches);
+    let copied = batches.filter(|batch| batch.state.hides_clear_texels()).filter_map(|batch| {
+        let slot = frame.materials.get(batch.material)?.map?.image;
+        let (image, data) = (images.get_mut(slot)?, frame.images.get(slot)?);
+        image.premultiply(gpu, blitter, encoder, data).then_some(slot)
+    });
+    copied.collect()
 }
 
 fn bind_material(
     gpu: &Gpu,
     layouts: &Layouts,
     material: &MaterialData,
-    maps: &[(&wgpu::TextureView, wgpu::Sampler); 5],
+    maps: &[(&GpuImage, wgpu::Sampler); 5],
 ) -> Option<wgpu::BindGroup> {
-    let numbers = filled(gpu, wgpu::BufferUsages::UNIFORM, &[MaterialUniform::new(material)])?;
-    let maps = maps.iter().flat_map(|(view, sampler)| {
-        [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
-    });
+    use wgpu::BindingResource::{Sampler, TextureView};
+    let base = maps[0].0;
+    let numbers = MaterialUniform::new(material, base.premultiplied().is_some());
+    let numbers = filled(gpu, wgpu::BufferUsages::UNIFORM, &[numbers])?;
+    let maps =
+        maps.iter().flat_map(|(image, sampler)| [TextureView(&image.view), Sampler(sampler)]);
+    let maps = maps.chain([TextureView(base.premultiplied().unwrap_or(&base.view))]);
     Some(gpu.bind(&layouts.material, [numbers.as_entire_binding()].into_iter().chain(maps)))
 }
 
@@ -101,6 +133,10 @@ pub(super) struct Slots<T>(Option<Vec<Option<T>>>);
 impl<T> Slots<T> {
     pub fn get(&self, slot: u32) -> Option<&T> {
         self.0.as_ref()?.get(slot as usize)?.as_ref()
+    }
+
+    fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        self.0.as_mut()?.get_mut(slot as usize)?.as_mut()
     }
 
     /// Makes a value for each slot that is new or changed, given the one that it replaces.

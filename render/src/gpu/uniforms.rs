@@ -136,10 +136,12 @@ pub(super) struct MaterialUniform {
     normal_scale: f32,
     occlusion_strength: f32,
     mappings: [[f32; 8]; 5],
+    premultiplied: [f32; 4],
 }
 
 impl MaterialUniform {
-    pub fn new(material: &MaterialData) -> Self {
+    /// `premultiplied` is whether the base map has a premultiplied copy.
+    pub fn new(material: &MaterialData, premultiplied: bool) -> Self {
         let mappings = material.maps().map(|map| {
             map.map_or([0.0; 8], |map| {
                 let [[a, b, c], [d, e, f]] = map.transform;
@@ -154,6 +156,13 @@ impl MaterialUniform {
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             mappings,
+            premultiplied: [
+                premultiplied,
+                premultiplied && material.emits_base_map(),
+                false,
+                false,
+            ]
+            .map(f32::from),
         }
     }
 }

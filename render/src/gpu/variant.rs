@@ -29,7 +29,7 @@ macro_rules! switches {
 switches! {
     POSITION TINTED NORMALS TANGENTS UV0 UV1 COLORS SKIN MORPH BILLBOARD
     DEPTH WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED
-    BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP
+    BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP HIDES_CLEAR
     AMBIENT SUN MORE_SUNS LOCAL_LIGHTS SHADOWS
     EXPOSED REINHARD ACES NEUTRAL LINEAR_FOG EXPONENTIAL_FOG
 }
@@ -74,6 +74,7 @@ impl Variant {
                 set(UV1, mesh.uvs1 && map.uv_set == UvSet::Second);
             }
         }
+        set(HIDES_CLEAR, material.map.is_some() && state.hides_clear_texels());
         let smooth = set(NORMALS, oriented && mesh.normals && !state.flat);
         let bumpy = lit && material.normal_map.is_some();
         let tangents = set(TANGENTS, smooth && bumpy && mesh.tangents);

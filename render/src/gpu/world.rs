@@ -112,17 +112,21 @@ impl WorldPass {
                 continue;
             };
             let mut raw = self.attachments.begin(gpu, encoder, texture, samples, background);
-            if viewport.is_empty() {
-                continue;
-            }
-            let PixelRect { x, y, width, height } = viewport;
-            raw.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
-            raw.set_scissor_rect(x, y, width, height);
-            raw.set_bind_group(1, &lighting, &[]);
             let (draws, target) = (&view.draws, view.target);
-            self.draw(gpu, &mut raw, &Pass { frame, view_group, index, draws, samples, target });
-            if target.is_none() {
-                self.lines.draw(gpu, &self.layouts, &mut raw, samples);
+            if !viewport.is_empty() {
+                let PixelRect { x, y, width, height } = viewport;
+                raw.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+                raw.set_scissor_rect(x, y, width, height);
+                raw.set_bind_group(1, &lighting, &[]);
+                let pass = Pass { frame, view_group, index, draws, samples, target };
+                self.draw(gpu, &mut raw, &pass);
+                if target.is_none() {
+                    self.lines.draw(gpu, &self.layouts, &mut raw, samples);
+                }
+            }
+            drop(raw);
+            if let Some(image) = target.and_then(|slot| self.resources.images.get(slot)) {
+                image.copy_drawn(gpu, blitter, encoder);
             }
         }
         self.attachments.end_frame();

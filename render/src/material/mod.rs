@@ -275,4 +275,13 @@ impl Material {
         self.side = side;
         self
     }
+
+    /// The maps that it has.
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } =
+            self;
+        [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map]
+            .into_iter()
+            .flatten()
+    }
 }

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use super::definition::{Clip, Definition};
 use super::reach::Reach;
-use crate::{Geometry, Mesh, SharedMesh};
+use crate::{AssetId, Geometry, Image, Mesh, SharedMesh};
 
 /// The most meshes, joints and morph targets in a model, counted at every node that draws them.
 const MAX_POSED_ITEMS: usize = 1 << 22;
@@ -29,6 +30,8 @@ pub(crate) struct ModelData {
     pub(super) triangle_count: usize,
     pub(super) files: Vec<PathBuf>,
     pub(super) warnings: Vec<String>,
+    /// What is saved in place of each image file. It is kept, so that a save holds each only once.
+    saved_images: Mutex<BTreeMap<AssetId, Image>>,
 }
 
 #[derive(Debug)]
@@ -104,6 +107,25 @@ impl ModelData {
             }
         }
         Ok(())
+    }
+
+    /// The definition as a save holds it. What came from a file is saved whole, so the images
+    /// that it shares with its asset source are saved by their pixels, and not by their paths.
+    pub(super) fn saved_definition(&self) -> Definition {
+        let mut definition = self.definition.clone();
+        if self.files.is_empty() {
+            return definition;
+        }
+        let mut saved = self.saved_images.lock().unwrap_or_else(PoisonError::into_inner);
+        let meshes = definition.meshes.iter_mut().flat_map(|group| &mut group.meshes);
+        for texture in meshes.flat_map(|mesh| mesh.material.textures_mut()) {
+            if texture.image.asset_path().is_some() {
+                let pathless = saved.entry(texture.image.id()).or_default();
+                pathless.replace(&texture.image);
+                texture.image = pathless.clone();
+            }
+        }
+        definition
     }
 
     pub(super) fn mesh(&self, part: &Part) -> &Mesh {

@@ -11,6 +11,7 @@ use super::definition::Definition;
 use super::gltf::{self, Origin};
 use crate::asset::scope::{self, Saved};
 use crate::asset::{Shared, normalize_path, read_file};
+use crate::warnings::warn;
 use crate::{AssetId, AssetRoot, AssetSource, AssetWatch, ModelBuilder, RenderError};
 
 /// Meshes, materials, a skeleton and animation clips, from a glTF 2.0 file or a [`ModelBuilder`].
@@ -68,7 +69,11 @@ impl Model {
         path: &str,
     ) -> Result<Self, RenderError> {
         let path = normalize_path(path)?;
-        let origin = Origin::Asset(&path, &|path| source.bytes(path));
+        let origin = Origin::Asset {
+            path: &path,
+            bytes: &|path| source.bytes(path),
+            image: &|path| source.image(path),
+        };
         Self::decode(&source.bytes(&path)?, origin, Some(path.clone()))?.with_asset_path(&path)
     }
 
@@ -76,7 +81,10 @@ impl Model {
         let data = gltf::read(bytes, origin)
             .map_err(|cause| RenderError::Model { file: file.clone(), cause })?;
         for warning in &data.warnings {
-            log::warn!("{} loses a texture: {warning}", file.as_deref().unwrap_or("a model"));
+            warn(format_args!(
+                "{} loses a texture: {warning}",
+                file.as_deref().unwrap_or("a model")
+            ));
         }
         Ok(Self(Shared::new(data)))
     }
@@ -248,7 +256,7 @@ impl Saved for Model {
     }
 
     fn to_inline(&self) -> Result<InlineModel, RenderError> {
-        Ok(InlineModel { version: FORMAT, content: self.data().definition.clone() })
+        Ok(InlineModel { version: FORMAT, content: self.data().saved_definition() })
     }
 
     fn from_inline(InlineModel { version, content }: InlineModel) -> Result<Self, RenderError> {

@@ -5,6 +5,7 @@ mod clip;
 mod curve;
 mod data;
 mod definition;
+mod depth;
 mod edit;
 mod gltf;
 mod handle;

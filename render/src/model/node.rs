@@ -59,7 +59,7 @@ impl From<ModelInstance> for NodeContent {
 /// lamp.find_mut("bulb").and_then(Node::light_mut).unwrap().intensity = 20.0;
 /// assert!(lamp.matrix_of("bulb").unwrap().m14 < 0.0);
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 #[cfg_attr(feature = "components", derive(playhouse_components::Component))]
@@ -72,6 +72,7 @@ pub struct Node {
     /// What it draws. Default: nothing.
     pub content: NodeContent,
     /// The nodes under it.
+    #[serde(with = "super::depth")]
     pub children: Vec<Node>,
     /// Added to the layer of everything at and under it. Default 0.
     pub layer: i32,
@@ -99,7 +100,41 @@ impl Default for Node {
     }
 }
 
+/// Copies with a loop, so that no depth overflows the stack.
+impl Clone for Node {
+    fn clone(&self) -> Self {
+        let childless = |node: &Self| Self {
+            name: node.name.clone(),
+            content: node.content.clone(),
+            children: Vec::new(),
+            ..*node
+        };
+        let mut root = childless(self);
+        let mut pending = vec![(self, &mut root)];
+        while let Some((node, copy)) = pending.pop() {
+            copy.children = node.children.iter().map(childless).collect();
+            pending.extend(node.children.iter().zip(&mut copy.children));
+        }
+        root
+    }
+}
+
+/// Compares with a loop, so that no depth overflows the stack.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().zip(other.iter()).all(|(ours, theirs)| {
+            let Self { name, transform, content, children, layer, visible, opacity } = ours;
+            (name, transform, content) == (&theirs.name, &theirs.transform, &theirs.content)
+                && (*layer, *visible, *opacity) == (theirs.layer, theirs.visible, theirs.opacity)
+                && children.len() == theirs.children.len()
+        })
+    }
+}
+
 impl Node {
+    /// The most levels, the root's included, of a tree that can be saved, hashed or loaded.
+    pub const MAX_DEPTH: usize = 500;
+
     /// An empty node.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
@@ -176,18 +211,19 @@ impl Node {
 
     /// The first node with this name, in the order of [`iter`](Self::iter).
     pub fn find(&self, name: &str) -> Option<&Node> {
-        if self.name == name {
-            return Some(self);
-        }
-        self.children.iter().find_map(|child| child.find(name))
+        self.iter().find(|node| node.name == name)
     }
 
     /// The node that [`find`](Self::find) gives, to change.
     pub fn find_mut(&mut self, name: &str) -> Option<&mut Node> {
-        if self.name == name {
-            return Some(self);
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            if node.name == name {
+                return Some(node);
+            }
+            pending.extend(node.children.iter_mut().rev());
         }
-        self.children.iter_mut().find_map(|child| child.find_mut(name))
+        None
     }
 
     /// Takes out the first node under this one that has this name, with all under that.
@@ -210,10 +246,14 @@ impl Node {
 
     /// [Advances](ModelInstance::advance) every model in the tree, visible or not.
     pub fn advance(&mut self, seconds: f32) {
-        if let Some(model) = self.model_mut() {
-            model.advance(seconds);
+        let (mut next, mut pending) = (Some(self), Vec::new());
+        while let Some(node) = next {
+            if let Some(model) = node.model_mut() {
+                model.advance(seconds);
+            }
+            pending.extend(&mut node.children);
+            next = pending.pop();
         }
-        self.children.iter_mut().for_each(|child| child.advance(seconds));
     }
 
     /// The smallest box around the visible meshes and models, in the space where the tree is
@@ -245,19 +285,18 @@ impl Node {
     pub(crate) fn visit<'a>(&'a self, mut visit: impl FnMut(NodeLeaf<'a>)) {
         let (content, matrix) = (&NodeContent::Empty, Mat4::identity());
         let outside = NodeLeaf { name: "", content, matrix, visible: true, opacity: 1.0, layer: 0 };
-        self.visit_under(&outside, &mut visit);
-    }
-
-    fn visit_under<'a>(&'a self, parent: &NodeLeaf, visit: &mut impl FnMut(NodeLeaf<'a>)) {
-        let leaf = NodeLeaf {
-            name: &self.name,
-            content: &self.content,
-            matrix: parent.matrix * self.transform.matrix(),
-            visible: parent.visible && self.visible,
-            opacity: parent.opacity * self.opacity.clamp(0.0, 1.0),
-            layer: parent.layer.saturating_add(self.layer),
-        };
-        visit(leaf);
-        self.children.iter().for_each(|child| child.visit_under(&leaf, visit));
+        let mut pending = vec![(self, outside)];
+        while let Some((node, parent)) = pending.pop() {
+            let leaf = NodeLeaf {
+                name: &node.name,
+                content: &node.content,
+                matrix: parent.matrix * node.transform.matrix(),
+                visible: parent.visible && node.visible,
+                opacity: parent.opacity * node.opacity.clamp(0.0, 1.0),
+                layer: parent.layer.saturating_add(node.layer),
+            };
+            visit(leaf);
+            pending.extend(node.children.iter().rev().map(|child| (child, leaf)));
+        }
     }
 }

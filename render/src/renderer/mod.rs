@@ -16,6 +16,7 @@ use std::fmt;
 pub use builder::{Antialiasing, BackendChoice, RendererBuilder};
 pub(crate) use lights::reach;
 
+use crate::warnings::warn;
 use crate::{Backend, Image, RenderError, RenderFeature, Scene, ScreenLayer, Viewport};
 
 /// What the last frame held.
@@ -139,10 +140,10 @@ impl Renderer {
         for &feature in self.backend.unsupported() {
             if !self.missed.contains(&feature) && features::uses(&frame, &scene.instances, feature)
             {
-                log::warn!(
+                warn(format_args!(
                     "the scene uses {feature:?}, which the {} back end cannot draw",
                     self.backend.name()
-                );
+                ));
                 self.missed.push(feature);
             }
         }

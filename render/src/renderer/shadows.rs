@@ -9,6 +9,7 @@ use super::shadow_fit::{self, Coverage, Fit};
 use super::state::Pass;
 use crate::backend::{InstanceData, Lighting, ShadowUpdate, View};
 use crate::scene::{Extent, Instances};
+use crate::warnings::warn;
 use crate::{CameraView, PixelRect};
 
 /// Lights beyond this many maps cast no shadow. Directional lights come first, then the spot
@@ -140,9 +141,9 @@ impl Shadows {
             light.shadows = index..index + 1;
         }
         if crowded && !std::mem::replace(&mut self.warned, true) {
-            log::warn!(
+            warn(format_args!(
                 "the lights need more than {MOST_MAPS} shadow maps; the farthest cast no shadow"
-            );
+            ));
         }
     }
 }

@@ -118,7 +118,7 @@ impl MaterialKey {
 }
 
 /// A material's maps, in the order of [`MaterialData::maps`](crate::backend::MaterialData::maps).
-pub(super) fn textures(m: &Material) -> [Option<&Texture>; 5] {
+pub(crate) fn textures(m: &Material) -> [Option<&Texture>; 5] {
     [&m.map, &m.emissive_map, &m.metalness_roughness_map, &m.normal_map, &m.occlusion_map]
         .map(Option::as_ref)
 }

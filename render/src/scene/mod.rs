@@ -19,4 +19,5 @@ pub use viewers::{Mirror, TextureCamera};
 
 pub(crate) use assembly::Content;
 pub(crate) use instances::{Extent, Instances};
+pub(crate) use keys::textures;
 pub(crate) use resources::{Group, within};

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use super::assembly::{Assembly, Content};
 use super::instances::{Instances, Overrides};
 use super::{Environment, OverlayLine, Placement, SceneItem};
-use crate::{Camera, Color, RenderError};
+use crate::finite::check_matrix;
+use crate::warnings::Warned;
+use crate::{Camera, Color, RenderError, check_transform};
 
 /// Names one thing in one [`Scene`]. Once that is removed, the handle names nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,7 +40,8 @@ struct Object {
 ///
 /// It copies what it is given, and keeps it until it is removed. What does not change costs
 /// nothing to upload, and what nothing uses any more is freed at the next draw. A thing whose
-/// matrix has zero scale or is not finite is not drawn.
+/// matrix has zero scale or is not finite is not drawn. NaN and infinity get one warning for
+/// each field that they are found in.
 ///
 /// ```
 /// use playhouse_math::{ORIGIN, pos};
@@ -70,6 +73,7 @@ pub struct Scene {
     len: usize,
     assemblies: Vec<Option<Assembly>>,
     free_assemblies: Vec<u32>,
+    warned: Warned,
 }
 
 impl Default for Scene {
@@ -105,6 +109,7 @@ impl Scene {
             len: 0,
             assemblies: Vec::new(),
             free_assemblies: Vec::new(),
+            warned: Warned::default(),
         }
     }
 
@@ -118,8 +123,9 @@ impl Scene {
             self.objects.push(Object { generation: 0, body: Body::Free });
             self.objects.len() as u32 - 1
         });
-        let item = item.into();
-        self.new_body(index as usize, item, &place.to_matrix());
+        let (item, matrix) = (item.into(), place.to_matrix());
+        self.warned.report(check_matrix(&matrix));
+        self.new_body(index as usize, item, &matrix);
         self.describe(index as usize, item);
         self.len += 1;
         SceneHandle { scene: self.id, index, generation: self.objects[index as usize].generation }
@@ -144,7 +150,9 @@ impl Scene {
     /// When the handle is stale.
     #[inline]
     pub fn set_matrix(&mut self, handle: SceneHandle, matrix: &Mat4) -> Result<(), RenderError> {
-        match self.objects[self.find(handle)?].body {
+        let index = self.find(handle)?;
+        self.warned.report(check_matrix(matrix));
+        match self.objects[index].body {
             Body::Mesh(slot) => self.instances.move_later(slot, matrix),
             Body::Assembly(slot) => {
                 if let Some(assembly) = &mut self.assemblies[slot as usize] {
@@ -192,6 +200,8 @@ impl Scene {
 
     /// Sets the camera that the scene is seen through. The pose's scale is ignored.
     pub fn set_camera(&mut self, camera: Camera, pose: &Transform) {
+        self.warned.report(camera.check());
+        self.warned.report(check_transform(pose));
         self.camera = (camera, *pose);
     }
 
@@ -224,6 +234,7 @@ impl Scene {
 
     /// Describes an object, first changing its body if that is of the wrong kind.
     fn describe(&mut self, index: usize, item: SceneItem<'_>) {
+        self.warned.report(item.check());
         let matrix = match (item, self.objects[index].body) {
             (SceneItem::Mesh(mesh), Body::Mesh(slot)) => {
                 if self.instances.describe(slot, mesh, Overrides::of(mesh)) {
@@ -284,6 +295,7 @@ impl Scene {
 
     /// Poses and places what changed, and frees what nothing uses.
     pub(crate) fn refresh(&mut self) {
+        self.warned.report(self.environment.check());
         let mut unposed: Vec<_> =
             self.assemblies.iter_mut().flatten().flat_map(Assembly::unposed).collect();
         unposed.par_iter_mut().with_min_len(16).for_each(|model| model.update_pose());

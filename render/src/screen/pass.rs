@@ -6,9 +6,10 @@ use playhouse_math::Transform;
 
 use super::fonts::Layout;
 use super::raster::{Affine, Cache, Compositor, GlyphPainter, Mark, Region, Stamp};
+use crate::warnings::Warned;
 use crate::{
     Canvas, Fonts, Image, PixelRect, RenderMode, Sampling, ScreenLayer, Shape, Sprite, Text,
-    Viewport,
+    Viewport, check_transform,
 };
 
 /// The work that the last frame of a [`ScreenPass`] took.
@@ -64,6 +65,7 @@ pub(super) struct Recorder {
     pub stamps: Cache<Stamp>,
     pub texels: Cache<Stamp>,
     pub glyphs: GlyphPainter,
+    pub warned: Warned,
 }
 
 impl ScreenPass {
@@ -82,6 +84,7 @@ impl ScreenPass {
             stamps: Cache::new(Stamp::bytes),
             texels: Cache::new(Stamp::bytes),
             glyphs: GlyphPainter::new(),
+            warned: Warned::default(),
         };
         Self { recorder, compositor: Compositor::default(), stats: ScreenStats::default() }
     }
@@ -170,6 +173,7 @@ impl<'a> ScreenFrame<'a> {
     }
 
     fn placed(&mut self, layer: i32, transform: &Transform) -> Canvas<'_> {
+        self.pass.recorder.warned.report(check_transform(transform));
         let mut canvas = self.canvas(layer);
         canvas.place(transform);
         canvas

@@ -64,7 +64,8 @@ pub struct Text {
     pub align: TextAlign,
     /// The vertical alignment. Default: middle.
     pub baseline: TextBaseline,
-    /// The width at which lines wrap, in logical units. Default: none.
+    /// The width at which lines wrap, in logical units. A word that is wider breaks between
+    /// grapheme clusters, and spaces at the end of a line take no room. Default: none.
     pub wrap: Option<f32>,
     /// Room added after each letter, in logical units. Default: 0.
     pub letter_spacing: f32,

@@ -5,4 +5,5 @@ mod gpu;
 mod models;
 
 mod screen;
+mod warnings;
 mod world;

@@ -15,7 +15,7 @@ pub(super) fn sample(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
     outlined(
         #[inline(always)]
         || {
-            let (sampler, levels) = (map.data.sampler, &map.texels.levels);
+            let (sampler, levels) = (map.data.sampler, map.levels);
             let [[ua, ub, uc], [va, vb, vc]] = map.data.transform;
             let &[u, v, ux, vx, uy, vy] = coordinates;
             let place = [
@@ -44,18 +44,23 @@ pub(super) fn sample(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
             };
 
             // Neighbouring pixels use few levels between them, so each is read for all the lanes.
-            let (mut color, mut alpha) = (V3::splat([0.0; 3]), f(0.0));
+            let mut sums = Sums { color: V3::splat([0.0; 3]), alpha: f(0.0), shares: f(0.0) };
             let first = level.truncate().to_array().into_iter().min().unwrap_or(0);
             for (number, texels) in levels.iter().enumerate().skip(first as usize) {
                 let share = (f(1.0) - (level - f(number as f32)).abs()).max(f(0.0));
                 if f(0.0).lt(share).any() {
                     let columns = taps(place[0], texels.width, sampler.wrap_u, nearest);
                     let rows = taps(place[1], texels.height, sampler.wrap_v, nearest);
-                    add_level(texels, columns, rows, share, &mut color, &mut alpha);
+                    add_level(texels, columns, rows, share, map.weighted, &mut sums);
                 }
                 if !f(number as f32).lt(level).any() {
                     break;
                 }
+            }
+            let Sums { mut color, alpha, shares } = sums;
+            if map.weighted {
+                // Among opaque texels this is exactly 1, though the shares do not quite add up to 1.
+                color = color * (shares / alpha.max(f(1e-20)));
             }
             (
                 color * f(1.0 / (CHANNEL_MAX * CHANNEL_MAX)),
@@ -92,14 +97,21 @@ fn taps(value: F, size: usize, mode: Wrap, nearest: I) -> (I, I, F) {
     )
 }
 
+/// What the texels that have been read add up to.
+struct Sums {
+    color: V3,
+    alpha: F,
+    shares: F,
+}
+
 #[inline(always)]
 fn add_level(
     level: &Level,
     (left, right, across): (I, I, F),
     (top, bottom, down): (I, I, F),
     share: F,
-    color: &mut V3,
-    alpha: &mut F,
+    weighted: bool,
+    sums: &mut Sums,
 ) {
     let lower = share * down;
     for (row, share) in [(top, share - lower), (bottom, lower)] {
@@ -111,10 +123,15 @@ fn add_level(
                 (texel.shr::<10>() & i(1023)).to_floats(),
                 texel.shr::<20>().to_floats(),
             );
-            *color = *color + roots * roots * share;
+            let mut weight = share;
             if !level.alphas.is_empty() {
-                *alpha = *alpha + at.gather(&level.alphas).as_floats() * share;
+                let alpha = at.gather(&level.alphas).as_floats() * share;
+                (sums.alpha, sums.shares) = (sums.alpha + alpha, sums.shares + share);
+                if weighted {
+                    weight = alpha;
+                }
             }
+            sums.color = sums.color + roots * roots * weight;
         }
     }
 }

@@ -19,15 +19,32 @@ fn copy(in: Corner) -> @location(0) vec4f {
     return textureLoad(source, vec2u(in.pixel.xy), 0);
 }
 
+fn to_linear(srgb: vec3f) -> vec3f {
+    return select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045));
+}
+
 // For a target that takes linear light.
 @fragment
 fn decode(in: Corner) -> @location(0) vec4f {
     let c = textureLoad(source, vec2u(in.pixel.xy), 0);
-    let curve = pow((c.rgb + 0.055) / 1.055, vec3(2.4));
-    return vec4(select(curve, c.rgb / 12.92, c.rgb <= vec3(0.04045)), c.a);
+    return vec4(to_linear(c.rgb), c.a);
 }
 
 @fragment
 fn halve(in: Corner) -> @location(0) vec4f {
     return textureSampleLevel(source, bilinear, in.uv, 0.0);
+}
+
+// From linear light with straight alpha.
+@fragment
+fn premultiply(in: Corner) -> @location(0) vec4f {
+    let c = textureLoad(source, vec2u(in.pixel.xy), 0);
+    return vec4(c.rgb * c.a, c.a);
+}
+
+// From what a view drew, which was premultiplied after it was encoded as sRGB.
+@fragment
+fn premultiply_drawn(in: Corner) -> @location(0) vec4f {
+    let c = textureLoad(source, vec2u(in.pixel.xy), 0);
+    return vec4(to_linear(saturate(c.rgb / max(c.a, 1e-6))) * c.a, c.a);
 }

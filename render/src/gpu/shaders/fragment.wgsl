@@ -14,6 +14,8 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     mappings: array<Mapping, 5>,
+    // X is 1 if the base map has a premultiplied copy, and Y if that is the emissive map's too.
+    premultiplied: vec4f,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -27,6 +29,7 @@ struct Material {
 @group(2) @binding(8) var normal_sampler: sampler;
 @group(2) @binding(9) var occlusion_map: texture_2d<f32>;
 @group(2) @binding(10) var occlusion_sampler: sampler;
+@group(2) @binding(11) var premultiplied_map: texture_2d<f32>;
 
 fn coordinates(in: Fragment, mapping: Mapping) -> vec2f {
     var uv = vec2(0.0);
@@ -39,11 +42,25 @@ fn coordinates(in: Fragment, mapping: Mapping) -> vec2f {
     return vec2(dot(mapping.u.xyz, vec3(uv, 1.0)), dot(mapping.v.xyz, vec3(uv, 1.0)));
 }
 
+#if HIDES_CLEAR
+// A filtered texel without the colours that its clear parts lent it.
+fn visible_part(texel: vec4f, premultiplied: vec4f) -> vec4f {
+    let fringed = texel.a < 1.0 && premultiplied.a > 0.0;
+    return vec4(select(texel.rgb, saturate(premultiplied.rgb / premultiplied.a), fringed), texel.a);
+}
+#endif
+
 // The base map times the vertex colour.
 fn pattern(in: Fragment) -> vec4f {
     var color = vec4(1.0);
 #if BASE_MAP
-    color *= textureSample(base_map, base_sampler, coordinates(in, material.mappings[0]));
+    let uv = coordinates(in, material.mappings[0]);
+    color = textureSample(base_map, base_sampler, uv);
+#if HIDES_CLEAR
+    if material.premultiplied.x > 0.0 {
+        color = visible_part(color, textureSample(premultiplied_map, base_sampler, uv));
+    }
+#endif
 #endif
 #if COLORS
     color *= in.color;
@@ -122,8 +139,14 @@ fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
 
     var color = material.emissive;
 #if EMISSIVE_MAP
-    color *= textureSample(
-        emissive_map, emissive_sampler, coordinates(in, material.mappings[1])).rgb;
+    let glow_uv = coordinates(in, material.mappings[1]);
+    var glow = textureSample(emissive_map, emissive_sampler, glow_uv);
+#if HIDES_CLEAR
+    if material.premultiplied.y > 0.0 {
+        glow = visible_part(glow, textureSample(premultiplied_map, emissive_sampler, glow_uv));
+    }
+#endif
+    color *= glow.rgb;
 #endif
 #if AMBIENT
     var indirect = (view.ambient + view.ambient_slope * s.normal.y) * s.diffuse;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::json::{Document, Header};
 
 /// The extensions that a file may require.
@@ -70,29 +72,27 @@ fn check_header(header: &Header) -> Result<(), String> {
     }
 }
 
-/// Text in UTF-8, or in the UTF-16 that Windows editors write, with or without a byte-order mark.
+/// Text in UTF-8, or in the UTF-16 that Windows editors write. Without a byte-order mark, UTF-16
+/// is known by the zero byte beside the `{` that starts the document.
 fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-        let text: Result<String, _> = char::decode_utf16(units).collect();
-        text.map(Cow::Owned).map_err(|_| "the text is not valid UTF-16; save it as UTF-8".into())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [b'{', 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, b'{', ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
-                if rest.trim_ascii_start().starts_with(b"{") {
-                    let at = error.valid_up_to();
-                    format!("the text is not UTF-8 at byte {at}; save it as UTF-8")
-                } else {
-                    NOT_GLTF.into()
-                }
-            })
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [b'{', 0, ..] => (UTF_16LE, 0),
+        [0, b'{', ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    // A tool that appends a newline to UTF-16, or pads it, can leave half a code unit at the end.
+    let stray = if encoding == UTF_8 { 0 } else { bytes.len() % 2 };
+    let text = &bytes[mark..bytes.len() - stray];
+    encoding.decode_without_bom_handling_and_without_replacement(text).ok_or_else(|| {
+        if encoding != UTF_8 {
+            "the text is not valid UTF-16; save it as UTF-8".into()
+        } else if text.trim_ascii_start().starts_with(b"{") {
+            let at = Encoding::utf8_valid_up_to(text);
+            format!("the text is not UTF-8 at byte {at}; save it as UTF-8")
+        } else {
+            NOT_GLTF.into()
         }
-    }
+    })
 }
 
 /// The JSON and binary chunks of a `.glb` file.

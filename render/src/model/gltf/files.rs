@@ -1,6 +1,6 @@
 //! The buffers and images that a model refers to by URI.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,26 +8,28 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
+use rayon::prelude::*;
 
-use crate::RenderError;
 use crate::asset::read_file;
+use crate::{Image, RenderError};
 
-/// Reads the file at an asset path.
-pub(crate) type ReadAsset<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, RenderError>;
+/// Loads what is at an asset path.
+type Load<'a, T> = &'a (dyn Fn(&str) -> Result<T, RenderError> + Sync);
 
 /// Where a model's own file is, which its relative URIs start from.
 #[derive(Clone, Copy)]
 pub(crate) enum Origin<'a> {
     Memory,
     File(&'a Path),
-    Asset(&'a str, ReadAsset<'a>),
+    Asset { path: &'a str, bytes: Load<'a, Vec<u8>>, image: Load<'a, Image> },
 }
 
-/// Why a URI gave no bytes.
+/// Why a URI gave nothing.
+#[derive(Clone)]
 pub(super) enum Unavailable {
     /// It points somewhere that a model may not read.
     Refused(String),
-    /// The file is missing, or the embedded data is damaged.
+    /// The file is missing, or its data is damaged.
     Unreadable(String),
 }
 
@@ -37,17 +39,28 @@ impl From<Unavailable> for String {
     }
 }
 
+impl From<RenderError> for Unavailable {
+    fn from(error: RenderError) -> Self {
+        match error {
+            RenderError::AssetPath { .. } => Self::Refused(error.to_string()),
+            _ => Self::Unreadable(error.to_string()),
+        }
+    }
+}
+
 /// Reads each file once, and remembers which were asked for.
 pub(super) struct Files<'a> {
     origin: Origin<'a>,
     read: BTreeMap<PathBuf, Option<Arc<Vec<u8>>>>,
+    /// What an asset source has answered for each image file.
+    images: BTreeMap<PathBuf, Result<Image, Unavailable>>,
     /// The bytes read from files so far.
     pub size: usize,
 }
 
 impl<'a> Files<'a> {
     pub fn new(origin: Origin<'a>) -> Self {
-        Self { origin, read: BTreeMap::new(), size: 0 }
+        Self { origin, read: BTreeMap::new(), images: BTreeMap::new(), size: 0 }
     }
 
     /// The model's own file, then those it refers to, whether or not they could be read.
@@ -55,9 +68,10 @@ impl<'a> Files<'a> {
         let own = match self.origin {
             Origin::Memory => None,
             Origin::File(path) => Some(path.to_owned()),
-            Origin::Asset(path, _) => Some(path.into()),
+            Origin::Asset { path, .. } => Some(path.into()),
         };
-        own.into_iter().chain(self.read.into_keys()).collect()
+        let others: BTreeSet<_> = self.read.into_keys().chain(self.images.into_keys()).collect();
+        own.into_iter().chain(others).collect()
     }
 
     pub fn fetch(&mut self, uri: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
@@ -65,17 +79,33 @@ impl<'a> Files<'a> {
         if is_embedded(uri) {
             return decode_data(uri).map(Arc::new).map_err(Unavailable::Unreadable);
         }
-        let decoded = percent_decode_str(uri).decode_utf8_lossy();
-        match self.fetch_file(&decoded) {
-            // Some exporters write a name that has a `%` in it as it stands.
-            Err(first @ Unavailable::Unreadable(_)) if decoded != uri => {
-                self.fetch_file(uri).map_err(|_| first)
-            }
-            result => result,
-        }
+        either_spelling(uri, |relative| self.fetch_file(relative))
     }
 
-    fn fetch_file(&mut self, relative: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
+    /// Asks the model's asset source for the image files among `uris`, all at once since decoding
+    /// is slow. There is no answer for an embedded image, or without a source.
+    pub fn source_images(
+        &mut self,
+        uris: &BTreeMap<usize, &str>,
+    ) -> BTreeMap<usize, Result<Image, Unavailable>> {
+        let Origin::Asset { image, .. } = self.origin else { return BTreeMap::new() };
+        let load = |path: &Path| image(&path.to_string_lossy()).map_err(Unavailable::from);
+        let files = uris.iter().map(|(index, uri)| (*index, uri.trim()));
+        let files = files.filter(|(_, uri)| !is_embedded(uri));
+
+        let unescaped = files.clone().map(|(_, uri)| percent_decode_str(uri).decode_utf8_lossy());
+        let paths: BTreeSet<_> = unescaped.filter_map(|name| self.locate(&name).ok()).collect();
+        self.images = paths.par_iter().map(|path| (path.clone(), load(path))).collect();
+
+        let mut find = |relative: &str| {
+            let path = self.locate(relative)?;
+            self.images.entry(path).or_insert_with_key(|path| load(path)).clone()
+        };
+        files.map(|(index, uri)| (index, either_spelling(uri, &mut find))).collect()
+    }
+
+    /// The file or asset path that an unescaped URI leads to.
+    fn locate(&self, relative: &str) -> Result<PathBuf, Unavailable> {
         let refused = |why| Unavailable::Refused(format!("{:?} {why}", shorten(relative)));
         // On Windows a name with a colon in it is a drive, wherever it stands.
         let has_scheme = relative.contains(':');
@@ -84,7 +114,7 @@ impl<'a> Files<'a> {
                 "is not a relative path; embed the data, or keep it beside the model",
             ));
         }
-        let path = match self.origin {
+        Ok(match self.origin {
             Origin::Memory => {
                 return Err(refused(
                     "is a separate file; embed it, or load the model from its path",
@@ -94,7 +124,7 @@ impl<'a> Files<'a> {
                 let folder = model.parent().unwrap_or(Path::new(""));
                 follow(Vec::new(), relative).iter().fold(folder.to_owned(), |path, n| path.join(n))
             }
-            Origin::Asset(model, _) => {
+            Origin::Asset { path: model, .. } => {
                 let mut folder: Vec<_> = model.split('/').collect();
                 folder.pop();
                 let names = follow(folder, relative);
@@ -103,21 +133,34 @@ impl<'a> Files<'a> {
                 }
                 names.join("/").into()
             }
-        };
+        })
+    }
+
+    fn fetch_file(&mut self, relative: &str) -> Result<Arc<Vec<u8>>, Unavailable> {
+        let path = self.locate(relative)?;
         if let Some(Some(bytes)) = self.read.get(&path) {
             return Ok(bytes.clone());
         }
         let bytes = match self.origin {
-            Origin::Asset(_, read) => read(&path.to_string_lossy()),
+            Origin::Asset { bytes, .. } => bytes(&path.to_string_lossy()),
             _ => read_file(&path),
         };
         let bytes = bytes.map(Arc::new);
         self.size += bytes.as_ref().map_or(0, |bytes| bytes.len());
         self.read.insert(path, bytes.as_ref().ok().cloned());
-        bytes.map_err(|error| match error {
-            RenderError::AssetPath { .. } => Unavailable::Refused(error.to_string()),
-            _ => Unavailable::Unreadable(error.to_string()),
-        })
+        Ok(bytes?)
+    }
+}
+
+/// Loads the file that a URI names. Some exporters write a name that has a `%` in it as it stands.
+fn either_spelling<T>(
+    uri: &str,
+    mut load: impl FnMut(&str) -> Result<T, Unavailable>,
+) -> Result<T, Unavailable> {
+    let unescaped = percent_decode_str(uri).decode_utf8_lossy();
+    match load(&unescaped) {
+        Err(first @ Unavailable::Unreadable(_)) if unescaped != uri => load(uri).map_err(|_| first),
+        result => result,
     }
 }
 

@@ -43,11 +43,21 @@ fn images(
     used.sort_unstable();
     used.dedup();
 
-    let mut fetched = BTreeMap::new();
+    let mut uris = BTreeMap::new();
     for &index in &used {
-        let Some(uri) = &item(&document.images, Whole(index), "image")?.uri else { continue };
-        match files.fetch(uri) {
-            Ok(bytes) => _ = fetched.insert(index, bytes),
+        let uri = item(&document.images, Whole(index), "image")?.uri.as_deref();
+        uris.extend(uri.map(|uri| (index, uri)));
+    }
+
+    let mut from_source = files.source_images(&uris);
+    let (mut images, mut fetched) = (vec![None; document.images.len()], BTreeMap::new());
+    for (index, uri) in uris {
+        let loaded = match from_source.remove(&index) {
+            Some(image) => image.map(|image| images[index] = Some(image)),
+            None => files.fetch(uri).map(|bytes| _ = fetched.insert(index, bytes)),
+        };
+        match loaded {
+            Ok(()) => {}
             Err(Unavailable::Refused(cause)) => return Err(format!("image {index}: {cause}")),
             Err(Unavailable::Unreadable(cause)) => warnings.push(format!("image {index}: {cause}")),
         }
@@ -77,7 +87,6 @@ fn images(
         jobs.par_iter().map(|(bytes, name)| Image::decode(bytes, Some(name))).collect();
     warnings.extend(decoded.iter().filter_map(|image| Some(image.as_ref().err()?.to_string())));
 
-    let mut images = vec![None; document.images.len()];
     for (index, job) in job_of {
         images[index] = decoded[job].as_ref().ok().cloned();
     }

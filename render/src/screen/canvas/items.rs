@@ -5,7 +5,7 @@ use playhouse_math::{Rect, Vec2};
 use super::figure::Figure;
 use super::{Canvas, Paint, Stroke};
 use crate::screen::raster::{Ink, stretch};
-use crate::{Color, RenderMode, Shape, ShapeKind, Sprite, Text};
+use crate::{Color, RenderError, RenderMode, Shape, ShapeKind, Sprite, Text};
 
 const WIRE: Color = Color::WHITE;
 
@@ -23,6 +23,10 @@ impl Canvas<'_> {
 
     /// Draws with the origin moved to `point`.
     pub(super) fn at(&mut self, point: Vec2, draw: impl FnOnce(&mut Self)) {
+        if !(point.x.is_finite() && point.y.is_finite()) {
+            let place = "the position of a text, sprite or shape on a canvas".into();
+            self.recorder.warned.report(Err(RenderError::NotFinite { place }));
+        }
         let before = self.state.to_device;
         self.translate(point);
         draw(self);
@@ -48,6 +52,7 @@ impl Canvas<'_> {
     }
 
     pub(in crate::screen) fn sprite_in(&mut self, mode: RenderMode, sprite: &Sprite) {
+        self.recorder.warned.report(sprite.check());
         self.item(mode, sprite.visible, sprite.opacity, |canvas| {
             let (rect, sampling) = (sprite.placement(), sprite.sampling);
             if mode == RenderMode::Wireframe {
@@ -63,6 +68,7 @@ impl Canvas<'_> {
     }
 
     pub(in crate::screen) fn shape_in(&mut self, mode: RenderMode, shape: &Shape) {
+        self.recorder.warned.report(shape.check());
         self.item(mode, shape.visible, shape.opacity, |canvas| {
             if mode == RenderMode::Wireframe {
                 if shape.fill.or(shape.stroke).is_some() {
@@ -95,6 +101,7 @@ impl Canvas<'_> {
     }
 
     pub(in crate::screen) fn text_in(&mut self, mode: RenderMode, text: &Text, fill: Paint<'_>) {
+        self.recorder.warned.report(text.check());
         self.item(mode, text.visible && !text.text.is_empty(), text.opacity, |canvas| {
             let lettering = text.lettering();
             if mode == RenderMode::Wireframe {

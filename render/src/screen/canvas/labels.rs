@@ -52,6 +52,7 @@ impl Canvas<'_> {
 
     fn layout(&mut self, lettering: &Lettering<'_>) -> Option<(Fingerprint, Arc<Layout>)> {
         let recorder = &mut *self.recorder;
+        recorder.warned.report(lettering.font.check());
         let key =
             lettering.has_size().then(|| lettering.fingerprint().word(recorder.font_edition))?;
         Some((key, recorder.layouts.get(key, || recorder.fonts.shape(lettering))?))

@@ -2,12 +2,13 @@
 
 use cosmic_text::skrifa::MetadataProvider;
 use cosmic_text::{
-    Align, Attrs, AttrsList, Family, FontSystem, Hinting, ShapeLine, Shaping, Weight, Wrap,
+    Align, Attrs, AttrsList, Family, FontSystem, Hinting, LayoutLine, ShapeLine, Shaping, Weight,
+    Wrap,
 };
 use playhouse_math::{Rect, Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Styled;
+use super::{Styled, wrap};
 use crate::screen::raster::Fingerprint;
 use crate::{Font, TextAlign, TextBaseline};
 
@@ -107,15 +108,13 @@ impl Layout {
         let (ascent, line_height) =
             (first.ascent, lettering.line_height().unwrap_or(first.line_height));
         let width = lettering.wrap_in_ems().map(|ems| ems + WRAP_SLACK);
-        let wrap = if width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
         let (mut glyphs, mut widest, mut lines) = (Vec::new(), 0f32, 0);
         for paragraph in paragraphs(lettering.text()) {
             let spans = choose_faces(paragraph, &faces, lettering.spacing_in_ems());
             let mut shaped =
                 ShapeLine::new(shaper, paragraph, &spans, Shaping::Advanced, TAB_SPACES);
             order_within_words(&mut shaped);
-            for line in shaped.layout(1.0, width, wrap, Some(Align::Left), None, Hinting::Disabled)
-            {
+            for line in lay_out(paragraph, shaped, width) {
                 let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
                 let start =
                     vec2(-left - line.w * share(lettering.align), lines as f32 * line_height);
@@ -146,6 +145,21 @@ impl Layout {
         let line_height = scaled(self.line_height);
         TextMetrics { width, height, ascent, line_height, lines: self.lines, bounds }
     }
+}
+
+/// The lines of a shaped paragraph, with their glyphs in the order that they are seen.
+fn lay_out(paragraph: &str, mut shaped: ShapeLine, width: Option<f32>) -> Vec<LayoutLine> {
+    // With no width nothing wraps. `Wrap::None` would lose a first span that runs against the
+    // paragraph, such as a number at the start of Hebrew.
+    let whole = |line: &ShapeLine| {
+        line.layout(1.0, None, Wrap::Word, Some(Align::Left), None, Hinting::Disabled)
+    };
+    let Some(width) = width else { return whole(&shaped) };
+    let lines = wrap::lines(paragraph, &shaped, width).into_iter().flat_map(|spans| {
+        shaped.spans = spans;
+        whole(&shaped)
+    });
+    lines.collect()
 }
 
 /// The share of a line that lies left of its position.

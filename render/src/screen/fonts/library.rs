@@ -9,11 +9,11 @@ use cosmic_text::{Fallback, FontSystem};
 
 use super::face::{EMBEDDED, Face, Styled};
 use super::{Layout, Lettering};
-use crate::Font;
+use crate::warnings::Warned;
+use crate::{Font, RenderError};
 
 /// A family name that every face has in the shaper.
 const ANY: &str = "*";
-const MOST_WARNINGS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Library {
@@ -21,7 +21,7 @@ pub(super) struct Library {
     pub edition: u64,
     own: Vec<Arc<Face>>,
     shaper: Option<FontSystem>,
-    warned: BTreeSet<String>,
+    warned: Warned,
 }
 
 impl Library {
@@ -50,8 +50,19 @@ impl Library {
         self.faces().map(|face| &face.family).filter(|name| seen.insert(*name)).cloned().collect()
     }
 
+    pub fn check_family(&self, font: &Font) -> Result<(), RenderError> {
+        // Generic names come first, since they need no embedded font to be read.
+        let added = |name: &str| self.faces().any(|face| face.family.eq_ignore_ascii_case(name));
+        if font.families().any(|name| embedded_family(name).is_some()) || font.families().any(added)
+        {
+            return Ok(());
+        }
+        let family = font.family.chars().take(80).collect();
+        Err(RenderError::UnknownFamily { family, known: self.families() })
+    }
+
     /// Every face in the order that `font` tries them: its families, the default, and all the rest.
-    fn chain(&mut self, font: &Font) -> Vec<Styled> {
+    fn chain(&self, font: &Font) -> Vec<Styled> {
         let mut chain: Vec<Styled> = Vec::new();
         let mut extend = |family: &str| {
             let start = chain.len();
@@ -61,22 +72,16 @@ impl Library {
                 }
             }
             chain[start..].sort_by_key(|styled| styled.face.misfit(font));
-            !chain.is_empty()
         };
-        let mut family = |name: &str| extend(name) | embedded_family(name).is_some_and(&mut extend);
-        let found = font.families().fold(false, |found, name| family(name) | found);
+        let mut family = |name: &str| {
+            extend(name);
+            if let Some(embedded) = embedded_family(name) {
+                extend(embedded);
+            }
+        };
+        font.families().for_each(&mut family);
         family("sans-serif");
-        self.faces().for_each(|face| _ = family(&face.family));
-        if !found
-            && self.warned.len() < MOST_WARNINGS
-            && self.warned.insert(font.family.to_string())
-        {
-            log::warn!(
-                "no font family {:?} has been added, so sans-serif is used; there are {}",
-                font.family,
-                self.families().join(", ")
-            );
-        }
+        self.faces().for_each(|face| family(&face.family));
         chain
     }
 
@@ -84,6 +89,7 @@ impl Library {
         if !lettering.has_size() {
             return None;
         }
+        self.warned.report(self.check_family(lettering.font));
         let chain = self.chain(lettering.font);
         let mut shaper = self.shaper.take().unwrap_or_else(|| self.new_shaper());
         // A font that is damaged deep inside must not take the game down with it.

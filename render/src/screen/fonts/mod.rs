@@ -4,6 +4,7 @@ mod face;
 mod font;
 mod layout;
 mod library;
+mod wrap;
 
 use std::fmt;
 use std::path::Path;
@@ -84,6 +85,15 @@ impl Fonts {
     /// The names of all the families: the game's in the order added, then the embedded ones.
     pub fn families(&self) -> Vec<String> {
         self.library().families()
+    }
+
+    /// Checks that at least one of a font's families is here, as shaping does before it warns and
+    /// falls back on `sans-serif`.
+    ///
+    /// # Errors
+    /// If none is. The error lists those that are.
+    pub fn check_family(&self, font: &Font) -> Result<(), RenderError> {
+        self.library().check_family(font)
     }
 
     /// The size that `text` has when drawn. This shapes it anew; while drawing,

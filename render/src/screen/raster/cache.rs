@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Fingerprint;
+use crate::warnings::warn;
 
 /// How many frames an unused entry is kept, and how often that is looked into.
 const LIFETIME: u64 = 128;
@@ -50,7 +51,7 @@ impl<T> Cache<T> {
         }
         if self.live > MOST_LIVE {
             if !std::mem::replace(&mut self.warned, true) {
-                log::warn!("one frame drew over 1 GiB of different things; the rest is left out");
+                warn("one frame drew over 1 GiB of different things; the rest is left out");
             }
             return None;
         }

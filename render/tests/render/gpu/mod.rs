@@ -18,7 +18,7 @@ const WIDTH: u32 = 160;
 const HEIGHT: u32 = 120;
 
 /// A renderer on the gpu back end, or `None` after saying that the test is skipped.
-fn gpu() -> Option<Renderer> {
+pub(crate) fn gpu() -> Option<Renderer> {
     let builder = Renderer::builder().size(WIDTH, HEIGHT).antialiasing(Antialiasing::Off);
     match builder.shadow_size(256).backend(BackendChoice::Gpu).build() {
         Ok(renderer) => Some(renderer),

@@ -56,6 +56,8 @@ fn text_loads_as_other_editors_save_it() {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).chain(*b"\n").collect(),
         format!("\r\n{} \r\n\r\n", text.replace('\n', "\r\n")).into_bytes(),
         text.replace("\"count\": 4", "\"count\": 4.0").replace(": 5126", ": 5.126e3").into_bytes(),
         text.replace("\"asset\"", "\"remarks\": [1], \"asset\"").into_bytes(),

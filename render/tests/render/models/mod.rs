@@ -10,4 +10,5 @@ mod mutation;
 mod nodes;
 mod refusals;
 mod saving;
+mod shared_images;
 mod tree;

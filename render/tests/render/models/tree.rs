@@ -47,3 +47,34 @@ fn a_tree_is_saved_whole() {
     let json = serde_json::to_string(&crane).unwrap();
     assert_eq!(serde_json::from_str::<Node>(&json).unwrap(), crane);
 }
+
+fn chain(levels: usize) -> Node {
+    let tip = Node::new("tip").content(Gltf::arm().instance());
+    (1..levels).fold(tip, |tree, _| Node::new("link").child(tree))
+}
+
+#[test]
+fn a_tree_of_the_greatest_depth_is_saved_and_a_deeper_one_is_refused() {
+    let error = rmp_serde::to_vec_named(&chain(Node::MAX_DEPTH + 1)).unwrap_err().to_string();
+    assert!(error.contains("node \"tip\" is over 500 levels deep"), "{error}");
+
+    let deepest = chain(Node::MAX_DEPTH);
+    let bytes = rmp_serde::to_vec_named(&deepest).unwrap();
+    assert!(rmp_serde::from_slice::<Node>(&bytes).unwrap() == deepest);
+
+    // A map whose one field is a list of one child.
+    let one_more = [b"\x81\xa8children\x91", &bytes[..]].concat();
+    let error = rmp_serde::from_slice::<Node>(&one_more).unwrap_err().to_string();
+    assert!(error.contains("over 500 levels deep"), "{error}");
+}
+
+#[test]
+fn a_tree_far_too_deep_to_save_is_still_copied_searched_and_measured() {
+    let tree = chain(10_000);
+    let mut copy = tree.clone();
+    assert!(copy == tree && copy.bounds() == chain(1).bounds());
+    copy.advance(1.0);
+    copy.find_mut("tip").unwrap().layer = 1;
+    assert!(copy != tree && tree.find("tip").is_some());
+    assert!(rmp_serde::to_vec_named(&tree).is_err());
+}

@@ -176,3 +176,18 @@ fn any_sequence_of_frames_ends_as_a_fresh_pass_would_draw_the_last() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn text_of_ever_new_sizes_keeps_the_caches_level() {
+    let (mut pass, mut rng) = (ScreenPass::new(), Rng::new(3));
+    let mut peak = || {
+        let frames = (0..512).map(|_| {
+            let text = Text::new("Damage 123").size(rng.range(8.0..26.0));
+            square(&mut pass, |frame| frame.text(&text, &pos(50.0, 50.0, 0.0)));
+            pass.stats().cached_bytes
+        });
+        frames.max().unwrap()
+    };
+    let [first, _, _, last] = [(); 4].map(|()| peak());
+    assert!(first < 2 << 20 && last < first + first / 10, "{first} bytes, then {last}");
+}

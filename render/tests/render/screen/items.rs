@@ -205,3 +205,20 @@ fn a_collapsed_or_broken_transform_draws_nothing_in_any_mode() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn the_colour_under_clear_pixels_never_shows_around_a_sprite_or_an_image() -> Result {
+    for side in [7, 301] {
+        let clear = |x: u32, y: u32| x % 7 < 2 || y % 7 < 2;
+        let color = |x, y| if clear(x, y) { Color::TRANSPARENT } else { Color::WHITE };
+        let image = Image::from_fn(side, side, color)?;
+        let drawn = Image::paint(100, 100, |canvas| {
+            canvas.fill(Color::WHITE);
+            canvas.image(&image, [3.0, 3.0, 45.0, 45.0]);
+            canvas.rotate(0.3);
+            canvas.sprite(&Sprite::new(&image).size(40.0, 40.0), [80.0, 50.0]);
+        })?;
+        assert_eq!(drawn, Image::filled(100, 100, Color::WHITE)?);
+    }
+    Ok(())
+}

@@ -82,6 +82,8 @@ fn right_to_left_runs_are_reversed() {
     assert_eq!(picture(Text::new("אבג")), forced("גבא"));
     assert_ne!(picture(Text::new("אבג")), forced("אבג"));
     assert_eq!(picture(Text::new("ab אבג 12")), forced("ab 12 גבא"));
+    assert_eq!(picture(Text::new("12 אבג")), forced("גבא 12"));
+    assert_eq!(picture(Text::new("12 אבג").wrap(150.0)), forced("גבא 12"));
 }
 
 #[test]
@@ -135,4 +137,35 @@ fn giant_and_endless_text_is_cropped() -> Result {
     assert_eq!(area(&square(&mut pass, |frame| frame.text(&endless, &pos(0.0, 0.0, 0.0)))), 2000.0);
     assert!((pass.fonts().measure(&endless).width - 33_333.0 * 20.0).abs() < 1.0);
     Ok(())
+}
+
+#[test]
+fn a_long_word_breaks_only_between_grapheme_clusters() {
+    let clusters = ["कि", "क्षि", "กำ", "각", "👨‍👩‍👧", "🇵🇹", "👍🏽", "q\u{323}\u{307}", "שָׁ"];
+    for cluster in clusters {
+        for (before, lines) in [("", 3), ("i ", 4), ("א ", 4)] {
+            let draw = |text: Text| paint(200, 120, |canvas| canvas.text(&text, [100.0, 60.0]));
+            let word = format!("{before}{}", cluster.repeat(3));
+            let narrow = Text::new(word).size(20.0).wrap(1.0);
+            let broken = format!("{}{cluster}\n{cluster}\n{cluster}", before.replace(' ', "\n"));
+            assert_eq!(Fonts::new().measure(&narrow).lines, lines, "{narrow:?}");
+            assert!(draw(narrow) == draw(Text::new(broken).size(20.0)), "{before}{cluster}");
+        }
+    }
+    let one = width("कि");
+    for (wrap, lines, widest) in [(0.6, 3, 1.0), (1.6, 3, 1.0), (2.6, 2, 2.0), (3.0, 1, 3.0)] {
+        let wrapped = Fonts::new().measure(&Text::new("किकिकि").size(100.0).wrap(wrap * one));
+        assert!(wrapped.lines == lines && (wrapped.width - widest * one).abs() < 0.01, "{wrap}");
+    }
+}
+
+#[test]
+fn spaces_at_the_end_of_a_wrapped_line_take_no_room() {
+    let room = width("mm") + width(" ") * 1.5;
+    for (text, lines) in [("mm mm", 2), ("mm     mm", 2), ("mm mmmm", 3), ("mm אב", 2), ("mm  ", 1)]
+    {
+        let wrapped = Fonts::new().measure(&Text::new(text).size(100.0).wrap(room));
+        assert_eq!((wrapped.lines, wrapped.width), (lines, width("mm")), "{text:?}");
+    }
+    assert!(width("mm ") > width("mm"), "text that does not wrap keeps its spaces");
 }

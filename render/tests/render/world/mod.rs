@@ -4,6 +4,7 @@ mod back_end_contract;
 mod bad_input;
 mod batching;
 mod cameras;
+mod clear_texels;
 mod determinism;
 mod golden;
 mod lighting;

@@ -94,11 +94,11 @@ fn a_normal_map_tilts_right_and_up_with_or_without_tangents() {
 #[test]
 fn a_repainted_or_swapped_image_changes_the_picture() {
     let (mut scene, mut renderer) = (flat_scene(), renderer());
-    let [first, twin] = [(); 2].map(|()| Image::filled(2, 2, Color::RED).unwrap());
+    let [first, second] = [(); 2].map(|()| Image::filled(2, 2, Color::RED).unwrap());
     let sign = scene.add(&Mesh::plane(2.0, 2.0).unlit().map(&first), ORIGIN);
     assert_near(middle(&shoot_with(&mut renderer, &mut scene)), Color::RED);
-    scene.update(sign, &Mesh::plane(2.0, 2.0).unlit().map(&twin)).unwrap();
+    scene.update(sign, &Mesh::plane(2.0, 2.0).unlit().map(&second)).unwrap();
     renderer.draw(&mut scene).unwrap();
-    twin.replace(&Image::filled(5, 3, Color::TEAL).unwrap());
+    second.replace(&Image::filled(5, 3, Color::TEAL).unwrap());
     assert_near(middle(&shoot_with(&mut renderer, &mut scene)), Color::TEAL);
 }
