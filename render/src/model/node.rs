@@ -133,7 +133,7 @@ impl PartialEq for Node {
 
 impl Node {
     /// The most levels, the root's included, of a tree that can be saved, hashed or loaded.
-    pub const MAX_DEPTH: usize = 500;
+    pub const MAX_DEPTH: usize = 320;
 
     /// An empty node.
     pub fn new(name: impl Into<String>) -> Self {

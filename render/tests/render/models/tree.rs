@@ -56,7 +56,7 @@ fn chain(levels: usize) -> Node {
 #[test]
 fn a_tree_of_the_greatest_depth_is_saved_and_a_deeper_one_is_refused() {
     let error = rmp_serde::to_vec_named(&chain(Node::MAX_DEPTH + 1)).unwrap_err().to_string();
-    assert!(error.contains("node \"tip\" is over 500 levels deep"), "{error}");
+    assert!(error.contains("node \"tip\" is over 320 levels deep"), "{error}");
 
     let deepest = chain(Node::MAX_DEPTH);
     let bytes = rmp_serde::to_vec_named(&deepest).unwrap();
@@ -65,7 +65,7 @@ fn a_tree_of_the_greatest_depth_is_saved_and_a_deeper_one_is_refused() {
     // A map whose one field is a list of one child.
     let one_more = [b"\x81\xa8children\x91", &bytes[..]].concat();
     let error = rmp_serde::from_slice::<Node>(&one_more).unwrap_err().to_string();
-    assert!(error.contains("over 500 levels deep"), "{error}");
+    assert!(error.contains("over 320 levels deep"), "{error}");
 }
 
 #[test]
