@@ -6,7 +6,7 @@ use std::fmt;
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::response::{Answers, Stance};
+use crate::response::{Answers, ResponseSummary};
 use crate::{ColliderShape, CollisionResponse, MeshFit};
 
 /// A volume that is tested against others, with the channel it is on and its answers to theirs.
@@ -170,9 +170,9 @@ impl Collider {
         Self { shape, answers: self.answers.clone(), ..*self }
     }
 
-    pub(crate) fn stance(&self, physical: bool) -> Stance {
+    pub(crate) fn summary(&self, physical: bool) -> ResponseSummary {
         let selective = !self.answers.named.is_empty();
-        Stance { others: self.answers.others, selective, trigger: self.trigger, physical }
+        ResponseSummary { others: self.answers.others, selective, trigger: self.trigger, physical }
     }
 
     /// The strongest response that this side can bring about.

@@ -4,7 +4,7 @@ use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::CollisionResponse;
-use crate::geometry::{Gap, outward};
+use crate::geometry::{Gap, from_parry};
 
 /// A collider and the object it belongs to. The two ids are equal unless the collider was
 /// [attached](crate::CollisionWorld::attach).
@@ -31,7 +31,7 @@ pub struct Manifold {
 impl Manifold {
     pub(crate) fn from_gap(gap: Gap) -> Self {
         let depth = if gap.distance < 0.0 { -gap.distance } else { 0.0 };
-        Self { normal: outward(gap.normal), depth, point: outward(gap.point) }
+        Self { normal: from_parry(gap.normal), depth, point: from_parry(gap.point) }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::response::{Answers, Stance};
+use crate::response::{Answers, ResponseSummary};
 use crate::{Collider, ColliderRef, CollisionResponse};
 
 /// Narrows a query. A query has a channel and answers as a collider does, and finds whatever it
@@ -97,8 +97,13 @@ impl<'a, Id> CollisionFilter<'a, Id> {
 
 impl<Id: Copy + PartialEq> CollisionFilter<'_, Id> {
     #[inline]
-    pub(crate) fn accepts(&self, who: ColliderRef<Id>, stance: Stance, of: &Collider) -> bool {
-        let own = Stance {
+    pub(crate) fn accepts(
+        &self,
+        who: ColliderRef<Id>,
+        summary: ResponseSummary,
+        of: &Collider,
+    ) -> bool {
+        let own = ResponseSummary {
             others: self.answers.others,
             selective: !self.answers.named.is_empty(),
             trigger: false,
@@ -106,7 +111,7 @@ impl<Id: Copy + PartialEq> CollisionFilter<'_, Id> {
         };
         let least =
             if self.solid_only { CollisionResponse::Block } else { CollisionResponse::Overlap };
-        own.with(stance, || (&self.answers, &of.answers)) >= least
+        own.with(summary, || (&self.answers, &of.answers)) >= least
             && (self.only.is_empty() || self.only.contains(&of.answers.channel))
             && !self.ignored.iter().any(|&id| id == who.owner || id == who.collider)
             && self.tests.iter().all(|test| test(who))

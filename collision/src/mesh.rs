@@ -9,7 +9,7 @@ use playhouse_math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::Fault;
-use crate::geometry::{Polytope, inward};
+use crate::geometry::{Polytope, to_parry};
 use crate::{CollisionError, limits};
 
 /// A convex volume around a set of points. Clones share their data.
@@ -52,7 +52,7 @@ impl Source {
     }
 
     fn points(&self, scale: Vector) -> Vec<Vector> {
-        self.vertices.iter().map(|&vertex| inward(vertex) * scale).collect()
+        self.vertices.iter().map(|&vertex| to_parry(vertex) * scale).collect()
     }
 }
 

@@ -45,7 +45,7 @@ impl Answers {
 
 /// What decides most pairs, small enough to sit beside the geometry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Stance {
+pub(crate) struct ResponseSummary {
     pub others: Option<CollisionResponse>,
     /// Some answers depend on the channel, so `others` is not the whole story.
     pub selective: bool,
@@ -54,7 +54,7 @@ pub(crate) struct Stance {
     pub physical: bool,
 }
 
-impl Stance {
+impl ResponseSummary {
     /// The response of a pair. `answers` is asked only if a channel matters.
     #[inline]
     pub fn with<'a>(

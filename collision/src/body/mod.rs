@@ -1,6 +1,7 @@
 //! Rigid bodies.
 
 mod flat;
+mod seams;
 mod set;
 mod snapshot;
 mod solver;
@@ -69,7 +70,7 @@ pub struct Body {
     pub jump_speed: f32,
     /// Whether nothing that it hits can turn it. Defaults to false.
     pub lock_rotation: bool,
-    /// For the next step.
+    /// The force and torque that the next step applies.
     force: Vec3,
     torque: Vec3,
     /// Angular impulse about the world's origin, and the sum of the impulses that gave it. The
@@ -209,7 +210,7 @@ impl Body {
         limits::vector("angular impulse", self.twist / limits::HUGE)
     }
 
-    /// Whether the solver's twin of `other` can stand for this too.
+    /// Whether the solver can go from `other` to this without building the body again.
     fn is_built_like(&self, other: &Self) -> bool {
         let build = |it: &Self| (it.kind, it.mass, it.friction, it.bounce, it.lock_rotation);
         build(self) == build(other)

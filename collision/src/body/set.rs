@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::solver::Solver;
 use super::{Body, BodyKind};
-use crate::geometry::{in_range, inward, outward};
+use crate::geometry::{from_parry, in_range, to_parry};
 use crate::{ColliderId, CollisionError, CollisionWorld, limits};
 
 pub(crate) struct Bodies<Id> {
     pub(super) records: BTreeMap<Id, Record>,
     /// There only while there is a dynamic body.
     pub(super) solver: Option<Box<Solver>>,
-    /// The last name given to a twin in the solver.
-    pub(super) last_twin: u64,
+    /// The last id that a collider was given for the solver.
+    pub(super) last_solver_id: u64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -25,13 +25,14 @@ pub(super) struct Record {
     pub transform: Transform,
     /// Where it was before the last step.
     pub previous: Transform,
-    /// The caller has put it somewhere since the last step.
-    pub put: bool,
+    /// The caller has moved it since the last step, so the solver must be told where it is.
+    #[serde(rename = "put")]
+    pub moved_by_caller: bool,
 }
 
 impl<Id> Default for Bodies<Id> {
     fn default() -> Self {
-        Self { records: BTreeMap::new(), solver: None, last_twin: 0 }
+        Self { records: BTreeMap::new(), solver: None, last_solver_id: 0 }
     }
 }
 
@@ -40,23 +41,30 @@ impl<Id: ColliderId> Bodies<Id> {
         self.records.get(&id).map(|record| record.transform)
     }
 
-    pub fn put(&mut self, id: Id, transform: &Transform) {
+    pub fn set_transform(&mut self, id: Id, transform: &Transform) {
         if let Some(record) = self.records.get_mut(&id).filter(|it| it.transform != *transform) {
             // A body that is only turned, to face somewhere, is still drawn moving smoothly.
             let moved = transform.position != record.transform.position;
             let position = if moved { transform.position } else { record.previous.position };
             record.previous = Transform { position, ..*transform };
-            (record.transform, record.put) = (*transform, true);
+            (record.transform, record.moved_by_caller) = (*transform, true);
         }
+    }
+
+    /// If the body `id` went down by itself in the last step: its speed, and the step's length.
+    pub fn descent(&self, id: Id) -> Option<(f32, f32)> {
+        let Record { body, transform, previous, .. } = self.records.get(&id)?;
+        let (speed, drop) = (-body.velocity.y, previous.position.y - transform.position.y);
+        (speed > 0.1 && drop > 0.0).then(|| (speed, (drop / speed).min(1.0)))
     }
 
     /// Brings a dynamic body up to `speed` along `direction`, with at most `impulse`.
     pub fn push(&mut self, id: Id, direction: Vector, speed: f32, impulse: f32) {
         let Some(Record { body, .. }) = self.records.get_mut(&id) else { return };
-        let velocity = inward(body.velocity);
+        let velocity = to_parry(body.velocity);
         let gain = (speed - velocity.dot(direction)).min(impulse / body.mass);
         if body.kind == BodyKind::Dynamic && speed > 0.0 && gain > 0.0 {
-            body.velocity = outward(in_range(velocity + direction * gain));
+            body.velocity = from_parry(in_range(velocity + direction * gain));
         }
     }
 }
@@ -87,7 +95,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         self.bodies
             .records
-            .insert(owner, Record { body, transform, previous: transform, put: true });
+            .insert(owner, Record { body, transform, previous: transform, moved_by_caller: true });
         self.role_changed(owner);
         Ok(())
     }

@@ -21,7 +21,8 @@ fn layout() -> String {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedBodies<Id> {
     bodies: Vec<(Id, Record)>,
-    last_twin: u64,
+    #[serde(rename = "last_twin")]
+    last_solver_id: u64,
     solver: Option<Memory>,
 }
 
@@ -56,12 +57,12 @@ impl Memory {
 impl<Id: ColliderId> Bodies<Id> {
     /// `None` for a world that has never stepped a body and has none.
     pub fn save(&self) -> Result<Option<SavedBodies<Id>>, String> {
-        if self.records.is_empty() && self.solver.is_none() && self.last_twin == 0 {
+        if self.records.is_empty() && self.solver.is_none() && self.last_solver_id == 0 {
             return Ok(None);
         }
         Ok(Some(SavedBodies {
             bodies: self.records.iter().map(|(&id, &record)| (id, record)).collect(),
-            last_twin: self.last_twin,
+            last_solver_id: self.last_solver_id,
             solver: self.solver.as_deref().map(Memory::of).transpose()?,
         }))
     }
@@ -75,7 +76,11 @@ impl<Id: ColliderId> SavedBodies<Id> {
             checked.map_err(|fault| fault.of("body", id))?;
         }
         let solver = self.solver.as_ref().map_or(Ok(None), Memory::open)?;
-        Ok(Bodies { records: self.bodies.into_iter().collect(), solver, last_twin: self.last_twin })
+        Ok(Bodies {
+            records: self.bodies.into_iter().collect(),
+            solver,
+            last_solver_id: self.last_solver_id,
+        })
     }
 }
 

@@ -1,5 +1,5 @@
-//! The bridge to rapier. Each step it is handed the bodies and their obstacles, and brings its
-//! twins of them up to date: whatever it is not handed is gone.
+//! The bridge to rapier. Each step it is handed the dynamic bodies and the obstacles near them,
+//! updates rapier's copies to match, and removes the copies of whatever it was not handed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,40 +9,52 @@ use rapier3d::dynamics::{
     CoefficientCombineRule, MassProperties, RigidBodyBuilder, RigidBodyHandle,
 };
 use rapier3d::geometry::{ColliderBuilder, ColliderHandle, SolverFlags};
-use rapier3d::pipeline::{ActiveHooks, PairFilterContext, PhysicsHooks, PhysicsWorld};
+use rapier3d::pipeline::{
+    ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks, PhysicsWorld,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::geometry::{Form, Gap, Polytope, Solid, in_range, inward, outward};
-use crate::response::Stance;
+use super::seams::{SMOOTHED, Seams};
+use crate::geometry::{Form, Gap, Polytope, Solid, from_parry, in_range, to_parry};
+use crate::response::ResponseSummary;
 use crate::{Collider, CollisionResponse};
 
-/// An obstacle that goes further than this in a step, in metres, was put there and shoves nothing.
-const LONGEST_SHOVE: f32 = 2.0;
+/// An obstacle that goes further than this in a step, in metres, was teleported and pushes nothing.
+const LONGEST_PUSH: f32 = 2.0;
 
-/// One collider.
+/// One collider, of a dynamic body or of an obstacle.
 pub(super) struct Part<'a> {
-    pub twin: u64,
+    pub solver_id: u64,
     pub solid: &'a Solid,
     pub collider: &'a Collider,
-    pub stance: Stance,
+    pub summary: ResponseSummary,
     pub friction: f32,
     pub bounce: f32,
 }
 
 /// One dynamic body. The step updates `body` and `pose`.
-pub(super) struct Mass<'a> {
+pub(super) struct DynamicBody<'a> {
     pub body: Body,
     pub pose: Pose,
-    pub put: bool,
+    pub moved_by_caller: bool,
     pub parts: Vec<Part<'a>>,
+}
+
+/// A collider of a dynamic body that is near enough to several obstacles, or to a mesh, to meet a
+/// seam in this step. Colliders are named by `Key`.
+pub(super) struct NearSeams<Key> {
+    pub collider: Key,
+    pub obstacles: Vec<Key>,
+    /// The velocities of the bodies that may hit it.
+    pub strikers: Vec<Vector>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Solver {
     #[serde(with = "super::snapshot::rigid_part")]
     world: PhysicsWorld,
-    /// Keyed by the twins of their parts.
+    /// Keyed by the solver ids of their colliders.
     bodies: BTreeMap<Vec<u64>, RigidBodyHandle>,
     obstacles: BTreeMap<u64, Obstacle>,
 }
@@ -55,23 +67,37 @@ struct Obstacle {
     pose: Pose,
 }
 
-struct Responses<'a>(BTreeMap<u64, &'a Part<'a>>);
+/// Answers rapier's questions during one step.
+struct Hooks<'a> {
+    parts: BTreeMap<u64, &'a Part<'a>>,
+    seams: Seams,
+}
 
-impl PhysicsHooks for Responses<'_> {
+impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        let part = |handle| self.0.get(&(pair.colliders.get(handle)?.user_data as u64));
+        let part = |handle| self.parts.get(&(pair.colliders.get(handle)?.user_data as u64));
         let (a, b) = (part(pair.collider1)?, part(pair.collider2)?);
-        let response = a.stance.with(b.stance, || (&a.collider.answers, &b.collider.answers));
-        (response == CollisionResponse::Block).then(SolverFlags::default)
+        let response = a.summary.with(b.summary, || (&a.collider.answers, &b.collider.answers));
+        let hidden = |body, obstacle| {
+            self.seams.hides_from_sweep(pair.bodies, &pair.colliders[body], obstacle) == Some(true)
+        };
+        // A sweep names the fast body first.
+        (response == CollisionResponse::Block && !hidden(pair.collider1, pair.collider2))
+            .then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        self.seams.smooth(context, |id| self.parts.get(&id).map(|part| part.solid));
     }
 }
 
 impl Solver {
-    /// Returns the pairs of twins that pushed on each other.
+    /// Returns the solver ids of the pairs that pushed on each other.
     pub fn step(
         &mut self,
-        masses: &mut [Mass<'_>],
+        bodies: &mut [DynamicBody<'_>],
         obstacles: &[Part<'_>],
+        near_seams: &[NearSeams<u64>],
         gravity: Vector,
         dt: f32,
     ) -> Vec<(u64, u64, Gap)> {
@@ -80,31 +106,58 @@ impl Solver {
         }
         self.world.integration_parameters.dt = dt;
         self.match_obstacles(obstacles);
-        let handles = self.match_bodies(masses);
-        for (mass, &handle) in masses.iter().zip(&handles) {
-            self.write(mass, handle, dt);
+        let handles = self.match_bodies(bodies);
+        for (dynamic, &handle) in bodies.iter().zip(&handles) {
+            self.write(dynamic, handle, dt);
         }
 
-        let parts = masses.iter().flat_map(|mass| &mass.parts).chain(obstacles);
-        self.world.step_with_events(&Responses(parts.map(|part| (part.twin, part)).collect()), &());
+        let parts = bodies.iter().flat_map(|dynamic| &dynamic.parts).chain(obstacles);
+        let parts = parts.map(|part| (part.solver_id, part)).collect();
+        let seams = self.prepare_seams(near_seams, bodies, &handles, &parts);
+        self.world.step_with_events(&Hooks { parts, seams }, &());
 
         let (hits, grounded) = self.contacts();
-        for (mass, &handle) in masses.iter_mut().zip(&handles) {
-            self.read(mass, handle);
-            mass.body.grounded = mass.parts.iter().any(|part| grounded.contains(&part.twin));
-            if mass.parts.is_empty() {
-                // With no parts it has no name to be found by, and nothing worth remembering.
+        for (dynamic, &handle) in bodies.iter_mut().zip(&handles) {
+            self.read(dynamic, handle);
+            dynamic.body.grounded =
+                dynamic.parts.iter().any(|part| grounded.contains(&part.solver_id));
+            if dynamic.parts.is_empty() {
+                // A body with no collider has no key in `bodies`, and no contacts to remember.
                 self.world.remove_body(handle);
             }
         }
         hits
     }
 
+    /// `near_seams` is in the order of `bodies` and their parts.
+    fn prepare_seams(
+        &mut self,
+        near_seams: &[NearSeams<u64>],
+        bodies: &[DynamicBody<'_>],
+        handles: &[RigidBodyHandle],
+        parts: &BTreeMap<u64, &Part<'_>>,
+    ) -> Seams {
+        let (mut seams, mut near_seams) = (Seams::default(), near_seams.iter().peekable());
+        for (dynamic, &handle) in bodies.iter().zip(handles) {
+            for (nth, part) in dynamic.parts.iter().enumerate() {
+                let Some(near) = near_seams.next_if(|it| it.collider == part.solver_id) else {
+                    continue;
+                };
+                let collider = self.world.bodies[handle].colliders()[nth];
+                let obstacles =
+                    near.obstacles.iter().map(|id| (self.obstacles[id].collider, parts[id].solid));
+                seams.prepare(&mut self.world, collider, obstacles, &near.strikers);
+            }
+        }
+        seams.choose_dispatcher(&mut self.world);
+        seams
+    }
+
     fn match_obstacles(&mut self, parts: &[Part<'_>]) {
         let mut old = std::mem::take(&mut self.obstacles);
         for part in parts {
             let pose = part.solid.pose;
-            let mut obstacle = match old.remove(&part.twin) {
+            let mut obstacle = match old.remove(&part.solver_id) {
                 Some(obstacle) if obstacle.carrier.is_none() && obstacle.pose != pose => {
                     self.world.remove_collider(obstacle.collider);
                     let carrier = RigidBodyBuilder::kinematic_position_based().pose(obstacle.pose);
@@ -124,13 +177,13 @@ impl Solver {
             };
             if let Some(carrier) = obstacle.carrier.filter(|_| obstacle.pose != pose) {
                 let carrier = &mut self.world.bodies[carrier];
-                if obstacle.pose.translation.distance(pose.translation) > LONGEST_SHOVE {
+                if obstacle.pose.translation.distance(pose.translation) > LONGEST_PUSH {
                     carrier.set_position(pose, true);
                 }
                 carrier.set_next_kinematic_position(pose);
             }
             obstacle.pose = pose;
-            self.obstacles.insert(part.twin, obstacle);
+            self.obstacles.insert(part.solver_id, obstacle);
         }
         for gone in old.into_values() {
             self.world.remove_collider(gone.collider);
@@ -140,14 +193,14 @@ impl Solver {
         }
     }
 
-    fn match_bodies(&mut self, masses: &[Mass<'_>]) -> Vec<RigidBodyHandle> {
+    fn match_bodies(&mut self, bodies: &[DynamicBody<'_>]) -> Vec<RigidBodyHandle> {
         let mut old = std::mem::take(&mut self.bodies);
-        let mut handles = Vec::with_capacity(masses.len());
-        for mass in masses {
-            let name: Vec<u64> = mass.parts.iter().map(|part| part.twin).collect();
-            let handle = old.remove(&name).unwrap_or_else(|| self.build(mass));
-            if !name.is_empty() {
-                self.bodies.insert(name, handle);
+        let mut handles = Vec::with_capacity(bodies.len());
+        for dynamic in bodies {
+            let key: Vec<u64> = dynamic.parts.iter().map(|part| part.solver_id).collect();
+            let handle = old.remove(&key).unwrap_or_else(|| self.build(dynamic));
+            if !key.is_empty() {
+                self.bodies.insert(key, handle);
             }
             handles.push(handle);
         }
@@ -157,29 +210,29 @@ impl Solver {
         handles
     }
 
-    fn build(&mut self, mass: &Mass<'_>) -> RigidBodyHandle {
-        let mut builder = RigidBodyBuilder::dynamic().pose(mass.pose);
-        if mass.body.lock_rotation {
+    fn build(&mut self, dynamic: &DynamicBody<'_>) -> RigidBodyHandle {
+        let mut builder = RigidBodyBuilder::dynamic().pose(dynamic.pose);
+        if dynamic.body.lock_rotation {
             builder = builder.lock_rotations();
         }
-        if mass.parts.iter().any(|part| part.collider.swept) {
+        if dynamic.parts.iter().any(|part| part.collider.swept) {
             // Looking ahead is what stops two swept bodies, which rapier's own sweeps leave out.
             builder = builder.ccd_enabled(true).soft_ccd_prediction(10.0);
         }
-        if mass.parts.is_empty() {
-            let inertia = Vector::splat(mass.body.mass);
+        if dynamic.parts.is_empty() {
+            let inertia = Vector::splat(dynamic.body.mass);
             builder = builder.additional_mass_properties(MassProperties::new(
                 Vector::ZERO,
-                mass.body.mass,
+                dynamic.body.mass,
                 inertia,
             ));
         }
         let handle = self.world.insert_body(builder);
-        let shapes: Vec<_> = mass.parts.iter().map(Part::filled_shape).collect();
+        let shapes: Vec<_> = dynamic.parts.iter().map(Part::filled_shape).collect();
         let volume: f32 = shapes.iter().map(|shape| shape.mass_properties(1.0).mass()).sum();
-        for (part, shape) in mass.parts.iter().zip(shapes) {
-            let builder = part.builder(shape).density(mass.body.mass / volume.max(1e-18));
-            let builder = builder.position(mass.pose.inv_mul(&part.solid.pose));
+        for (part, shape) in dynamic.parts.iter().zip(shapes) {
+            let builder = part.builder(shape).density(dynamic.body.mass / volume.max(1e-18));
+            let builder = builder.position(dynamic.pose.inv_mul(&part.solid.pose));
             self.world.insert_collider(
                 builder.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS),
                 Some(handle),
@@ -189,21 +242,22 @@ impl Solver {
         handle
     }
 
-    /// Passes on what the caller changed. Writing to a twin wakes it, so nothing else is written.
-    fn write(&mut self, mass: &Mass<'_>, handle: RigidBodyHandle, dt: f32) {
+    /// Passes on what the caller changed. Any write wakes a rapier body, so an unchanged one is
+    /// left alone.
+    fn write(&mut self, dynamic: &DynamicBody<'_>, handle: RigidBodyHandle, dt: f32) {
         let PhysicsWorld { bodies, colliders, .. } = &mut self.world;
-        let (body, twin) = (&mass.body, &bodies[handle]);
-        let (velocity, spin) = (inward(body.velocity), inward(body.angular_velocity));
-        let mut changed = mass.put
-            || (twin.linvel(), twin.angvel()) != (velocity, spin)
-            || (twin.linear_damping(), twin.angular_damping())
+        let (body, rigid) = (&dynamic.body, &bodies[handle]);
+        let (velocity, spin) = (to_parry(body.velocity), to_parry(body.angular_velocity));
+        let mut changed = dynamic.moved_by_caller
+            || (rigid.linvel(), rigid.angvel()) != (velocity, spin)
+            || (rigid.linear_damping(), rigid.angular_damping())
                 != (body.damping, body.angular_damping)
-            || twin.gravity_scale() != body.gravity_scale
-            || [body.torque, body.twist, body.twist_impulse].map(inward) != [Vector::ZERO; 3];
+            || rigid.gravity_scale() != body.gravity_scale
+            || [body.torque, body.twist, body.twist_impulse].map(to_parry) != [Vector::ZERO; 3];
 
-        let rounding = 1e-4 + 2e-6 * mass.pose.translation.abs().max_element();
-        for (part, &collider) in mass.parts.iter().zip(twin.colliders()) {
-            let mount = mass.pose.inv_mul(&part.solid.pose);
+        let rounding = 1e-4 + 2e-6 * dynamic.pose.translation.abs().max_element();
+        for (part, &collider) in dynamic.parts.iter().zip(rigid.colliders()) {
+            let mount = dynamic.pose.inv_mul(&part.solid.pose);
             let kept = colliders[collider].position_wrt_parent().is_some_and(|old| {
                 old.translation.abs_diff_eq(mount.translation, rounding)
                     && [mount.rotation, -mount.rotation]
@@ -219,41 +273,43 @@ impl Solver {
             return;
         }
 
-        let twin = &mut bodies[handle];
-        twin.wake_up(true);
-        if mass.put {
-            twin.set_position(mass.pose, true);
+        let rigid = &mut bodies[handle];
+        rigid.wake_up(true);
+        if dynamic.moved_by_caller {
+            rigid.set_position(dynamic.pose, true);
         }
-        twin.set_linvel(velocity, true);
-        twin.set_angvel(spin, true);
-        twin.set_linear_damping(body.damping);
-        twin.set_angular_damping(body.angular_damping);
-        twin.set_gravity_scale(body.gravity_scale, true);
-        let center = mass.pose.transform_point(twin.local_center_of_mass());
+        rigid.set_linvel(velocity, true);
+        rigid.set_angvel(spin, true);
+        rigid.set_linear_damping(body.damping);
+        rigid.set_angular_damping(body.angular_damping);
+        rigid.set_gravity_scale(body.gravity_scale, true);
+        let center = dynamic.pose.transform_point(rigid.local_center_of_mass());
         let twist =
-            inward(body.twist + body.torque * dt) - center.cross(inward(body.twist_impulse));
-        twin.apply_torque_impulse(twist, true);
+            to_parry(body.twist + body.torque * dt) - center.cross(to_parry(body.twist_impulse));
+        rigid.apply_torque_impulse(twist, true);
     }
 
-    fn read(&mut self, mass: &mut Mass<'_>, handle: RigidBodyHandle) {
-        let twin = &self.world.bodies[handle];
-        let (pose, velocity, spin) = (*twin.position(), twin.linvel(), twin.angvel());
-        let sound =
-            twin.is_enabled() && pose.is_finite() && velocity.is_finite() && spin.is_finite();
-        if sound && pose.rotation.length_squared() > 0.25 {
-            mass.pose = if twin.is_sleeping() && mass.body.asleep { mass.pose } else { pose };
-            mass.body.velocity = outward(in_range(velocity));
-            mass.body.angular_velocity = outward(in_range(spin));
-            mass.body.asleep = twin.is_sleeping();
+    fn read(&mut self, dynamic: &mut DynamicBody<'_>, handle: RigidBodyHandle) {
+        let rigid = &self.world.bodies[handle];
+        let (pose, velocity, spin) = (*rigid.position(), rigid.linvel(), rigid.angvel());
+        let valid =
+            rigid.is_enabled() && pose.is_finite() && velocity.is_finite() && spin.is_finite();
+        if valid && pose.rotation.length_squared() > 0.25 {
+            dynamic.pose =
+                if rigid.is_sleeping() && dynamic.body.asleep { dynamic.pose } else { pose };
+            dynamic.body.velocity = from_parry(in_range(velocity));
+            dynamic.body.angular_velocity = from_parry(in_range(spin));
+            dynamic.body.asleep = rigid.is_sleeping();
         } else {
-            // Extreme numbers broke the twin. The body stops where it was, and gets a new one.
-            [mass.body.velocity, mass.body.angular_velocity] = [outward(Vector::ZERO); 2];
+            // Extreme numbers broke rapier's copy. The body stops where it was, and is built again.
+            [dynamic.body.velocity, dynamic.body.angular_velocity] = [from_parry(Vector::ZERO); 2];
             self.bodies.retain(|_, other| *other != handle);
             self.world.remove_body(handle);
         }
     }
 
-    /// The pairs that pushed on each other, and the twins that rest on something.
+    /// The pairs that pushed on each other, and the solver ids of the colliders that rest on
+    /// something.
     fn contacts(&self) -> (Vec<(u64, u64, Gap)>, BTreeSet<u64>) {
         let (mut hits, mut grounded) = (Vec::new(), BTreeSet::new());
         for pair in self.world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
@@ -266,7 +322,10 @@ impl Solver {
             let pushed = pair.total_impulse_magnitude() > 0.0;
             for manifold in pair.manifolds() {
                 let near = manifold.points.iter().any(|point| point.dist < 0.02);
-                let up = (a.rotation() * manifold.local_n1).y;
+                let up = match manifold.data.user_data {
+                    SMOOTHED => manifold.data.normal.y,
+                    _ => (a.rotation() * manifold.local_n1).y,
+                };
                 if near && pushed && up.abs() > 0.7 {
                     grounded.insert(if up > 0.0 { second } else { first });
                 }
@@ -274,7 +333,7 @@ impl Solver {
             let Some((manifold, contact)) = pair.find_deepest_contact().filter(|_| pushed) else {
                 continue;
             };
-            // The side that stands still is still where the touch was.
+            // Bodies have moved since the contact was found, so a static side gives the true point.
             let gap = if a.parent().is_none() {
                 let normal = a.rotation() * manifold.local_n1;
                 Gap { distance: contact.dist, normal, point: a.position() * contact.local_p1 }
@@ -293,7 +352,7 @@ impl Solver {
 impl Part<'_> {
     fn builder(&self, shape: SharedShape) -> ColliderBuilder {
         ColliderBuilder::new(shape)
-            .user_data(self.twin.into())
+            .user_data(self.solver_id.into())
             .friction(self.friction)
             .friction_combine_rule(CoefficientCombineRule::GeometricMean)
             .restitution(self.bounce)

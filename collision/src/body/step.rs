@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use parry3d::bounding_volume::BoundingVolume;
 use playhouse_math::{Quat, Vec3};
 
-use super::solver::{Mass, Part};
+use super::solver::{DynamicBody, NearSeams, Part};
 use super::{Body, BodyKind};
-use crate::geometry::{grown, in_range, inward, outward, pose_of, with_pose};
+use crate::geometry::{from_parry, grown, in_range, pose_of, to_parry, with_pose};
 use crate::{ColliderId, CollisionError, CollisionResponse, CollisionWorld, limits};
 
 /// How far around a resting body the solver is told of obstacles, in metres.
@@ -29,7 +30,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             record.previous = *transform;
             if body.kind == BodyKind::Dynamic {
                 body.velocity =
-                    outward(in_range(inward(body.velocity + body.force * (dt / body.mass))));
+                    from_parry(in_range(to_parry(body.velocity + body.force * (dt / body.mass))));
                 dynamic.push(id);
                 continue;
             }
@@ -37,7 +38,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             body.forget_pushes();
             if body.kind == BodyKind::Kinematic {
                 transform.position =
-                    outward(in_range(inward(transform.position + body.velocity * dt)));
+                    from_parry(in_range(to_parry(transform.position + body.velocity * dt)));
                 if body.angular_velocity != Vec3::zeros() {
                     transform.rotation =
                         Quat::from_scaled_axis(body.angular_velocity * dt) * transform.rotation;
@@ -67,43 +68,58 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     }
 
     fn solve(&mut self, dynamic: &[Id], dt: f32) {
-        let obstacles = self.obstacles(dynamic, dt);
+        let (obstacles, near_seams) = self.obstacles(dynamic, dt);
         let solid_slots = |owner| {
             self.slots_of(owner)
                 .iter()
                 .copied()
-                .filter(|&slot| !self.culls[slot as usize].stance.trigger)
+                .filter(|&slot| !self.culls[slot as usize].summary.trigger)
         };
         let shapes: Vec<Vec<u32>> =
             dynamic.iter().map(|&owner| solid_slots(owner).collect()).collect();
         let mut slots = BTreeMap::new();
         for &slot in shapes.iter().flatten().chain(&obstacles) {
-            let twin = &mut self.entries[slot as usize].twin;
-            // A name is only ever taken twice in a damaged save.
-            while twin.is_none_or(|name| slots.contains_key(&name)) {
-                self.bodies.last_twin = self.bodies.last_twin.wrapping_add(1);
-                *twin = Some(self.bodies.last_twin);
+            let solver_id = &mut self.entries[slot as usize].solver_id;
+            // Two colliders share an id only in a damaged save, and the second gets a new one.
+            while solver_id.is_none_or(|id| slots.contains_key(&id)) {
+                self.bodies.last_solver_id = self.bodies.last_solver_id.wrapping_add(1);
+                *solver_id = Some(self.bodies.last_solver_id);
             }
-            slots.extend(twin.map(|name| (name, slot)));
+            slots.extend(solver_id.map(|id| (id, slot)));
         }
+
+        let id = |slot: u32| self.entries[slot as usize].solver_id.unwrap_or_default();
+        let near_seams: Vec<_> = (near_seams.into_iter())
+            .map(|NearSeams { collider, obstacles, strikers }| NearSeams {
+                collider: id(collider),
+                obstacles: obstacles.into_iter().map(id).collect(),
+                strikers,
+            })
+            .collect();
 
         let mut solver = self.bodies.solver.take().unwrap_or_default();
         let obstacles: Vec<_> = obstacles.iter().map(|&slot| self.part(slot)).collect();
-        let mut masses: Vec<_> = (dynamic.iter().zip(&shapes))
+        let mut bodies: Vec<_> = (dynamic.iter().zip(&shapes))
             .map(|(owner, slots)| {
                 let record = &self.bodies.records[owner];
                 let parts = slots.iter().map(|&slot| self.part(slot)).collect();
-                Mass { body: record.body, pose: pose_of(&record.transform), put: record.put, parts }
+                DynamicBody {
+                    body: record.body,
+                    pose: pose_of(&record.transform),
+                    moved_by_caller: record.moved_by_caller,
+                    parts,
+                }
             })
             .collect();
-        let hits = solver.step(&mut masses, &obstacles, inward(self.gravity()), dt);
-        let results: Vec<_> = masses.into_iter().map(|mass| (mass.body, mass.pose)).collect();
+        let hits = solver.step(&mut bodies, &obstacles, &near_seams, to_parry(self.gravity()), dt);
+        let results: Vec<_> =
+            bodies.into_iter().map(|dynamic| (dynamic.body, dynamic.pose)).collect();
         self.bodies.solver = Some(solver);
 
         let records =
             self.bodies.records.values_mut().filter(|it| it.body.kind == BodyKind::Dynamic);
         for (record, (body, pose)) in records.zip(results) {
-            (record.body, record.put) = (body, false);
+            (record.body, record.moved_by_caller) = (body, false);
             record.body.forget_pushes();
             if pose != pose_of(&record.transform) {
                 record.transform = with_pose(&record.transform, &pose);
@@ -118,39 +134,84 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// What the dynamic bodies could run into in this step, apart from each other, in order of id.
     /// The solver hears of nothing else, so a large level costs it nothing.
-    fn obstacles(&self, dynamic: &[Id], dt: f32) -> Vec<u32> {
-        let travel = |owner: &Id| {
-            let body = &self.bodies.records[owner].body;
-            (body.velocity + self.gravity() * (body.gravity_scale * dt)).norm().min(400.0) * dt
-        };
-        // A body at rest may be struck by the fastest.
+    fn obstacles(&self, dynamic: &[Id], dt: f32) -> (Vec<u32>, Vec<NearSeams<u32>>) {
+        let travel = |owner: &Id| self.travel(&self.bodies.records[owner].body, dt);
+        // A slow body may be struck by the fastest one in this step, and go twice as far as that.
         let knock = (dynamic.iter().map(travel).fold(0.0, f32::max) * 2.0).min(2.0);
-        let mut found = Vec::new();
+        let (mut found, mut near_seams, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
         for owner in dynamic {
             let turn = (self.bodies.records[owner].body.angular_velocity.norm() * dt).min(1.0);
             for &slot in self.slots_of(*owner) {
                 let bounds = &self.culls[slot as usize].bounds;
                 let swing = turn * bounds.half_extents().length();
                 let region = grown(bounds, SURROUNDINGS + travel(owner) + knock + swing);
-                found.extend(self.near(&region).filter(|&other| {
-                    dynamic.binary_search(&self.who(other).owner).is_err()
-                        && self.response(slot, other) == CollisionResponse::Block
-                }));
+                let first = found.len();
+                bodies.clear();
+                for other in self.near(&region) {
+                    if dynamic.binary_search(&self.who(other).owner).is_ok() {
+                        bodies.push(other);
+                    } else if self.response(slot, other) == CollisionResponse::Block {
+                        found.push(other);
+                    }
+                }
+                let reach = travel(owner) + swing;
+                near_seams.extend(self.near_seams(slot, reach, &found[first..], &bodies, dt));
             }
         }
         found.sort_unstable_by_key(|&slot| self.who(slot));
         found.dedup();
-        found
+        (found, near_seams)
+    }
+
+    /// How far `body` goes in `dt` seconds if it hits nothing.
+    fn travel(&self, body: &Body, dt: f32) -> f32 {
+        (body.velocity + self.gravity() * (body.gravity_scale * dt)).norm().min(400.0) * dt
+    }
+
+    /// Narrows the `obstacles` and `bodies` around `slot`, which moves up to `reach` metres by
+    /// itself, to those that could bring it to a seam.
+    fn near_seams(
+        &self,
+        slot: u32,
+        mut reach: f32,
+        obstacles: &[u32],
+        bodies: &[u32],
+        dt: f32,
+    ) -> Option<NearSeams<u32>> {
+        let is_mesh = |&other: &u32| self.solids[other as usize].whole().is_err();
+        let may_have_seams = |slots: &[u32]| slots.len() > 1 || slots.iter().any(is_mesh);
+        if !may_have_seams(obstacles) {
+            return None;
+        }
+        let is_within = |other: u32, distance| {
+            let bounds = grown(&self.culls[slot as usize].bounds, distance);
+            bounds.intersects(&self.culls[other as usize].bounds)
+        };
+        let mut strikers = Vec::new();
+        for &other in bodies {
+            let body = &self.bodies.records[&self.who(other).owner].body;
+            if body.velocity != Vec3::zeros()
+                && is_within(other, self.travel(body, dt))
+                && self.response(slot, other) == CollisionResponse::Block
+            {
+                strikers.push(to_parry(body.velocity));
+                reach = reach.max(2.0 * self.travel(body, dt));
+            }
+        }
+        let mut obstacles: Vec<_> =
+            obstacles.iter().copied().filter(|&other| is_within(other, reach)).collect();
+        obstacles.sort_unstable_by_key(|&other| self.who(other));
+        may_have_seams(&obstacles).then_some(NearSeams { collider: slot, obstacles, strikers })
     }
 
     fn part(&self, slot: u32) -> Part<'_> {
         let entry = &self.entries[slot as usize];
         let Body { friction, bounce, .. } = self.body(entry.who.owner).copied().unwrap_or_default();
         Part {
-            twin: entry.twin.unwrap_or_default(),
+            solver_id: entry.solver_id.unwrap_or_default(),
             solid: &self.solids[slot as usize],
             collider: &entry.collider,
-            stance: self.culls[slot as usize].stance,
+            summary: self.culls[slot as usize].summary,
             friction,
             bounce,
         }

@@ -6,10 +6,11 @@ use playhouse_math::{Quat, Transform, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Character;
+use super::descent::{Descent, GroundMotion, Outcome};
 use super::mover::{Ground, Mover, Obstacle};
 use crate::error::Fault;
-use crate::geometry::{Gap, in_range, inward, outward, pose_of};
-use crate::{ColliderId, CollisionError, CollisionResponse, CollisionWorld, limits};
+use crate::geometry::{Gap, from_parry, in_range, pose_of, to_parry};
+use crate::{ColliderId, ColliderShape, CollisionError, CollisionResponse, CollisionWorld, limits};
 
 /// Long moves are cut into parts of about this many seconds, so that jumps keep their arcs.
 const LONGEST_PART: f32 = 1.0 / 30.0;
@@ -21,14 +22,20 @@ const LONGEST_RIDE: f32 = 5.0;
 
 /// What a character stood on at the end of its last move, and where they both were.
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename(serialize = "Footing+descent"))]
 pub(crate) struct Footing<Id> {
     ground: Id,
     ground_transform: Transform,
     position: Vec3,
+    #[serde(default, skip_serializing_if = "Descent::is_none")]
+    descent: Descent,
 }
 
 impl<Id> Footing<Id> {
     pub fn check(&self) -> Result<(), Fault> {
+        if !self.descent.is_valid() {
+            return Err(Fault::Shape("its speed on its platform is out of range"));
+        }
         limits::transform(&self.ground_transform).and(limits::vector("position", self.position))
     }
 }
@@ -45,7 +52,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Call it once a frame, after platforms and doors have moved and before the update.
     ///
     /// The character is stopped by whatever that collider blocks with. From the first call, `id`
-    /// blocks bodies and other characters unless an answer says otherwise.
+    /// blocks bodies and other characters unless an answer says otherwise. A capsule collider that
+    /// had the character's size at the last move follows changes to its `radius` and `height`.
     ///
     /// # Errors
     /// `id` has no collider of its own or is a body, or a number is out of range.
@@ -55,6 +63,34 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         character: &mut Character,
         dt: f32,
     ) -> Result<Transform, CollisionError> {
+        let slot = self.check_move(id, character, dt)?;
+        let shape = ColliderShape::capsule(character.radius, character.height);
+        let entry = &self.entries[slot as usize];
+        let follows = entry.follows_character || entry.collider.shape == shape;
+        if follows && entry.collider.shape != shape {
+            self.insert(id, entry.collider.with_shape(shape), entry.transform)?;
+        }
+        self.entries[slot as usize].follows_character = follows;
+        Ok(self.drive(id, slot, character, dt))
+    }
+
+    /// As [`move_character`](Self::move_character), but the collider never changes size: for a
+    /// caller that keeps colliders up to date itself.
+    ///
+    /// # Errors
+    /// As [`move_character`](Self::move_character).
+    pub fn move_character_keeping_collider(
+        &mut self,
+        id: Id,
+        character: &mut Character,
+        dt: f32,
+    ) -> Result<Transform, CollisionError> {
+        let slot = self.check_move(id, character, dt)?;
+        Ok(self.drive(id, slot, character, dt))
+    }
+
+    /// The slot of the collider `id`, if it can be moved as `character`.
+    fn check_move(&self, id: Id, character: &Character, dt: f32) -> Result<u32, CollisionError> {
         let slot = self.slot(id).filter(|&slot| self.who(slot).owner == id);
         let slot = slot.ok_or_else(|| CollisionError::no_collider(id))?;
         character.check().and(limits::amount("dt", dt)).map_err(|it| it.of("character", id))?;
@@ -62,18 +98,24 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         if self.body(id).is_some() {
             return Err(CollisionError::body_and_character(id));
         }
+        Ok(slot)
+    }
+
+    fn drive(&mut self, id: Id, slot: u32, character: &mut Character, dt: f32) -> Transform {
         if !self.is_character(id) {
             self.characters.insert(id, None);
             self.role_changed(id);
         }
         let from = self.entries[slot as usize].transform;
         if dt < 1e-7 {
-            return Ok(from);
+            return from;
         }
 
         let mut to = from;
-        let mut position = inward(from.position);
-        let ride = self.ride(id, character, position);
+        let mut position = to_parry(from.position);
+        let mut ride = self.ride(id, character, position);
+        let mut descent = self.follow_ground_down(id, character, &mut ride, dt);
+        let fall_speed = -character.momentum.y;
         if let Some(ride) = &ride {
             self.with_mover(slot, character, &mut position, ride.motion.length(), |mover| {
                 mover.slide(ride.motion, Some(ride.slot));
@@ -90,15 +132,18 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         for _ in 0..parts as u32 {
             ground = self.move_part(slot, character, &mut position, dt / parts);
         }
-        character.velocity = outward((position - start) / dt);
-        if let Some(ride) = ride.filter(|_| ground.is_none()) {
+        character.velocity = from_parry((position - start) / dt);
+        if ground.is_none() {
             // It keeps the speed of the platform that it left, so a jump comes down on it again.
-            let speed = (ride.motion / dt).clamp_length_max(TERMINAL_SPEED);
-            character.momentum =
-                outward(in_range(inward(character.momentum) + speed.with_y(speed.y.max(0.0))));
+            if let Some(ride) = ride {
+                let speed = (ride.motion / dt).clamp_length_max(TERMINAL_SPEED);
+                let momentum = to_parry(character.momentum) + speed.with_y(speed.y.max(0.0));
+                character.momentum = from_parry(in_range(momentum));
+            }
+            character.gain_fall(descent.take().map_or(0.0, |it| it.speed()));
         }
 
-        to.position = outward(position);
+        to.position = from_parry(position);
         if to != from {
             self.carry(id, &from, &to);
         }
@@ -108,10 +153,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 ground: entry.who.collider,
                 ground_transform: entry.transform,
                 position: to.position,
+                descent: descent.map_or(Descent::landed_at(fall_speed), Descent::remembered),
             }
         });
         self.characters.insert(id, footing);
-        Ok(to)
+        to
     }
 
     /// The collider that the character `id` stood on after its last move.
@@ -134,12 +180,40 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         was
     }
 
+    /// Takes the downward part out of a `ride` that is faster than the character can fall, and
+    /// starts the fall. Otherwise returns how it is going down with its ground, if it has any.
+    fn follow_ground_down(
+        &self,
+        id: Id,
+        character: &mut Character,
+        ride: &mut Option<Ride>,
+        dt: f32,
+    ) -> Option<Descent> {
+        let footing = self.characters.get(&id)?.as_ref()?;
+        #[cfg(feature = "dynamics")]
+        let body = self.owner(footing.ground).and_then(|owner| self.bodies.descent(owner));
+        #[cfg(not(feature = "dynamics"))]
+        let body = None;
+        let drop = ride.as_ref().map_or(0.0, |ride| -ride.motion.y);
+        let gravity = (-self.gravity().y * character.gravity_scale).max(0.0);
+        let mut descent = footing.descent;
+        match descent.follow(GroundMotion { drop, body }, gravity, dt) {
+            Outcome::Carried => return Some(descent),
+            Outcome::Outrun => ride.iter_mut().for_each(|ride| ride.motion.y = 0.0),
+            Outcome::Teleported => *ride = None,
+        }
+        // While it counts as standing, it would snap down onto the ground that has left it.
+        character.ground_normal = None;
+        character.gain_fall(descent.speed());
+        None
+    }
+
     fn ride(&self, id: Id, character: &Character, position: Vector) -> Option<Ride> {
         let footing = self.characters.get(&id)?.as_ref()?;
         let slot = self.slot(footing.ground)?;
         let now = &self.entries[slot as usize].transform;
         if *now == footing.ground_transform
-            || position.distance(inward(footing.position)) > LONGEST_RIDE
+            || position.distance(to_parry(footing.position)) > LONGEST_RIDE
         {
             return None;
         }
@@ -165,8 +239,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         position: &mut Vector,
         dt: f32,
     ) -> Option<Ground> {
-        let mut momentum = inward(character.momentum);
-        let level = inward(character.walking) + momentum.with_y(0.0);
+        let mut momentum = to_parry(character.momentum);
+        let level = to_parry(character.walking) + momentum.with_y(0.0);
         let pulled = momentum.y + self.gravity().y * character.gravity_scale * dt;
         let pulled = pulled.clamp(momentum.y.min(-TERMINAL_SPEED), limits::HUGE);
         let rise = (momentum.y + pulled) / 2.0 * dt;
@@ -186,7 +260,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             });
 
         character.crushed = !clear;
-        character.ground_normal = ground.map(|ground| outward(ground.normal));
+        character.ground_normal = ground.map(|ground| from_parry(ground.normal));
         if ground.is_some() {
             (momentum, character.grace_left) = (Vector::ZERO, character.jump_grace);
         } else {
@@ -207,7 +281,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 );
             }
         }
-        character.momentum = outward(in_range(momentum));
+        character.momentum = from_parry(in_range(momentum));
         ground
     }
 
@@ -243,5 +317,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             self.report_hit(slot, other, gap);
         }
         (result, bumps)
+    }
+}
+
+impl Character {
+    /// Adds `speed`, in m/s, to how fast it falls.
+    fn gain_fall(&mut self, speed: f32) {
+        self.momentum.y = (self.momentum.y - speed).max(-limits::HUGE);
     }
 }

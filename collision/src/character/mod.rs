@@ -1,5 +1,6 @@
 //! A capsule that walks.
 
+mod descent;
 mod drive;
 mod mover;
 

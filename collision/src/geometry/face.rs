@@ -65,7 +65,7 @@ impl Convex<'_> {
 /// The gap from `small` at `pose` to `large` at the origin, if it is plainly across one face.
 pub(super) fn gap(small: &Convex<'_>, pose: &Pose, large: &Convex<'_>) -> Option<Gap> {
     let ends =
-        |up: Vector| small.with_support(|it| [-up, up].map(|way| it.support_point(pose, way)));
+        |up: Vector| small.with_support(|it| [-up, up].map(|side| it.support_point(pose, side)));
     // The centre of its bounds may lie outside it, and so on the other side of something thin.
     let [from, to] = ends(large.face_under(small.bounds(pose).center())?.0);
     let middle = from.midpoint(to);

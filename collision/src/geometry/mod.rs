@@ -5,6 +5,8 @@ mod boxes;
 mod face;
 mod gap;
 mod outline;
+#[cfg(feature = "dynamics")]
+mod plane;
 mod polytope;
 mod quickhull;
 mod ray;
@@ -18,16 +20,18 @@ use playhouse_math::nalgebra::Quaternion;
 use playhouse_math::{Quat, Transform, Vec3, vec3};
 
 pub(crate) use gap::{Gap, Impact, Piece};
+#[cfg(feature = "dynamics")]
+pub(crate) use plane::Plane;
 pub(crate) use polytope::Polytope;
 pub(crate) use solid::{Convex, Form, Solid, coarse};
 
 #[inline]
-pub(crate) fn inward(vector: Vec3) -> Vector {
+pub(crate) fn to_parry(vector: Vec3) -> Vector {
     Vector::new(vector.x, vector.y, vector.z)
 }
 
 #[inline]
-pub(crate) fn outward(vector: Vector) -> Vec3 {
+pub(crate) fn from_parry(vector: Vector) -> Vec3 {
     vec3(vector.x, vector.y, vector.z)
 }
 
@@ -36,7 +40,7 @@ pub(crate) fn outward(vector: Vector) -> Vec3 {
 pub(crate) fn pose_of(transform: &Transform) -> Pose {
     let q = transform.rotation.coords;
     Pose::from_parts(
-        inward(transform.position),
+        to_parry(transform.position),
         Rotation::from_xyzw(q.x, q.y, q.z, q.w).normalize(),
     )
 }
@@ -45,7 +49,7 @@ pub(crate) fn pose_of(transform: &Transform) -> Pose {
 pub(crate) fn with_pose(transform: &Transform, pose: &Pose) -> Transform {
     let q = pose.rotation.normalize();
     Transform {
-        position: outward(in_range(pose.translation)),
+        position: from_parry(in_range(pose.translation)),
         rotation: Quat::new_unchecked(Quaternion::new(q.w, q.x, q.y, q.z)),
         scale: transform.scale,
     }

@@ -7,7 +7,7 @@ use parry3d::math::{Matrix, Pose, Vector};
 use parry3d::shape::{TriMesh, Triangle};
 use playhouse_math::{Transform, Vec3};
 
-use super::{Piece, Polytope, grown, inward, pose_of};
+use super::{Piece, Polytope, grown, pose_of, to_parry};
 use crate::error::Fault;
 use crate::{ColliderShape, limits};
 
@@ -50,12 +50,12 @@ pub(crate) struct Solid {
 /// `scale` rounded to 16 bits. A scale read back from a turning matrix wavers in its last bits,
 /// and must not rebuild a mesh each time that it does.
 pub(crate) fn coarse(scale: Vec3) -> Vector {
-    inward(scale).map(|factor| f32::from_bits((factor.to_bits() + 0x80) & !0xff))
+    to_parry(scale).map(|factor| f32::from_bits((factor.to_bits() + 0x80) & !0xff))
 }
 
 impl Form {
     pub fn new(shape: &ColliderShape, scale: Vec3) -> Result<Self, Fault> {
-        let factors = inward(scale).abs();
+        let factors = to_parry(scale).abs();
         let scaled = |field, size, factor: f32| {
             limits::size("the scaled size", limits::size(field, size)? * factor)
         };
@@ -131,10 +131,10 @@ impl Solid {
     #[inline]
     pub fn place(offset: Vec3, transform: &Transform) -> Result<Pose, Fault> {
         let mut pose = pose_of(transform);
-        if inward(offset) != Vector::ZERO {
+        if to_parry(offset) != Vector::ZERO {
             let offset = offset.component_mul(&transform.scale);
             limits::vector("offset", offset)?;
-            pose.translation += pose.rotation * inward(offset);
+            pose.translation += pose.rotation * to_parry(offset);
         }
         Ok(pose)
     }

@@ -8,7 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
-use super::marks::Marks;
+use super::slot_set::SlotSet;
 use crate::geometry::{grown, stretched};
 
 /// A loose box has room for this many more moves like the last.
@@ -21,7 +21,7 @@ pub(crate) struct Broad {
     loose: Vec<Aabb>,
     pairs: Vec<[u32; 2]>,
     /// Slots whose entries in `pairs` are out of date.
-    stale: Marks,
+    stale: SlotSet,
     /// Leaves added since the tree was built.
     added: usize,
     /// Leaves changed since the tree was tidied.

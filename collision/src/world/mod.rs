@@ -1,11 +1,11 @@
 //! The set of colliders, and changes to it.
 
 mod broad;
-mod marks;
-mod placement;
 mod queries;
 mod save;
+mod slot_set;
 mod sweep;
+mod transforms;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,11 +17,11 @@ use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use self::broad::Broad;
-use self::marks::Marks;
+use self::slot_set::SlotSet;
 use self::update::Contacts;
 use crate::character::Footing;
-use crate::geometry::{Form, Solid, grown, outward};
-use crate::response::Stance;
+use crate::geometry::{Form, Solid, from_parry, grown};
+use crate::response::ResponseSummary;
 use crate::{Collider, ColliderRef, CollisionError, CollisionResponse, limits};
 
 /// A body or character that rests this near to what blocks it, in metres, still touches it.
@@ -51,7 +51,7 @@ pub struct CollisionWorld<Id> {
     pub(crate) culls: Vec<Cull>,
     broad: Broad,
     /// Slots that have changed since the last update.
-    dirty: Marks,
+    dirty: SlotSet,
     swept: BTreeSet<u32>,
     contacts: Contacts<Id>,
     pub(crate) characters: BTreeMap<Id, Option<Footing<Id>>>,
@@ -69,22 +69,29 @@ pub(crate) struct Entry<Id> {
     pub path_start: Option<Vec3>,
     /// Its place on the body or character that carries it, kept so that rounding cannot add up.
     pub mount: Option<Box<Transform>>,
-    /// Names its twin in the rigid-body solver. Cleared to have a new twin made.
-    pub twin: Option<u64>,
+    /// What the rigid-body solver knows it by. Clearing it makes the solver build it again.
+    #[serde(rename = "twin")]
+    pub solver_id: Option<u64>,
+    /// It is a capsule that takes the size of its character. A save shows this by its list of shapes.
+    #[serde(skip)]
+    pub follows_character: bool,
 }
 
-/// What rules out most pairs before their shapes are looked at.
+/// The little that is needed to rule out most pairs before their shapes are looked at.
 #[derive(Clone, Copy)]
 pub(crate) struct Cull {
     pub bounds: Aabb,
-    pub stance: Stance,
+    pub summary: ResponseSummary,
 }
 
 impl Cull {
     #[inline]
-    fn new(solid: &Solid, stance: Stance) -> Self {
+    fn new(solid: &Solid, summary: ResponseSummary) -> Self {
         let bounds = solid.safe_bounds();
-        Self { bounds: if stance.physical { grown(&bounds, RESTING_GAP) } else { bounds }, stance }
+        Self {
+            bounds: if summary.physical { grown(&bounds, RESTING_GAP) } else { bounds },
+            summary,
+        }
     }
 }
 
@@ -99,7 +106,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             solids: Vec::new(),
             culls: Vec::new(),
             broad: Broad::default(),
-            dirty: Marks::default(),
+            dirty: SlotSet::default(),
             swept: BTreeSet::new(),
             contacts: Contacts::default(),
             characters: BTreeMap::new(),
@@ -139,7 +146,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let solid = Solid::new(&collider.shape, collider.offset, &transform)
             .map_err(|fault| fault.of("collider", id))?;
         let old = self.slot(id).map(|slot| &self.entries[slot as usize]);
-        let here = outward(solid.pose.translation);
+        let here = from_parry(solid.pose.translation);
         let path_start = collider.swept.then(|| old.and_then(|old| old.path_start).unwrap_or(here));
         if old.is_some_and(|old| old.who != who) {
             self.remove(id);
@@ -147,13 +154,17 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         if id == owner && self.is_physical(owner) {
             self.move_owner(owner, &transform);
         }
-        self.store(Entry { who, transform, collider, path_start, mount: None, twin: None }, solid);
+        let (mount, solver_id, follows_character) = (None, None, false);
+        self.store(
+            Entry { who, transform, collider, path_start, mount, solver_id, follows_character },
+            solid,
+        );
         Ok(())
     }
 
     fn store(&mut self, entry: Entry<Id>, solid: Solid) {
         let (who, swept) = (entry.who, entry.collider.swept);
-        let cull = Cull::new(&solid, entry.collider.stance(self.is_physical(who.owner)));
+        let cull = Cull::new(&solid, entry.collider.summary(self.is_physical(who.owner)));
         let known = self.slot(who.collider);
         let slot = known.or_else(|| self.free.pop()).unwrap_or(self.entries.len() as u32);
         let index = slot as usize;
@@ -250,7 +261,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// The box around the collider `id`, in world space.
     pub fn bounds(&self, id: Id) -> Option<playhouse_math::Aabb> {
         let bounds = self.solids[self.slot(id)? as usize].bounds();
-        Some(playhouse_math::Aabb { min: outward(bounds.mins), max: outward(bounds.maxs) })
+        Some(playhouse_math::Aabb { min: from_parry(bounds.mins), max: from_parry(bounds.maxs) })
     }
 
     /// The acceleration of bodies, in m/s². Characters take only its Y.
@@ -302,7 +313,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             return CollisionResponse::Ignore;
         }
         let answers = || (&first.collider.answers, &second.collider.answers);
-        self.culls[a as usize].stance.with(self.culls[b as usize].stance, answers)
+        self.culls[a as usize].summary.with(self.culls[b as usize].summary, answers)
     }
 
     fn is_physical(&self, owner: Id) -> bool {
@@ -318,8 +329,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let physical = self.is_physical(owner);
         for &slot in self.owned.get(&owner).into_iter().flatten() {
             let entry = &mut self.entries[slot as usize];
-            (entry.mount, entry.twin) = (None, None);
-            let cull = Cull::new(&self.solids[slot as usize], entry.collider.stance(physical));
+            (entry.mount, entry.solver_id) = (None, None);
+            let cull = Cull::new(&self.solids[slot as usize], entry.collider.summary(physical));
             self.culls[slot as usize] = cull;
             self.broad.insert(slot, cull.bounds);
             self.dirty.add(slot);

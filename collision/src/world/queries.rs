@@ -9,13 +9,13 @@ use parry3d::partitioning::BvhNode;
 use playhouse_math::{Ray, Transform, Vec3};
 
 use super::{ColliderId, CollisionWorld};
-use crate::geometry::{Solid, inward, outward, stretched};
+use crate::geometry::{Solid, from_parry, stretched, to_parry};
 use crate::{CastHit, ColliderRef, ColliderShape, CollisionFilter, CollisionResponse, limits};
 
 /// The unit direction and the length of a cast, if they make sense.
 #[inline]
 fn heading(direction: Vec3, max_distance: f32) -> Option<(Vector, f32)> {
-    let direction = inward(direction);
+    let direction = to_parry(direction);
     let direction = (direction / direction.abs().max_element()).try_normalize()?;
     (max_distance >= 0.0).then(|| (direction, max_distance.min(8.0 * limits::HUGE)))
 }
@@ -66,7 +66,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     ) -> Option<CastHit<Id>> {
         limits::vector("origin", ray.origin).ok()?;
         let (direction, limit) = heading(ray.direction, max_distance)?;
-        let line = parry3d::query::Ray::new(inward(ray.origin), direction);
+        let line = parry3d::query::Ray::new(to_parry(ray.origin), direction);
         let best = Cell::new(None);
         let path = Path::new(&Aabb::new(line.origin, line.origin), direction);
         let test = |slot, _| Self::keep_nearer(&best, self.ray_hit(slot, &line, limit, filter)?);
@@ -86,7 +86,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         else {
             return Vec::new();
         };
-        let line = parry3d::query::Ray::new(inward(ray.origin), direction);
+        let line = parry3d::query::Ray::new(to_parry(ray.origin), direction);
         let path = Path::new(&Aabb::new(line.origin, line.origin), direction);
         let crossed = self.broad.tree().leaves(|node| path.reach(node) <= past(limit));
         let mut hits: Vec<_> =
@@ -150,7 +150,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         point: Vec3,
         filter: &CollisionFilter<'_, Id>,
     ) -> Vec<ColliderRef<Id>> {
-        let point = inward(point);
+        let point = to_parry(point);
         self.sorted(self.near(&Aabb::new(point, point)).filter(|&slot| {
             self.solids[slot as usize].contains(point) && self.passes(slot, filter)
         }))
@@ -168,9 +168,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// response that the collider can bring about.
     pub fn outlines(&self, mut line: impl FnMut(Vec3, Vec3, CollisionResponse)) {
         for slot in self.colliders().into_iter().filter_map(|who| self.slot(who.collider)) {
-            let physical = self.culls[slot as usize].stance.physical;
+            let physical = self.culls[slot as usize].summary.physical;
             let response = self.entries[slot as usize].collider.strongest_response(physical);
-            self.solids[slot as usize].outline(&mut |a, b| line(outward(a), outward(b), response));
+            self.solids[slot as usize]
+                .outline(&mut |a, b| line(from_parry(a), from_parry(b), response));
         }
     }
 
@@ -191,7 +192,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     #[inline]
     fn hit(&self, slot: u32, point: Vector, normal: Vector, distance: f32) -> CastHit<Id> {
         let ColliderRef { owner, collider } = self.who(slot);
-        CastHit { owner, collider, point: outward(point), normal: outward(normal), distance }
+        CastHit { owner, collider, point: from_parry(point), normal: from_parry(normal), distance }
     }
 
     fn nearer(a: &CastHit<Id>, b: &CastHit<Id>) -> std::cmp::Ordering {
@@ -209,13 +210,13 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     #[inline]
     fn stops_cast(&self, slot: u32, filter: &CollisionFilter<'_, Id>) -> bool {
-        (filter.hit_triggers || !self.culls[slot as usize].stance.trigger)
+        (filter.hit_triggers || !self.culls[slot as usize].summary.trigger)
             && self.passes(slot, filter)
     }
 
     #[inline]
     fn passes(&self, slot: u32, filter: &CollisionFilter<'_, Id>) -> bool {
         let entry = &self.entries[slot as usize];
-        filter.accepts(entry.who, self.culls[slot as usize].stance, &entry.collider)
+        filter.accepts(entry.who, self.culls[slot as usize].summary, &entry.collider)
     }
 }

@@ -35,7 +35,8 @@ struct Saved<Id> {
     #[serde(deserialize_with = "known_version")]
     version: u32,
     gravity: Vec3,
-    /// Each hull and mesh once, however many colliders have it.
+    /// Each hull and mesh once, however many colliders have it, and each capsule that follows the
+    /// size of its character.
     shapes: Vec<ColliderShape>,
     /// Each with the index of its shape in `shapes`, if that is where it is.
     colliders: Vec<(Entry<Id>, Option<u32>)>,
@@ -66,6 +67,12 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
                 let shape = std::mem::replace(shape, ColliderShape::Fitted(MeshFit::Exact));
                 *indices.entry(digest).or_insert_with(|| {
                     shapes.push(shape);
+                    shapes.len() as u32 - 1
+                })
+            });
+            let index = index.or_else(|| {
+                entry.follows_character.then(|| {
+                    shapes.push(entry.collider.shape.clone());
                     shapes.len() as u32 - 1
                 })
             });
@@ -114,6 +121,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             if let Some(index) = shape {
                 let shape = saved.shapes.get(index as usize).ok_or("a shape is missing")?;
                 entry.collider.shape = shape.clone();
+                entry.follows_character = matches!(shape, ColliderShape::Capsule { .. });
             }
             if world.slot(id).is_some() || entry.path_start.is_some() != entry.collider.swept {
                 return Err(format!("collider {id:?} contradicts itself").into());

@@ -7,7 +7,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use super::update::Touch;
 use super::{ColliderId, CollisionWorld};
 use crate::CollisionResponse;
-use crate::geometry::{Gap, inward, outward, stretched};
+use crate::geometry::{Gap, from_parry, stretched, to_parry};
 
 impl<Id: ColliderId> CollisionWorld<Id> {
     /// Adds what each swept collider met since the last update, up to the first thing that blocks
@@ -43,7 +43,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         found.extend(met.into_iter().map(|(_, _, touch)| touch));
 
         for slot in movers {
-            let here = outward(self.solids[slot as usize].pose.translation);
+            let here = from_parry(self.solids[slot as usize].pose.translation);
             self.entries[slot as usize].path_start = Some(here);
         }
     }
@@ -52,7 +52,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     fn path(&self, slot: u32) -> Vector {
         let start = self.entries[slot as usize].path_start;
         start.map_or(Vector::ZERO, |start| {
-            self.solids[slot as usize].pose.translation - inward(start)
+            self.solids[slot as usize].pose.translation - to_parry(start)
         })
     }
 

@@ -77,7 +77,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Has the next update report a hit from slot `a` to slot `b`, even if they part before it.
     pub(crate) fn report_hit(&mut self, a: u32, b: u32, gap: Gap) {
         let contact = self.touch([a, b], CollisionResponse::Block, gap).contact;
-        self.contacts.reported.insert(contact.key(), contact.manifold);
+        let Self { contacts: Contacts { reported, .. }, slots, .. } = self;
+        let is_new = reported.insert(contact.key(), contact.manifold).is_none();
+        // With no updates, as in a pause, hits on colliders that have gone would pile up.
+        if is_new && reported.len() >= 1024 && reported.len().is_power_of_two() {
+            reported.retain(|pair, _| pair.iter().all(|side| slots.contains_key(&side.collider)));
+        }
     }
 
     pub(super) fn touch(
@@ -160,7 +165,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         // Always from the same side, so that the bits do not depend on the slots.
         let [a, b] = if self.who(a) < self.who(b) { [a, b] } else { [b, a] };
-        let physical = [a, b].iter().any(|&slot| self.culls[slot as usize].stance.physical);
+        let physical = [a, b].iter().any(|&slot| self.culls[slot as usize].summary.physical);
         let limit =
             if physical && response == CollisionResponse::Block { RESTING_GAP } else { 0.0 };
         let gap = self.solids[a as usize].gap(&self.solids[b as usize], limit)?;

@@ -348,3 +348,33 @@ fn a_random_walk_among_clutter_never_ends_up_inside_anything_or_stuck() {
         assert!(travelled > 100.0, "seed {seed} travelled only {travelled} m");
     }
 }
+
+#[test]
+fn its_capsule_collider_follows_its_size_even_after_a_load() {
+    let mut walker = Walker::new(floored(), ORIGIN, 60.0);
+    walker.world.insert(ME, walker.me.collider().on_channel("player"), UP * LEGS).unwrap();
+    walker.walk([0.0; 2], 0.1, grounded);
+    for (radius, height) in [(0.3, 0.4), (0.5, 0.4), (0.2, 1.5)] {
+        walker.world = rmp_serde::from_slice(&rmp_serde::to_vec(&walker.world).unwrap()).unwrap();
+        (walker.me.radius, walker.me.height) = (radius, height);
+        walker.walk([0.0; 2], 1.0, |_| {});
+        assert_eq!(walker.world.collider(ME), Some(&walker.me.collider().on_channel("player")));
+        assert_near(walker.world.bounds(ME).unwrap().max.y, height + 2.0 * radius + 0.01, 0.005);
+    }
+}
+
+#[test]
+fn a_collider_of_another_size_or_shape_is_left_as_it_is() {
+    for collider in [Collider::capsule(0.4, 1.0), Collider::cuboid(0.6, 1.8, 0.6)] {
+        let mut walker = Walker::new(floored(), ORIGIN, 60.0);
+        walker.world.insert(ME, collider.clone(), UP * LEGS).unwrap();
+        walker.walk([0.0; 2], 0.1, grounded);
+        walker.me.height = 0.4;
+        walker.walk([0.0; 2], 0.1, |_| {});
+        assert_eq!(walker.world.collider(ME), Some(&collider));
+    }
+    let mut walker = Walker::new(floored(), ORIGIN, 60.0);
+    walker.me.height = 0.4;
+    walker.world.move_character_keeping_collider(ME, &mut walker.me, 0.1).unwrap();
+    assert_eq!(walker.world.collider(ME), Some(&Character::new().collider()));
+}

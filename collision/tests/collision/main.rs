@@ -7,7 +7,10 @@ mod brute_force;
 mod character;
 mod events;
 mod hulls;
+mod lifts;
 mod queries;
 mod saves;
 mod scenes;
+#[cfg(feature = "dynamics")]
+mod seams;
 mod shapes;

@@ -52,9 +52,10 @@ impl Collision {
 
     /// Whether the other object or its collider has `tag`, or had it when it was destroyed.
     pub fn other_is(&self, world: &World, tag: &str) -> bool {
-        let ledger = world.try_resource::<Physics>().map(|physics| &physics.ledger);
-        let is =
-            |entity| world.has_tag(entity, tag) || ledger.is_some_and(|it| it.had_tag(entity, tag));
+        let pending_ends = world.try_resource::<Physics>().map(|physics| &physics.pending_ends);
+        let is = |entity| {
+            world.has_tag(entity, tag) || pending_ends.is_some_and(|it| it.had_tag(entity, tag))
+        };
         tag == "*" || is(self.other) || is(self.other_collider)
     }
 }

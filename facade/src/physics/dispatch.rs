@@ -1,13 +1,14 @@
 //! Telling objects of their contacts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::PoisonError;
 
 use playhouse_collision::{CastHit, CollisionEvent, Contact};
 use playhouse_components::{Actor, EndReason, Entity, Event, Result, World};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate, Physics, with_mirror,
+    Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate, Physics, with_copy,
 };
 use crate::error::Failures;
 
@@ -22,21 +23,23 @@ pub struct Clicked {
 /// What keeps begins and ends paired while handlers destroy things.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Ledger {
+pub(super) struct PendingEnds {
     /// The tags of destroyed objects, until their contacts have ended.
-    departed: BTreeMap<Entity, Vec<String>>,
-    /// Pairs of colliders that lost a side before their begin was told, so that have no end.
-    untold: BTreeSet<[Entity; 2]>,
+    #[serde(rename = "departed")]
+    destroyed_tags: BTreeMap<Entity, Vec<String>>,
+    /// Pairs of colliders that lost a side before their begin was emitted, and so get no end.
+    #[serde(rename = "untold")]
+    unannounced: BTreeSet<[Entity; 2]>,
 }
 
-impl Ledger {
+impl PendingEnds {
     pub fn had_tag(&self, entity: Entity, tag: &str) -> bool {
-        self.departed.get(&entity).is_some_and(|tags| tags.iter().any(|it| it == tag))
+        self.destroyed_tags.get(&entity).is_some_and(|tags| tags.iter().any(|it| it == tag))
     }
 }
 
-fn ledger(world: &mut World) -> &mut Ledger {
-    &mut world.resource_or_default::<Physics>().ledger
+fn pending_ends(world: &mut World) -> &mut PendingEnds {
+    &mut world.resource_or_default::<Physics>().pending_ends
 }
 
 /// The end hook of whatever has a collider.
@@ -46,34 +49,47 @@ pub(super) fn remember_tags<T>(_: &mut T, me: &mut Actor, reason: EndReason) -> 
     }
     let (entity, world) = (me.id(), me.world_mut());
     let Ok(physics) = world.resource_mut::<Physics>() else { return Ok(()) };
-    let owner = physics.mirror_mut().collision.owner(entity);
+    let owner = physics.copy_mut().collision.owner(entity);
     for entity in owner.into_iter().chain(owner.map(|_| entity)) {
         if !world.is_alive(entity) && world.tags(entity).next().is_some() {
             let tags = world.tags(entity).map(str::to_owned).collect();
-            ledger(world).departed.insert(entity, tags);
+            pending_ends(world).destroyed_tags.insert(entity, tags);
         }
     }
     Ok(())
+}
+
+/// Drops the tags of destroyed objects that touched nothing. An update drops them all, but a pause
+/// has no updates. It waits for many, so that the cost is small and short pauses save the same bits.
+pub(super) fn forget_unneeded_tags(world: &mut World) {
+    const MANY: usize = 256;
+    let Physics { copy, pending_ends } = world.resource_or_default::<Physics>();
+    let contacts = copy.get_mut().unwrap_or_else(PoisonError::into_inner).collision.contacts();
+    // A contact names up to four entities.
+    if pending_ends.destroyed_tags.len() > MANY + 4 * contacts.len() {
+        let sides = contacts.flat_map(|contact| [contact.a, contact.b]);
+        let touching: BTreeSet<_> = sides.flat_map(|side| [side.owner, side.collider]).collect();
+        pending_ends.destroyed_tags.retain(|entity, _| touching.contains(entity));
+    }
 }
 
 /// Finds the contacts, and emits their events.
 pub(super) fn update(world: &mut World) -> Result {
     let repeats = world.has_listeners::<CollisionEvent<Entity>>();
     let updates = world.has_listeners::<CollisionUpdate>();
-    let (events, touching) = with_mirror(world, |_, mirror| {
+    let (events, touching) = with_copy(world, |_, copy| {
         // Hits come last, and a still level may have many that nobody asks for.
-        let events = mirror.collision.update();
+        let events = copy.collision.update();
         let events: Vec<_> =
             events.take_while(|it| repeats || !matches!(it, CollisionEvent::Hit(_))).collect();
-        let touching: Vec<_> =
-            mirror.collision.contacts().take_while(|_| updates).copied().collect();
+        let touching: Vec<_> = copy.collision.contacts().take_while(|_| updates).copied().collect();
         Ok((events, touching))
     })?;
     let mut failures = Failures::default();
-    tell_all(world, events, &mut failures);
+    emit_all(world, events, &mut failures);
     for contact in &touching {
-        if is_whole(world, contact) {
-            tell(world, contact, CollisionUpdate, &mut failures);
+        if both_alive(world, contact) {
+            emit_at_both_sides(world, contact, CollisionUpdate, &mut failures);
         }
     }
     failures.finish()
@@ -81,57 +97,57 @@ pub(super) fn update(world: &mut World) -> Result {
 
 /// Ends every contact.
 pub(super) fn end_all(world: &mut World) -> Result {
-    let events = with_mirror(world, |_, mirror| {
-        mirror.clear();
-        Ok(mirror.collision.update().collect())
+    let events = with_copy(world, |_, copy| {
+        copy.clear();
+        Ok(copy.collision.update().collect())
     })?;
     let mut failures = Failures::default();
-    tell_all(world, events, &mut failures);
-    *ledger(world) = Ledger::default();
+    emit_all(world, events, &mut failures);
+    *pending_ends(world) = PendingEnds::default();
     failures.finish()
 }
 
-fn tell_all(world: &mut World, events: Vec<CollisionEvent<Entity>>, failures: &mut Failures) {
-    let departed: Vec<_> = ledger(world).departed.keys().copied().collect();
+fn emit_all(world: &mut World, events: Vec<CollisionEvent<Entity>>, failures: &mut Failures) {
+    let destroyed: Vec<_> = pending_ends(world).destroyed_tags.keys().copied().collect();
     for event in events {
         let contact = event.contact();
         let pair = [contact.a.collider, contact.b.collider];
         match event {
             CollisionEvent::OverlapEnd(_) | CollisionEvent::HitEnd(_) => {
-                if ledger(world).untold.remove(&pair) {
+                if pending_ends(world).unannounced.remove(&pair) {
                     continue;
                 }
-                tell(world, contact, CollisionEnd, failures);
+                emit_at_both_sides(world, contact, CollisionEnd, failures);
             }
             CollisionEvent::OverlapBegin(_) | CollisionEvent::HitBegin(_) => {
-                if !is_whole(world, contact) {
-                    ledger(world).untold.insert(pair);
+                if !both_alive(world, contact) {
+                    pending_ends(world).unannounced.insert(pair);
                     continue;
                 }
-                tell(world, contact, CollisionBegin, failures);
+                emit_at_both_sides(world, contact, CollisionBegin, failures);
             }
-            _ if !is_whole(world, contact) => continue,
+            _ if !both_alive(world, contact) => continue,
             _ => {}
         }
         failures.note(world.emit(event));
     }
-    for entity in departed {
-        ledger(world).departed.remove(&entity);
+    for entity in destroyed {
+        pending_ends(world).destroyed_tags.remove(&entity);
     }
 }
 
-fn is_whole(world: &World, contact: &Contact<Entity>) -> bool {
+fn both_alive(world: &World, contact: &Contact<Entity>) -> bool {
     world.is_alive(contact.a.collider) && world.is_alive(contact.b.collider)
 }
 
-fn tell<E: Event>(
+fn emit_at_both_sides<E: Event>(
     world: &mut World,
     contact: &Contact<Entity>,
     event: fn(Collision) -> E,
     failures: &mut Failures,
 ) {
     for side in [contact.flipped(), *contact] {
-        failures.note(emit_at_both(
+        failures.note(emit_at_collider_and_owner(
             world,
             side.b.collider,
             side.b.owner,
@@ -140,7 +156,12 @@ fn tell<E: Event>(
     }
 }
 
-fn emit_at_both(world: &mut World, collider: Entity, owner: Entity, event: impl Event) -> Result {
+fn emit_at_collider_and_owner(
+    world: &mut World,
+    collider: Entity,
+    owner: Entity,
+    event: impl Event,
+) -> Result {
     let mut failures = Failures::default();
     if collider != owner {
         failures.note(world.emit_at(collider, event.clone()));
@@ -151,7 +172,7 @@ fn emit_at_both(world: &mut World, collider: Entity, owner: Entity, event: impl 
 
 pub(super) fn click(world: &mut World) -> Result {
     match world.has_listeners::<Clicked>().then(|| world.pick()).flatten() {
-        Some(hit) => emit_at_both(world, hit.collider, hit.owner, Clicked { hit }),
+        Some(hit) => emit_at_collider_and_owner(world, hit.collider, hit.owner, Clicked { hit }),
         None => Ok(()),
     }
 }

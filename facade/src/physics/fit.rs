@@ -5,19 +5,48 @@ use std::collections::BTreeMap;
 use playhouse_collision::{Collider, ColliderShape, MeshFit};
 use playhouse_components::{Entity, Error, Result, World};
 use playhouse_math::{Aabb, Vec3};
-use playhouse_render::{Geometry, Mesh, MeshData, Model, ModelInstance, Node, Topology};
+use playhouse_render::{
+    AssetId, AssetWatch, Geometry, Mesh, MeshData, Model, ModelInstance, Node, Topology,
+};
 
-/// How many shapes are kept for the next object that draws the same thing.
+/// How many shapes of primitives are kept for the next object that draws the same thing.
 const KEPT: usize = 512;
+/// As `KEPT`, for the vertices of custom meshes in all. Keeping a shape keeps its mesh in memory.
+const KEPT_VERTICES: usize = 1 << 18;
 
 /// A shape and its offset; `None` for something that has no triangles, such as a model still loading.
 type Fitted = Option<(ColliderShape, Vec3)>;
 
+/// Makes the shapes, and shares them between objects that draw the same thing.
 #[derive(Default)]
 pub(super) struct Fitter {
     meshes: Vec<(Geometry, MeshFit, Fitted)>,
-    models: Vec<(Model, u64, MeshFit, Fitted)>,
+    models: BTreeMap<AssetId, FittedModel>,
+    /// The model that each fitted collider follows.
+    model_of: BTreeMap<Entity, AssetId>,
     trees: BTreeMap<Entity, (MeshFit, Fitted)>,
+}
+
+/// The shapes of one model, which last for as long as the game holds the model.
+struct FittedModel {
+    watch: AssetWatch,
+    /// Held only while it has `users`, to see its reloads.
+    model: Option<Model>,
+    users: usize,
+    version: u64,
+    shapes: Vec<(MeshFit, Fitted)>,
+}
+
+impl FittedModel {
+    /// Drops shapes that are of an earlier version of `model`, and says whether they were.
+    fn forget_if_reloaded(&mut self) -> bool {
+        let version = self.model.as_ref().map_or(self.version, Model::version);
+        let reloaded = std::mem::replace(&mut self.version, version) != version;
+        if reloaded {
+            self.shapes.clear();
+        }
+        reloaded
+    }
 }
 
 impl Fitter {
@@ -32,7 +61,7 @@ impl Fitter {
         let fitted = if let Some(mesh) = world.try_get::<Mesh>(entity) {
             self.fit_mesh(&mesh.geometry, fit)?
         } else if let Some(instance) = world.try_get::<ModelInstance>(entity) {
-            self.fit_model(&instance.model, fit)?
+            self.fit_model(entity, &instance.model, fit)?
         } else if let Some(tree) = world.try_get::<Node>(entity) {
             self.fit_tree(entity, tree, fit)?
         } else {
@@ -46,9 +75,23 @@ impl Fitter {
 
     /// Drops the shapes of models whose files have been loaded again, and says if there were any.
     pub fn forget_reloaded(&mut self) -> bool {
-        let before = self.models.len();
-        self.models.retain(|(model, version, ..)| model.version() == *version);
-        self.models.len() != before
+        self.models.values_mut().fold(false, |any, model| model.forget_if_reloaded() | any)
+    }
+
+    /// Lets go of the model that `entity` was fitted to, if any.
+    pub fn release(&mut self, entity: Entity) {
+        if let Some(fitted) = self.model_of.remove(&entity).and_then(|id| self.models.get_mut(&id))
+        {
+            fitted.users -= 1;
+            if fitted.users == 0 {
+                fitted.model = None;
+            }
+        }
+    }
+
+    /// Drops the shapes of models that nothing holds any more.
+    pub fn drop_unused(&mut self) {
+        self.models.retain(|_, model| model.watch.is_alive());
     }
 
     /// Drops the shape of a tree that has changed or gone.
@@ -96,22 +139,39 @@ impl Fitter {
             return Ok(fitted.clone());
         }
         let fitted = fit_triangles(&geometry.to_mesh_data(), fit)?;
-        if self.meshes.len() == KEPT {
-            self.meshes.remove(0);
+        let vertices = |geometry: &Geometry| match geometry {
+            Geometry::Custom(mesh) => mesh.positions.len(),
+            _ => 0,
+        };
+        let mut kept_vertices: usize = self.meshes.iter().map(|it| vertices(&it.0)).sum();
+        while self.meshes.len() == KEPT || kept_vertices > KEPT_VERTICES {
+            kept_vertices -= vertices(&self.meshes.remove(0).0);
         }
         self.meshes.push((geometry.clone(), fit, fitted.clone()));
         Ok(fitted)
     }
 
     /// A model is fitted at rest, whatever its instance is playing.
-    fn fit_model(&mut self, model: &Model, fit: MeshFit) -> Result<Fitted> {
-        if let Some((.., fitted)) =
-            self.models.iter().find(|it| it.2 == fit && it.0.id() == model.id())
-        {
+    fn fit_model(&mut self, entity: Entity, model: &Model, fit: MeshFit) -> Result<Fitted> {
+        self.release(entity);
+        self.model_of.insert(entity, model.id());
+        let known = self.models.entry(model.id()).or_insert_with(|| FittedModel {
+            watch: model.watch(),
+            model: None,
+            users: 0,
+            version: model.version(),
+            shapes: Vec::new(),
+        });
+        known.users += 1;
+        if known.model.is_none() {
+            known.model = Some(model.clone());
+            known.forget_if_reloaded();
+        }
+        if let Some((_, fitted)) = known.shapes.iter().find(|it| it.0 == fit) {
             return Ok(fitted.clone());
         }
         let fitted = fit_triangles(&ModelInstance::new(model).triangles(), fit)?;
-        self.models.push((model.clone(), model.version(), fit, fitted.clone()));
+        known.shapes.push((fit, fitted.clone()));
         Ok(fitted)
     }
 }

@@ -1,15 +1,15 @@
 //! Colliders, characters and bodies as components.
 //!
-//! The components are the truth. A collision world mirrors them, and is brought up to date before
-//! anything reads it, so a query never sees an old position.
+//! The components are the truth. A collision world holds a copy of them, which is brought up to
+//! date before anything reads it, so a query never sees an old position.
 
 mod collision;
 mod dispatch;
 mod drawing;
 mod fit;
-mod mirror;
 mod motion;
 mod queries;
+mod sync;
 
 use std::ops::Deref;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
@@ -30,26 +30,28 @@ pub(crate) use self::motion::put;
 #[cfg(feature = "dynamics")]
 pub(crate) use self::motion::step;
 pub use self::queries::CollisionExt;
-use self::{dispatch::Ledger, mirror::Mirror};
+use self::{dispatch::PendingEnds, sync::PhysicsCopy};
 use crate::GameExt;
 use crate::error::Failures;
 
-/// The resource. Queries have only `&World`, so the mirror catches up behind a lock.
+/// The saved resource. Queries have only `&World`, so the copy catches up behind a lock.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Physics {
-    mirror: RwLock<Mirror>,
-    ledger: Ledger,
+    #[serde(rename = "mirror")]
+    copy: RwLock<PhysicsCopy>,
+    #[serde(rename = "ledger")]
+    pending_ends: PendingEnds,
 }
 
 impl Physics {
-    fn mirror_mut(&mut self) -> &mut Mirror {
-        self.mirror.get_mut().unwrap_or_else(PoisonError::into_inner)
+    fn copy_mut(&mut self) -> &mut PhysicsCopy {
+        self.copy.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// The collision world as the components are now.
-struct Current<'w>(RwLockReadGuard<'w, Mirror>);
+struct Current<'w>(RwLockReadGuard<'w, PhysicsCopy>);
 
 impl Deref for Current<'_> {
     type Target = CollisionWorld<Entity>;
@@ -61,24 +63,24 @@ impl Deref for Current<'_> {
 
 /// `None` in a world that no engine made.
 fn current(world: &World) -> Option<Current<'_>> {
-    let lock = &world.try_resource::<Physics>()?.mirror;
+    let lock = &world.try_resource::<Physics>()?.copy;
     // Whoever else holds the lock has borrowed this same world, and so has caught up or is doing
     // so. Never waiting to write is what lets a query's filter run a query of its own.
-    if let Ok(mut mirror) = lock.try_write() {
-        mirror.catch_up(world);
+    if let Ok(mut copy) = lock.try_write() {
+        copy.catch_up(world);
     }
     Some(Current(lock.read().unwrap_or_else(PoisonError::into_inner)))
 }
 
-/// Runs `work` on the world and an up-to-date mirror. It must run none of the game's code.
-fn with_mirror<T>(
+/// Runs `work` on the world and an up-to-date copy. It must run none of the game's code.
+fn with_copy<T>(
     world: &mut World,
-    work: impl FnOnce(&mut World, &mut Mirror) -> Result<T>,
+    work: impl FnOnce(&mut World, &mut PhysicsCopy) -> Result<T>,
 ) -> Result<T> {
     world.with_resource(|world, physics: &mut Physics| {
-        let mirror = physics.mirror_mut();
-        mirror.catch_up(world);
-        work(world, mirror)
+        let copy = physics.copy_mut();
+        copy.catch_up(world);
+        work(world, copy)
     })
 }
 
@@ -103,8 +105,10 @@ pub(crate) fn install(world: &mut World) -> Result {
 /// Moves the characters, finds the contacts and tells the objects. In a pause, contacts wait.
 pub(crate) fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
-    failures.note(with_mirror(world, |world, mirror| motion::move_characters(world, mirror, dt)));
-    if !world.is_game_paused() {
+    failures.note(with_copy(world, |world, copy| motion::move_characters(world, copy, dt)));
+    if world.is_game_paused() {
+        dispatch::forget_unneeded_tags(world);
+    } else {
         failures.note(dispatch::update(world));
     }
     if world.input().pressed(crate::PointerButton::Primary) {
@@ -113,13 +117,13 @@ pub(crate) fn update(world: &mut World, dt: f32) -> Result {
     failures.finish()
 }
 
-/// Catches up, so that no later query changes what is saved, and reports the components that
-/// could not be mirrored.
+/// Ends a frame: updates the copy, so that no later query changes what is saved, and reports the
+/// components that the collision world refused.
 pub(crate) fn settle(world: &mut World) -> Result {
-    with_mirror(world, |_, mirror| std::mem::take(&mut mirror.failures).finish())
+    with_copy(world, |_, copy| std::mem::take(&mut copy.failures).finish())
 }
 
-/// Takes in what was changed between frames, as any query or picture would.
+/// Copies what was changed between frames, as any query or picture would.
 pub(crate) fn catch_up(world: &World) {
     drop(current(world));
 }

@@ -4,9 +4,9 @@
 use playhouse_collision::Body;
 use playhouse_collision::Character;
 use playhouse_components::{Active, Context, Enabled, Entity, Result, World};
-use playhouse_math::{MatrixExt, ORIGIN, Transform};
+use playhouse_math::{BACK, Mat4, MatrixExt, ORIGIN, Quat, Transform, UP, Vec3, look_rotation};
 
-use super::mirror::Mirror;
+use super::sync::PhysicsCopy;
 use crate::error::Failures;
 use crate::motion::travel;
 
@@ -19,7 +19,7 @@ pub(crate) fn put(world: &mut World, entity: Entity, place: &Transform) -> Resul
     if let Some(parent) = travel::above(world, entity) {
         let Some(inverse) = world.world_matrix(parent)?.try_inverse() else { return Ok(()) };
         position = inverse.apply_to_point(position);
-        rotation = world.world_transform(parent)?.rotation.inverse() * rotation;
+        rotation = local_rotation(world, entity, parent, rotation)?;
     }
     let old = world.transform(entity)?;
     if (old.position, old.rotation) != (position, rotation) {
@@ -28,7 +28,44 @@ pub(crate) fn put(world: &mut World, entity: Entity, place: &Transform) -> Resul
     Ok(())
 }
 
-pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -> Result {
+/// The rotation that `entity` needs, under `parent`, for its world rotation to be `wanted`.
+fn local_rotation(world: &World, entity: Entity, parent: Entity, wanted: Quat) -> Result<Quat> {
+    let simple = world.world_transform(parent)?.rotation.inverse() * wanted;
+    let scale = world.transform(entity)?.scale;
+    let exact = if world.owner(entity).is_none() {
+        rotation_through(&world.world_matrix(parent)?, scale, wanted)
+    } else if let Some(above) = travel::above(world, parent) {
+        // An attachment turns with its owner, and the owner's scale is applied along with its own.
+        let owner = world.transform(parent)?;
+        let scale = owner.scale.component_mul(&scale);
+        rotation_through(&world.world_matrix(above)?, scale, wanted)
+            .map(|together| owner.rotation.inverse() * together)
+    } else {
+        None
+    };
+    // Where nothing is mirrored or stretched the two agree, and replays have the simple one's bits.
+    Ok(exact.filter(|exact| !same_rotation(exact, &simple, 5e-5)).unwrap_or(simple))
+}
+
+/// The rotation that, with `scale`, comes out of the matrix `parent` as `wanted`.
+///
+/// A world rotation is read from where a matrix takes the Z axis and then the Y axis, so this
+/// takes those two back through the matrix. That holds for mirrors and uneven scales alike.
+fn rotation_through(parent: &Mat4, scale: Vec3, wanted: Quat) -> Option<Quat> {
+    let inverse = parent.try_inverse()?;
+    let local = |axis: Vec3, factor: f32| {
+        (inverse.apply_to_vector(wanted * axis) * factor.signum()).try_normalize(0.0)
+    };
+    let rotation = look_rotation(-local(BACK, scale.z)?, local(UP, scale.y)?);
+    rotation.coords.iter().all(|it| it.is_finite()).then_some(rotation)
+}
+
+/// Whether no part of two quaternions differs by more than `tolerance`, whatever their signs.
+pub(super) fn same_rotation(a: &Quat, b: &Quat, tolerance: f32) -> bool {
+    (a.coords - b.coords).amax().min((a.coords + b.coords).amax()) <= tolerance
+}
+
+pub(super) fn move_characters(world: &mut World, copy: &mut PhysicsCopy, dt: f32) -> Result {
     let walkers =
         world.query_ref::<(Entity, &Character)>().filter::<(Active, Enabled<Character>)>();
     let walkers: Vec<_> =
@@ -38,14 +75,18 @@ pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -
     }
     let mut failures = Failures::default();
     for (entity, before) in walkers {
-        // One with no twin has been shrunk to nothing, or was reported when it was refused.
-        let Some(from) = mirror.collision.transform(entity) else { continue };
+        // One that the collision world lacks is scaled to nothing, or was refused with an error.
+        let Some(from) = copy.collision.transform(entity) else { continue };
         let mut character = before;
-        match mirror.collision.move_character(entity, &mut character, dt.min(LONGEST_MOVE)) {
+        match copy.collision.move_character_keeping_collider(
+            entity,
+            &mut character,
+            dt.min(LONGEST_MOVE),
+        ) {
             Ok(to) if to == from => {}
             Ok(to) => put(world, entity, &to)?,
             Err(error) => {
-                // A bad velocity is reported once.
+                // Stopping it keeps a bad velocity from failing every later frame too.
                 character.walk(ORIGIN);
                 failures.note(Err(error).with_context(|| world.describe(entity)));
             }
@@ -54,16 +95,16 @@ pub(super) fn move_characters(world: &mut World, mirror: &mut Mirror, dt: f32) -
             *world.get_mut(entity)? = character;
         }
     }
-    // Characters push bodies.
+    // Bodies that the characters pushed have new velocities.
     #[cfg(feature = "dynamics")]
-    failures.note(copy_bodies(world, mirror));
+    failures.note(copy_bodies(world, copy));
     failures.finish()
 }
 
-/// Brings the `Body` components up to date with their twins.
+/// Brings the `Body` components up to date with the collision world.
 #[cfg(feature = "dynamics")]
-fn copy_bodies(world: &mut World, mirror: &Mirror) -> Result {
-    for (entity, body) in mirror.collision.bodies() {
+fn copy_bodies(world: &mut World, copy: &PhysicsCopy) -> Result {
+    for (entity, body) in copy.collision.bodies() {
         if !world.is_paused(entity) && world.try_get(entity).is_some_and(|old: &Body| old != body) {
             *world.get_mut(entity)? = *body;
         }
@@ -74,10 +115,10 @@ fn copy_bodies(world: &mut World, mirror: &Mirror) -> Result {
 /// Advances the bodies by one fixed step.
 #[cfg(feature = "dynamics")]
 pub(crate) fn step(world: &mut World, dt: f32) -> Result {
-    super::with_mirror(world, |world, mirror| {
-        mirror.collision.step(dt)?;
-        copy_bodies(world, mirror)?;
-        let collision = &mirror.collision;
+    super::with_copy(world, |world, copy| {
+        copy.collision.step(dt)?;
+        copy_bodies(world, copy)?;
+        let collision = &copy.collision;
         let mut moved = Vec::new();
         for (entity, _) in collision.bodies().filter(|&(entity, _)| !world.is_paused(entity)) {
             let place = collision.transform(entity);

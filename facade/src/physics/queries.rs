@@ -5,7 +5,7 @@ use playhouse_components::{Entity, Result};
 use playhouse_math::{Aabb, Ray, Transform, Vec3, VectorExt};
 use playhouse_render::{Mesh, ModelInstance, Node};
 
-use super::{Collision, current, drawing, motion, with_mirror};
+use super::{Collision, current, drawing, motion, with_copy};
 use crate::GameExt;
 use crate::game::sealed::InWorld;
 
@@ -125,16 +125,16 @@ pub trait CollisionExt: InWorld {
             let (who, to) = (self.game().describe(object), position.as_slice());
             return Err(format!("cannot teleport {who} to {to:?}; use finite numbers").into());
         }
-        with_mirror(self.game_mut(), |world, mirror| {
-            if let Some(twin) = mirror.collision.transform(object) {
-                mirror.collision.teleport(object, Transform { position, ..twin })?;
+        with_copy(self.game_mut(), |world, copy| {
+            if let Some(copied) = copy.collision.transform(object) {
+                copy.collision.teleport(object, Transform { position, ..copied })?;
             }
             let place = Transform { position, ..world.world_transform(object)? };
             motion::put(world, object, &place)?;
-            mirror.catch_up(world);
+            copy.catch_up(world);
             for part in world.descendants(object) {
-                if let Some(twin) = mirror.collision.transform(part) {
-                    mirror.collision.teleport(part, twin)?;
+                if let Some(copied) = copy.collision.transform(part) {
+                    copy.collision.teleport(part, copied)?;
                 }
             }
             Ok(())
@@ -161,7 +161,7 @@ pub trait CollisionExt: InWorld {
     /// # Errors
     /// If it is not finite.
     fn set_gravity(&mut self, gravity: Vec3) -> Result {
-        with_mirror(self.game_mut(), |_, mirror| Ok(mirror.collision.set_gravity(gravity)?))
+        with_copy(self.game_mut(), |_, copy| Ok(copy.collision.set_gravity(gravity)?))
     }
 }
 

@@ -5,7 +5,7 @@ use playhouse_math::Transform;
 
 use super::{ColliderId, CollisionWorld, Cull};
 use crate::error::Fault;
-use crate::geometry::{Form, Solid, coarse, outward, pose_of, with_pose};
+use crate::geometry::{Form, Solid, coarse, from_parry, pose_of, with_pose};
 use crate::{CollisionError, limits};
 
 impl<Id: ColliderId> CollisionWorld<Id> {
@@ -39,10 +39,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             self.solids[index].form =
                 Form::new(&entry.collider.shape, transform.scale).map_err(about)?;
             if coarse(old.scale) != coarse(transform.scale) {
-                self.entries[index].twin = None;
+                self.entries[index].solver_id = None;
             }
         }
-        if self.culls[index].stance.physical {
+        if self.culls[index].summary.physical {
             self.entries[index].mount = None;
             if is_owner {
                 self.move_owner(id, transform);
@@ -66,7 +66,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let carried = self.owned.get(&id).filter(|_| self.is_physical(id));
         for slot in carried.into_iter().flatten().copied().chain(self.slot(id)) {
             if let Some(start) = &mut self.entries[slot as usize].path_start {
-                *start = outward(self.solids[slot as usize].pose.translation);
+                *start = from_parry(self.solids[slot as usize].pose.translation);
             }
         }
         if let Some(footing) = self.characters.get_mut(&id) {
@@ -80,7 +80,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let (solid, cull) = (&mut self.solids[slot as usize], &mut self.culls[slot as usize]);
         let motion = pose.translation - solid.pose.translation;
         solid.pose = pose;
-        *cull = Cull::new(solid, cull.stance);
+        *cull = Cull::new(solid, cull.summary);
         self.entries[slot as usize].transform = *transform;
         self.broad.moved(slot, &cull.bounds, motion);
         self.dirty.add(slot);
@@ -90,7 +90,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     pub(super) fn move_owner(&mut self, owner: Id, to: &Transform) {
         let from = self.transform(owner);
         #[cfg(feature = "dynamics")]
-        self.bodies.put(owner, to);
+        self.bodies.set_transform(owner, to);
         if let Some(from) = from.filter(|from| from != to) {
             self.carry(owner, &from, &Transform { scale: from.scale, ..*to });
         }

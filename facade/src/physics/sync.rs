@@ -1,7 +1,7 @@
 //! Keeping a collision world equal to the components.
 //!
-//! Watchers only say where to look. What is done there depends on the components and the collision
-//! world alone, so a loaded game, whose watchers report everything, changes nothing.
+//! Watchers list the entities that may have changed. After a load they list every entity, so
+//! copying one that has not changed must leave the collision world exactly as it is.
 
 use std::borrow::Cow;
 
@@ -16,25 +16,26 @@ use playhouse_render::{Mesh, ModelInstance, Node};
 use serde::{Deserialize, Serialize};
 
 use super::fit::Fitter;
+use super::motion::same_rotation;
 use crate::error::Failures;
 use crate::motion::travel::{above, lineage};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Mirror {
+pub(super) struct PhysicsCopy {
     pub collision: CollisionWorld<Entity>,
     #[serde(skip)]
     pub failures: Failures,
     #[serde(skip)]
-    watch: Box<Watch>,
+    watchers: Box<Watchers>,
     #[serde(skip)]
     fitter: Fitter,
 }
 
 #[derive(Default)]
-struct Watch {
+struct Watchers {
     started: bool,
-    /// Something was mirrored when the watchers were last polled.
+    /// There was a collider, character or body when the watchers were last polled.
     busy: bool,
     matrices: WorldMatrices,
     colliders: Watcher<Collider>,
@@ -44,12 +45,13 @@ struct Watch {
     meshes: Watcher<Mesh>,
     models: Watcher<ModelInstance>,
     trees: Watcher<Node>,
-    suspects: Vec<Entity>,
-    /// Each suspect after whether it hangs from another, with its owner.
+    /// The entities whose copies may be out of date.
+    changed: Vec<Entity>,
+    /// For each of those: whether it is part of another object, itself, and that object.
     queue: Vec<(bool, Entity, Entity)>,
 }
 
-fn subject<T>(change: &Change<'_, T>) -> Entity {
+fn changed_entity<T>(change: &Change<'_, T>) -> Entity {
     let (Change::Added(entity, _) | Change::Changed(entity, _) | Change::Removed(entity)) = change;
     *entity
 }
@@ -82,32 +84,39 @@ fn place_of(world: &World, entity: Entity) -> Option<Transform> {
 
 /// Whether two places differ by no more than the rounding of a trip through a parent's matrix.
 fn nearly_equal(a: &Transform, b: &Transform) -> bool {
-    let (p, q) = (a.rotation.coords, b.rotation.coords);
     (a.position - b.position).amax() <= 1e-4 + 2e-6 * a.position.amax()
-        && (p - q).amax().min((p + q).amax()) <= 1e-5
+        && same_rotation(&a.rotation, &b.rotation, 1e-5)
         && (a.scale - b.scale).amax() <= 1e-4 * a.scale.amax()
 }
 
-impl Watch {
-    /// Lists the entities whose twins may be out of date.
-    fn poll(&mut self, world: &World, fitter: &mut Fitter) {
-        let suspects = &mut self.suspects;
-        self.colliders.poll(world, |change| suspects.push(subject(&change)));
-        self.characters.poll(world, |change| suspects.push(subject(&change)));
-        #[cfg(feature = "dynamics")]
-        self.bodies.poll(world, |change| suspects.push(subject(&change)));
+/// Whether a child has left the position of its copy. A difference that is only the rounding of its
+/// parent's matrix does not count, unless it has been turned too.
+fn has_moved(copied: &Transform, place: &Transform) -> bool {
+    let distance = (copied.position - place.position).amax();
+    let turned = !same_rotation(&copied.rotation, &place.rotation, 1e-5);
+    distance > if turned { 0.0 } else { 1e-5 + 2e-6 * copied.position.amax() }
+}
 
-        let mut drawn = |entity| suspects.extend(is_fitted(world, entity).then_some(entity));
-        self.meshes.poll(world, |change| drawn(subject(&change)));
-        self.models.poll(world, |change| drawn(subject(&change)));
+impl Watchers {
+    /// Lists the entities whose copies may be out of date.
+    fn poll(&mut self, world: &World, fitter: &mut Fitter) {
+        let changed = &mut self.changed;
+        self.colliders.poll(world, |change| changed.push(changed_entity(&change)));
+        self.characters.poll(world, |change| changed.push(changed_entity(&change)));
+        #[cfg(feature = "dynamics")]
+        self.bodies.poll(world, |change| changed.push(changed_entity(&change)));
+
+        let mut drawn = |entity| changed.extend(is_fitted(world, entity).then_some(entity));
+        self.meshes.poll(world, |change| drawn(changed_entity(&change)));
+        self.models.poll(world, |change| drawn(changed_entity(&change)));
         self.trees.poll(world, |change| {
-            fitter.forget_tree(subject(&change));
-            drawn(subject(&change));
+            fitter.forget_tree(changed_entity(&change));
+            drawn(changed_entity(&change));
         });
 
         self.matrices.update(world);
         let moved = self.matrices.changed().iter();
-        suspects.extend(
+        changed.extend(
             moved.filter(|&&entity| world.has::<Collider>(entity) || carries(world, entity)),
         );
     }
@@ -117,57 +126,63 @@ fn is_fitted(world: &World, entity: Entity) -> bool {
     world.try_get::<Collider>(entity).is_some_and(|it| matches!(it.shape, ColliderShape::Fitted(_)))
 }
 
-impl Mirror {
+impl PhysicsCopy {
     pub fn catch_up(&mut self, world: &World) {
         let busy = world.count::<Collider>() + world.count::<Character>() > 0;
         #[cfg(feature = "dynamics")]
         let busy = busy || world.count::<Body>() > 0;
-        if !std::mem::replace(&mut self.watch.started, true) {
-            // A loaded mirror may hold things that went just before the save.
-            self.watch.suspects.extend(self.collision.colliders().iter().map(|it| it.collider));
+        let is_first = !std::mem::replace(&mut self.watchers.started, true);
+        if is_first {
+            // A loaded copy may hold objects that were destroyed just before the save.
+            self.watchers.changed.extend(self.collision.colliders().iter().map(|it| it.collider));
             #[cfg(feature = "dynamics")]
-            self.watch.suspects.extend(self.collision.bodies().map(|(entity, _)| entity));
-        } else if !busy && !self.watch.busy {
+            self.watchers.changed.extend(self.collision.bodies().map(|(entity, _)| entity));
+        } else if !busy && !self.watchers.busy {
             return;
         }
-        self.watch.busy = busy;
+        self.watchers.busy = busy;
         if self.fitter.forget_reloaded() {
             let models = world.query_ref::<(Entity, &ModelInstance)>().into_iter().map(|it| it.0);
-            self.watch.suspects.extend(models.filter(|&entity| is_fitted(world, entity)));
+            self.watchers.changed.extend(models.filter(|&entity| is_fitted(world, entity)));
         }
-        self.watch.poll(world, &mut self.fitter);
+        self.watchers.poll(world, &mut self.fitter);
 
-        let (mut suspects, mut queue) =
-            (std::mem::take(&mut self.watch.suspects), std::mem::take(&mut self.watch.queue));
-        suspects.sort_unstable();
-        suspects.dedup();
-        for nth in 0..suspects.len() {
-            let entity = suspects[nth];
+        let (mut changed, mut queue) =
+            (std::mem::take(&mut self.watchers.changed), std::mem::take(&mut self.watchers.queue));
+        changed.sort_unstable();
+        changed.dedup();
+        for nth in 0..changed.len() {
+            let entity = changed[nth];
             if self.is_carrier(entity) != carries(world, entity) {
-                suspects.extend(world.descendants(entity));
+                changed.extend(world.descendants(entity));
             }
-            self.match_role(world, entity);
+            #[cfg(feature = "dynamics")]
+            if is_first && self.has_paused_copy(world, entity) {
+                continue;
+            }
+            self.copy_body_or_character(world, entity);
         }
-        // A carrier takes its colliders along, so theirs must be the last word.
-        queue.extend(suspects.drain(..).map(|entity| {
+        // Moving a body or character moves its other colliders too, so those are placed after it.
+        queue.extend(changed.drain(..).map(|entity| {
             let owner = owner_of(world, entity);
             (owner != entity, entity, owner)
         }));
         queue.sort_unstable();
         queue.dedup();
         for (_, entity, owner) in queue.drain(..) {
-            if let Err(error) = self.match_collider(world, entity, owner) {
+            if let Err(error) = self.copy_collider(world, entity, owner) {
                 self.collision.remove(entity);
                 self.failures.note(Err(error).with_context(|| world.describe(entity)));
             }
         }
-        (self.watch.suspects, self.watch.queue) = (suspects, queue);
+        (self.watchers.changed, self.watchers.queue) = (changed, queue);
+        self.fitter.drop_unused();
     }
 
-    /// Forgets every collider and body. The components that are left are mirrored again.
+    /// Forgets every collider and body. The components that are left are copied again.
     pub fn clear(&mut self) {
         self.collision.clear();
-        (self.watch, self.fitter) = Default::default();
+        (self.watchers, self.fitter) = Default::default();
     }
 
     fn is_carrier(&self, entity: Entity) -> bool {
@@ -178,7 +193,19 @@ impl Mirror {
         self.collision.is_character(entity)
     }
 
-    fn match_role(&mut self, world: &World, entity: Entity) {
+    /// Whether `entity` is a paused body whose static copy is already here. Steps clear that copy's
+    /// forces and flags but not the component's, so copying it again after a load would change it.
+    #[cfg(feature = "dynamics")]
+    fn has_paused_copy(&self, world: &World, entity: Entity) -> bool {
+        let body = enabled::<Body>(world, entity).filter(|_| world.is_paused(entity));
+        body.zip(self.collision.body(entity)).is_some_and(|(body, copied)| {
+            copied.kind == BodyKind::Static
+                && (copied.friction, copied.bounce) == (body.friction, body.bounce)
+                && self.collision.transform(entity) == self.target(world, entity)
+        })
+    }
+
+    fn copy_body_or_character(&mut self, world: &World, entity: Entity) {
         if !world.is_component_enabled::<Character>(entity) {
             self.collision.remove_character(entity);
         }
@@ -197,17 +224,21 @@ impl Mirror {
         }
     }
 
-    /// Where the twin belongs. What was just written to a child does not read back exactly, and
+    /// Where the copy belongs. What was just written to a child does not read back exactly, and
     /// the difference must not count as the game moving it.
     fn target(&self, world: &World, entity: Entity) -> Option<Transform> {
         let place = place_of(world, entity)?;
         if above(world, entity).is_none() || !self.is_carrier(entity) {
             return Some(place);
         }
-        self.collision.transform(entity).filter(|twin| nearly_equal(twin, &place)).or(Some(place))
+        self.collision
+            .transform(entity)
+            .filter(|copied| nearly_equal(copied, &place))
+            .or(Some(place))
     }
 
-    fn match_collider(&mut self, world: &World, entity: Entity, owner: Entity) -> Result {
+    fn copy_collider(&mut self, world: &World, entity: Entity, owner: Entity) -> Result {
+        self.fitter.release(entity);
         let (character, mut place) =
             (enabled::<Character>(world, entity), self.target(world, entity));
         let collider = match enabled::<Collider>(world, entity) {
@@ -233,7 +264,7 @@ impl Mirror {
             collision.attach(owner, entity, collider.into_owned(), place)?;
         } else if character.is_some()
             && above(world, entity).is_some()
-            && collision.transform(entity).is_some_and(|twin| twin.position != place.position)
+            && collision.transform(entity).is_some_and(|copied| has_moved(&copied, &place))
         {
             // Its parent has carried it, so a platform that it stands on must not do so again.
             collision.teleport(entity, place)?;
@@ -242,7 +273,7 @@ impl Mirror {
         }
         if let Some(&(mut character)) = character.filter(|_| !collision.is_character(entity)) {
             // A bad number in it is reported when it moves.
-            collision.move_character(entity, &mut character, 0.0).ok();
+            collision.move_character_keeping_collider(entity, &mut character, 0.0).ok();
         }
         Ok(())
     }

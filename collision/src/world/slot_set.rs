@@ -1,12 +1,12 @@
 //! A set of slots that is cheap to add to, test and empty.
 
 #[derive(Default)]
-pub(crate) struct Marks {
+pub(crate) struct SlotSet {
     flags: Vec<bool>,
     list: Vec<u32>,
 }
 
-impl Marks {
+impl SlotSet {
     #[inline]
     pub fn add(&mut self, slot: u32) {
         if slot as usize >= self.flags.len() {
