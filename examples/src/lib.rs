@@ -146,6 +146,8 @@ mod manual {
     mod motion {}
     #[doc = include_str!("../../docs/physics.md")]
     mod physics {}
+    #[doc = include_str!("../../docs/plugins.md")]
+    mod plugins {}
     #[doc = include_str!("../../docs/rendering.md")]
     mod rendering {}
     #[doc = include_str!("../../docs/saves.md")]

@@ -4,54 +4,13 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use playhouse_components::{Actor, Entity, Result, World};
+use playhouse_components::{Result, World};
+use playhouse_kernel as kernel;
 use playhouse_math::{Ray, Rng};
 use playhouse_render::{Environment, Fonts};
 
-use crate::engine::Requests;
-use crate::inspector::Readings;
-use crate::level::{LevelNames, LevelState};
+use crate::readings::Readings;
 use crate::{Assets, Input, Time, View};
-
-pub(crate) mod sealed {
-    use super::{Entity, World};
-
-    /// A world, or an actor in one.
-    pub trait InWorld {
-        fn game(&self) -> &World;
-        fn game_mut(&mut self) -> &mut World;
-        /// The actor, if this is one.
-        fn subject(&self) -> Option<Entity>;
-    }
-}
-
-impl sealed::InWorld for World {
-    fn game(&self) -> &World {
-        self
-    }
-
-    fn game_mut(&mut self) -> &mut World {
-        self
-    }
-
-    fn subject(&self) -> Option<Entity> {
-        None
-    }
-}
-
-impl sealed::InWorld for Actor<'_> {
-    fn game(&self) -> &World {
-        self.world()
-    }
-
-    fn game_mut(&mut self) -> &mut World {
-        self.world_mut()
-    }
-
-    fn subject(&self) -> Option<Entity> {
-        Some(self.id())
-    }
-}
 
 /// The resource, or its default in a world that no engine made.
 macro_rules! resource {
@@ -61,13 +20,13 @@ macro_rules! resource {
     }};
 }
 
-/// The engine's services, on a [`World`] and on an [`Actor`].
+/// The engine's services, on a [`World`] and on an [`Actor`](playhouse_components::Actor).
 ///
 /// Each is a resource of the world, so a system asks for it as `Res<Input>`, `ResMut<Rng>` and so on.
-pub trait GameExt: sealed::InWorld {
+pub trait GameExt: kernel::InWorld {
     /// What the player is doing.
     fn input(&self) -> &Input {
-        resource!(self.game(), Input)
+        kernel::KernelExt::input(self.game())
     }
 
     /// The input, to rebind actions or capture the cursor.
@@ -77,7 +36,7 @@ pub trait GameExt: sealed::InWorld {
 
     /// The frame count and the game's time.
     fn time(&self) -> &Time {
-        resource!(self.game(), Time)
+        kernel::KernelExt::time(self.game())
     }
 
     /// The time, to change its scale.
@@ -141,7 +100,7 @@ pub trait GameExt: sealed::InWorld {
 
     /// The name of the open level.
     fn level(&self) -> &str {
-        &resource!(self.game(), LevelState).current
+        kernel::KernelExt::level(self.game())
     }
 
     /// Opens a level, or this one afresh, at the end of the frame. A frame's last request wins.
@@ -149,25 +108,23 @@ pub trait GameExt: sealed::InWorld {
     /// # Errors
     /// If there is no such level. Nothing is closed then.
     fn open_level(&mut self, name: &str) -> Result {
-        resource!(self.game(), LevelNames).position(name)?;
-        self.game_mut().resource_or_default::<LevelState>().next = Some(name.to_owned());
-        Ok(())
+        kernel::KernelExt::open_level(self.game_mut(), name)
     }
 
     /// Saves the whole game at the end of the frame, then emits a [`SaveEvent`](crate::SaveEvent).
     fn save_game(&mut self, path: impl Into<PathBuf>) {
-        self.game_mut().resource_or_default::<Requests>().saves.push(path.into());
+        kernel::KernelExt::save_game(self.game_mut(), path);
     }
 
     /// Loads a saved game at the end of the frame, then emits a [`SaveEvent`](crate::SaveEvent).
     fn load_game(&mut self, path: impl Into<PathBuf>) {
-        self.game_mut().resource_or_default::<Requests>().load = Some(path.into());
+        kernel::KernelExt::load_game(self.game_mut(), path);
     }
 
     /// Makes [`run`](crate::Engine::run) or [`advance`](crate::Engine::advance) return after this frame.
     fn quit(&mut self) {
-        self.game_mut().resource_or_default::<Requests>().quit = true;
+        kernel::KernelExt::quit(self.game_mut());
     }
 }
 
-impl<T: sealed::InWorld> GameExt for T {}
+impl<T: kernel::InWorld> GameExt for T {}

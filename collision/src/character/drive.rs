@@ -22,12 +22,13 @@ const LONGEST_RIDE: f32 = 5.0;
 
 /// What a character stood on at the end of its last move, and where they both were.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename(serialize = "Footing+descent"))]
+#[serde(rename(serialize = "Footing+~descent"))]
 pub(crate) struct Footing<Id> {
     ground: Id,
     ground_transform: Transform,
     position: Vec3,
-    #[serde(default, skip_serializing_if = "Descent::is_none")]
+    /// Kept out of the state hash, so that a replay of a ride that went right still plays.
+    #[serde(default, rename = "~descent", skip_serializing_if = "Descent::is_none")]
     descent: Descent,
 }
 

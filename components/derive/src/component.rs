@@ -10,6 +10,26 @@ use crate::options::TypeOptions;
 use crate::refs;
 
 pub fn expand(input: &DeriveInput, root: &TokenStream) -> Result<TokenStream> {
+    expand_with(input, root, &quote!())
+}
+
+/// Also tells the engine whether the type implements `Draw`, so that it can warn of one that is
+/// never drawn.
+pub fn expand_for_facade(input: &DeriveInput, root: &TokenStream) -> Result<TokenStream> {
+    let note_draw = quote! {
+        use ::playhouse::__derive::NotDraw as _;
+        let mut registration = registration;
+        ::playhouse::__derive::DrawProbe::<Self>::note(#root::__derive::world(&mut registration));
+    };
+    expand_with(input, root, &note_draw)
+}
+
+/// `first` is what `describe` begins with.
+fn expand_with(
+    input: &DeriveInput,
+    root: &TokenStream,
+    first: &TokenStream,
+) -> Result<TokenStream> {
     if let Some(lifetime) = input.generics.lifetimes().next() {
         return Err(Error::new_spanned(
             lifetime,
@@ -56,6 +76,7 @@ pub fn expand(input: &DeriveInput, root: &TokenStream) -> Result<TokenStream> {
 
             fn describe(registration: #root::Registration<'_, Self>) -> #root::Result {
                 use #root::__derive::Fallback as _;
+                #first
                 #field_list
                 #save
                 registration #behaviour #(.storage(#storage)?)*;

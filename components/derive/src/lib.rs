@@ -40,7 +40,7 @@ pub fn ref_field(input: TokenStream) -> TokenStream {
 /// Makes a struct or enum a component. The trait of the same name lists the options.
 #[proc_macro_derive(FacadeComponent, attributes(component))]
 pub fn facade_component(input: TokenStream) -> TokenStream {
-    run(input, component::expand, &quote!(::playhouse::components))
+    run(input, component::expand_for_facade, &quote!(::playhouse::components))
 }
 
 /// Lets an inspector show and set an enum without fields, by the names of its variants.

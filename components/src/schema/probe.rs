@@ -93,6 +93,11 @@ pub fn field<'w, T: Component>(
     registration.listed_field(name, type_name, get, writable.then_some(set))
 }
 
+/// The world that is meeting the type.
+pub fn world<'a, T>(registration: &'a mut Registration<'_, T>) -> &'a mut crate::World {
+    registration.world
+}
+
 /// A unit struct, which can be saved without serde.
 pub trait Unit: Component {
     const VALUE: Self;

@@ -42,7 +42,7 @@ use crate::{
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Registration<'w, T> {
-    world: &'w mut World,
+    pub(super) world: &'w mut World,
     id: ComponentId,
     component: PhantomData<fn(T)>,
 }

@@ -14,8 +14,8 @@ use crate::storage::Store;
 use crate::{Component, Error, Result, WorldErrorKind};
 
 /// How many structs, sequences and maps a saved value may nest. A tree takes two for each level, so
-/// this holds one that is 256 deep, with 64 to spare for what is in its leaves.
-const MAX_NESTING: usize = 576;
+/// this holds one that is 320 deep, with 64 to spare for what is in its leaves.
+const MAX_NESTING: usize = 704;
 
 pub(crate) enum Sink {
     Bytes(Vec<u8>),

@@ -225,6 +225,7 @@ pub(crate) struct Fields<'a, const BOTH: bool> {
     hasher: &'a mut StateHasher<BOTH>,
     /// The type's serde name, which no file holds. `Lamp+flicker+hum` says that `flicker` and `hum`
     /// were added after hashes of `Lamp` were first kept, and so leave no trace while skipped.
+    /// One whose name starts with `~` leaves none in the exact hash even when it is written.
     name: &'static str,
     /// Whether one of those has been skipped so far.
     has_gap: bool,
@@ -248,6 +249,10 @@ macro_rules! fields {
                 if BOTH {
                     // The name's checksum waits for no earlier step, so it costs little.
                     self.hasher.tolerant = step(self.hasher.tolerant, checksum(field.as_bytes()));
+                }
+                if field.starts_with('~') && self.was_added_later(field) {
+                    let exact = self.hasher.exact;
+                    return value.serialize(&mut *self.hasher).map(|()| self.hasher.exact = exact);
                 }
                 // Without its name, this field could pass for the one that left no trace.
                 if self.has_gap && self.was_added_later(field) {

@@ -198,3 +198,21 @@ fn the_tolerant_hash_tells_which_field_was_written() -> Result {
     assert_ne!(first.exact, second.exact);
     Ok(())
 }
+
+#[derive(Component, Default, Serialize, Deserialize)]
+#[component(save, name = "Chest")]
+#[serde(rename(serialize = "Chest+~weight"))]
+struct Weighed {
+    gold: u32,
+    #[serde(default, rename = "~weight", skip_serializing_if = "Option::is_none")]
+    weight: Option<u32>,
+}
+
+#[test]
+fn a_field_marked_with_a_tilde_reaches_only_the_tolerant_hash() -> Result {
+    let old = hashes_with(Chest::default())?;
+    let new = hashes_with(Weighed { weight: Some(3), ..Weighed::default() })?;
+    assert_eq!(new.exact, old.exact);
+    assert_ne!(new.tolerant, old.tolerant);
+    Ok(())
+}

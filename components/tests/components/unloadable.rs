@@ -128,12 +128,12 @@ fn the_documented_depth_loads_and_a_greater_one_is_not_saved() -> Result {
 
 fn save_deep_values() -> Result {
     let mut world = World::new();
-    let deep = world.spawn((tree(256), nest(576)))?.id();
+    let deep = world.spawn((tree(320), nest(704)))?.id();
     let hash = world.state_hash()?;
     world.restore(&world.snapshot()?)?;
     assert_eq!(world.state_hash()?, hash);
-    world.insert(deep, nest(577))?;
-    assert!(refusal(&world).ends_with("nested more than 576 deep; make it flatter"));
+    world.insert(deep, nest(705))?;
+    assert!(refusal(&world).ends_with("nested more than 704 deep; make it flatter"));
     world.insert(deep, (tree(400), nest(1)))?;
     assert!(refusal(&world).starts_with("cannot save Branch of object 0v1"));
     Ok(())
@@ -154,6 +154,6 @@ fn load_endless_nesting() -> Result {
     reseal(&mut bytes);
     let error = world.restore(&Snapshot::from_bytes(bytes)?).unwrap_err();
     assert_eq!(error.kind(), Some(Kind::InvalidSnapshot));
-    assert!(error.to_string().contains("nested more than 576 deep"), "{error}");
+    assert!(error.to_string().contains("nested more than 704 deep"), "{error}");
     Ok(())
 }

@@ -7,5 +7,6 @@ mod gallery;
 mod house;
 mod manual;
 mod playground;
+mod plugin;
 mod process;
 mod viewer;

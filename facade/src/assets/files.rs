@@ -1,17 +1,19 @@
 //! What can be loaded, and the files that it is loaded from.
 
-use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
+use std::sync::Arc;
 
 use playhouse_components::{Context, Result};
+use playhouse_kernel::files::{decode_json, decode_text};
+use playhouse_kernel::{AssetReader, AssetType};
 use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError};
 use serde::de::DeserializeOwned;
 
-use super::lock;
+use super::folder::unreadable;
 
 /// Something that [`Assets`](crate::Assets) can load, cache and reload.
 ///
-/// The cache hands out clones, so make it cheap to clone.
+/// The cache hands out clones, so make it cheap to clone. For an asset that saved state holds by its
+/// path, implement [`AssetType`] instead.
 pub trait Asset: Clone + Send + Sync + 'static {
     /// Reads the asset at `path`. It is reloaded when any file that it read through `files` changes.
     ///
@@ -68,45 +70,33 @@ impl<T> Clone for Json<T> {
 
 impl<T: DeserializeOwned + Send + Sync + 'static> Asset for Json<T> {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
-        let value = serde_json::from_str(&files.text(path)?);
+        let value = decode_json(&files.bytes(path)?);
         Ok(Self(Arc::new(value.with_context(|| format!("cannot load {path}"))?)))
     }
 }
 
-/// A file as it was just before it was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Stamp {
-    path: String,
-    /// The time of the last change and the length; `None` for a file that was missing.
-    state: Option<(SystemTime, u64)>,
-}
+/// An [`Asset`] as the kernel's registry holds it. The two traits cannot be one, since the kernel
+/// knows nothing of images and models.
+#[derive(Clone)]
+pub(super) struct Registered<T>(pub T);
 
-impl Stamp {
-    fn take(root: &AssetRoot, path: &str) -> Self {
-        let metadata = root.resolve(path).ok().and_then(|file| file.metadata().ok());
-        let state = metadata.and_then(|data| Some((data.modified().ok()?, data.len())));
-        Self { path: path.to_owned(), state }
+impl<T: Asset> AssetType for Registered<T> {
+    fn load(reader: &AssetReader, path: &str) -> Result<Self> {
+        T::load(&AssetFiles::new(reader), path).map(Self)
     }
 
-    pub fn is_outdated(&self, root: &AssetRoot) -> bool {
-        *self != Self::take(root, &self.path)
+    fn reload(&mut self, fresh: Self) {
+        self.0.reload(fresh.0);
     }
 }
 
 /// The asset folder, as an [`Asset`] reads it. It notes each file, to watch it afterwards.
 #[derive(Debug)]
-pub struct AssetFiles {
-    root: AssetRoot,
-    read: Mutex<Vec<Stamp>>,
-}
+pub struct AssetFiles(AssetReader);
 
 impl AssetFiles {
-    pub(super) fn new(root: AssetRoot) -> Self {
-        Self { root, read: Mutex::default() }
-    }
-
-    pub(super) fn stamps(&self) -> Vec<Stamp> {
-        lock(&self.read).clone()
+    pub(super) fn new(reader: &AssetReader) -> Self {
+        Self(reader.clone())
     }
 
     /// The content of a file.
@@ -117,15 +107,15 @@ impl AssetFiles {
         Ok(AssetSource::bytes(self, path)?)
     }
 
-    /// A PNG or JPEG image.
+    /// A PNG or JPEG image, as a copy of its own.
     ///
     /// # Errors
     /// As [`bytes`](Self::bytes), or if the file is unsound.
     pub fn image(&self, path: &str) -> Result<Image> {
-        Ok(AssetSource::image(self, path)?)
+        Ok(decode_image(&self.0, path)?.0)
     }
 
-    /// A glTF model.
+    /// A glTF model. The image files that it names are shared with all that use them.
     ///
     /// # Errors
     /// As [`bytes`](Self::bytes), or if a file is unsound.
@@ -138,22 +128,31 @@ impl AssetFiles {
     /// # Errors
     /// As [`bytes`](Self::bytes), or if it is in neither encoding.
     pub fn text(&self, path: &str) -> Result<String> {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let (pairs, []) = bytes.as_chunks() else { return None };
-            char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
-        };
-        match &*self.bytes(path)? {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
-        }
-        .with_context(|| format!("cannot load {path}: it is not Unicode text; save it as UTF-8"))
+        decode_text(&self.bytes(path)?).with_context(|| format!("cannot load {path}"))
     }
 }
 
 impl AssetSource for AssetFiles {
     fn bytes(&self, path: &str) -> Result<Vec<u8>, RenderError> {
-        lock(&self.read).push(Stamp::take(&self.root, path));
-        self.root.bytes(path)
+        Uncached(&self.0).bytes(path)
     }
+
+    fn image(&self, path: &str) -> Result<Image, RenderError> {
+        Ok(self.0.shared(path, decode_image)?.0)
+    }
+}
+
+struct Uncached<'a>(&'a AssetReader);
+
+impl AssetSource for Uncached<'_> {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, RenderError> {
+        self.0.read(&AssetRoot::normalize(path)?).map_err(|error| unreadable(path, error))
+    }
+}
+
+pub(super) fn decode_image(
+    reader: &AssetReader,
+    path: &str,
+) -> Result<Registered<Image>, RenderError> {
+    Uncached(reader).image(path).map(Registered)
 }

@@ -4,7 +4,7 @@ use playhouse_components::{Context, Result, World};
 use playhouse_render::AssetRoot;
 use playhouse_stats::{Arsenal, Weapon};
 
-use crate::{Asset, AssetEvent, AssetFiles, EngineBuilder, GameExt};
+use crate::{Asset, AssetEvent, AssetFiles, GameExt};
 
 impl Asset for Arsenal {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
@@ -12,28 +12,20 @@ impl Asset for Arsenal {
     }
 }
 
-impl EngineBuilder {
-    /// Loads a weapons file from the asset folder, as the world's [`Arsenal`] resource.
-    ///
-    /// When the file is reloaded, weapons in play take on their new definitions, except those that
-    /// the game has changed with [`Weapon::set_spec`].
-    pub fn weapons(self, path: &str) -> Self {
-        let path = path.to_owned();
-        self.setup(move |world| {
-            let path = AssetRoot::normalize(&path)?;
-            let arsenal = world.assets().load::<Arsenal>(&path)?;
-            if world.try_resource::<Arsenal>().is_some() {
-                let fix = "read others with `assets().load::<Arsenal>(path)`";
-                return Err(format!("{path} is the game's second weapons file; {fix}").into());
-            }
-            world.insert_resource(arsenal);
-            world.on(move |world, event: &AssetEvent| match event {
-                AssetEvent::Reloaded(edited) if *edited == path => reload_weapons(world, edited),
-                _ => Ok(()),
-            });
-            Ok(())
-        })
+/// Makes a weapons file the world's arsenal, and follows its edits.
+pub(crate) fn load_weapons(world: &mut World, path: &str) -> Result {
+    let path = AssetRoot::normalize(path)?;
+    let arsenal = world.assets().load::<Arsenal>(&path)?;
+    if world.try_resource::<Arsenal>().is_some() {
+        let fix = "read others with `assets().load::<Arsenal>(path)`";
+        return Err(format!("{path} is the game's second weapons file; {fix}").into());
     }
+    world.insert_resource(arsenal);
+    world.on(move |world, event: &AssetEvent| match event {
+        AssetEvent::Reloaded(edited) if *edited == path => reload_weapons(world, edited),
+        _ => Ok(()),
+    });
+    Ok(())
 }
 
 fn reload_weapons(world: &mut World, path: &str) -> Result {

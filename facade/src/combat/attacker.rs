@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::health::is_dead;
 use crate::Component;
-use crate::motion::travel::lineage;
+use crate::objects::travel::lineage;
 
 /// The side that an object is on. Projectiles and areas pass by the shooter's own side.
 ///

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use playhouse_collision::{ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Error, Result, World};
+use playhouse_kernel::Failures;
 use playhouse_math::{Transform, Vec3};
 use playhouse_stats::{
     AreaEffect, Battlefield, CustomEffect, EffectZone, Health, Impact, Knockback, MoveSpeed,
@@ -12,8 +13,7 @@ use playhouse_stats::{
 use super::attacker::{Attacker, announce_launch};
 use super::health::PendingChange;
 use crate::CollisionExt;
-use crate::error::Failures;
-use crate::motion::travel::{self, lineage};
+use crate::objects::travel::{self, lineage};
 
 /// Emitted on the world when an area goes off: the place for a flash and a bang.
 #[derive(Clone, Copy, Debug, PartialEq)]

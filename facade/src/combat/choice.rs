@@ -1,15 +1,13 @@
 //! Which of the combat systems a game runs.
 
 use playhouse_collision::Character;
-use playhouse_components::World;
+use playhouse_components::{Result, World};
 use playhouse_stats::Velocity;
-
-use crate::EngineBuilder;
 
 /// One thing that the engine can do with the stats components.
 ///
-/// None runs until the game asks, with [`combat`](EngineBuilder::combat) or
-/// [`combat_systems`](EngineBuilder::combat_systems), so a game may replace any with its own.
+/// None runs until the game asks, with [`combat`](crate::EngineBuilder::combat) or
+/// [`combat_systems`](crate::EngineBuilder::combat_systems), so a game may replace any with its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CombatSystem {
@@ -44,26 +42,16 @@ impl CombatSystem {
 #[derive(Default)]
 pub(super) struct Chosen(Vec<CombatSystem>);
 
-impl EngineBuilder {
-    /// Runs every [`CombatSystem`].
-    pub fn combat(self) -> Self {
-        self.combat_systems(CombatSystem::ALL)
+/// Runs these systems from now on, besides any chosen already.
+pub(crate) fn turn_on(world: &mut World, systems: &[CombatSystem]) -> Result {
+    if systems.contains(&CombatSystem::Velocity) {
+        // Characters and bodies have velocities of their own, which this would fight.
+        world.register::<Velocity>()?.conflicts::<Character>();
+        #[cfg(feature = "dynamics")]
+        world.register::<Velocity>()?.conflicts::<playhouse_collision::Body>();
     }
-
-    /// Runs these systems, besides any chosen already. An empty list says that the game has its own.
-    pub fn combat_systems(self, systems: &[CombatSystem]) -> Self {
-        let systems = systems.to_vec();
-        self.setup(move |world| {
-            if systems.contains(&CombatSystem::Velocity) {
-                // Characters and bodies have velocities of their own, which this would fight.
-                world.register::<Velocity>()?.conflicts::<Character>();
-                #[cfg(feature = "dynamics")]
-                world.register::<Velocity>()?.conflicts::<playhouse_collision::Body>();
-            }
-            world.resource_or_default::<Chosen>().0.extend(systems);
-            Ok(())
-        })
-    }
+    world.resource_or_default::<Chosen>().0.extend(systems);
+    Ok(())
 }
 
 pub(super) fn is_on(world: &World, system: CombatSystem) -> bool {

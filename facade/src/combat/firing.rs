@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use playhouse_components::{Entity, Ref, Result, World};
+use playhouse_kernel::Failures;
 use playhouse_math::{Transform, UP, Vec3, look_rotation, vec3};
 use playhouse_stats::{Intent, Loadout, Mana, Misfire, Projectile, Volley, Weapon, WeaponTrigger};
 use serde::{Deserialize, Serialize};
@@ -11,9 +12,8 @@ use super::attacker::{Attacker, announce_launch};
 use super::choice::{CombatSystem, is_on};
 use super::health::is_dead;
 use super::projectiles::{self, LONGEST_STEP};
-use crate::error::Failures;
-use crate::motion::travel::lineage;
-use crate::motion::{each, travel};
+use crate::objects::travel::lineage;
+use crate::objects::{each, travel};
 use crate::{Component, GameExt};
 
 /// The weapons that an object holds. Each is an object with a [`Weapon`], and its place empties when

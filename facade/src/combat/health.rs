@@ -1,10 +1,10 @@
 //! The events of health, and the clocks of stats.
 
 use playhouse_components::{Entity, Result, World};
+use playhouse_kernel::Failures;
 use playhouse_stats::{Health, HealthChange, Mana, MoveSpeed};
 
-use crate::error::Failures;
-use crate::motion::each;
+use crate::objects::each;
 
 /// Emitted at an object that has lost health to a hit.
 ///

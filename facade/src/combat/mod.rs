@@ -12,18 +12,47 @@ mod projectiles;
 mod services;
 mod systems;
 
-use playhouse_components::{Result, World};
+use playhouse_components::Result;
+use playhouse_kernel::{FrameStage, Plugin, PluginId, Setup};
 
+pub(crate) use arsenal::load_weapons;
 pub use attacker::{FiredBy, Launched, Team};
 pub use battlefield::{Blast, CustomHit};
 pub use choice::CombatSystem;
+pub(crate) use choice::turn_on;
 pub use firing::{Equipped, WeaponEvent};
 pub use health::{Died, Healed, Hurt, Revived};
 pub use projectiles::Struck;
 pub use services::{ActorCombatExt, CombatExt};
-pub(crate) use systems::{finish, update};
 
-pub(crate) fn install(world: &mut World) -> Result {
-    inspect::install(world)?;
-    movement::install(world)
+use crate::assets::AssetsPlugin;
+use crate::motion::MotionPlugin;
+use crate::physics::PhysicsPlugin;
+
+/// The stage of movement by `Intent`, `Velocity` and `Knockback`, and of the stats' clocks.
+pub const COMBAT_MOVEMENT: &str = "combat movement";
+/// The stage of projectiles and weapons.
+pub const WEAPONS: &str = "weapons";
+
+/// Runs the [`CombatSystem`]s that the game chooses.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct CombatPlugin;
+
+impl Plugin for CombatPlugin {
+    fn requires(&self) -> Vec<PluginId> {
+        vec![
+            PluginId::of::<AssetsPlugin>(),
+            PluginId::of::<PhysicsPlugin>(),
+            PluginId::of::<MotionPlugin>(),
+        ]
+    }
+
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        inspect::install(setup.world_mut())?;
+        movement::install(setup.world_mut())?;
+        setup.add_stage(FrameStage::new(COMBAT_MOVEMENT, systems::update));
+        setup.add_stage(FrameStage::new(WEAPONS, systems::finish));
+        Ok(())
+    }
 }

@@ -6,7 +6,7 @@ use playhouse_stats::{Intent, Knockback, MoveSpeed, Velocity};
 
 use super::health::is_dead;
 use crate::MoveTo;
-use crate::motion::{each, travel};
+use crate::objects::{each, travel};
 
 pub(super) fn install(world: &mut World) -> Result {
     world.register::<Knockback>()?.end(travel::halt_when_removed);

@@ -2,15 +2,15 @@
 
 use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
+use playhouse_kernel::Failures;
 use playhouse_math::{ORIGIN, Ray, UP, Vec3, VectorExt, look_rotation};
 use playhouse_stats::{EffectZone, Impact, Projectile};
 
 use super::attacker::{Attacker, FiredBy};
 use super::battlefield::{run_effects, victim};
 use crate::CollisionExt;
-use crate::error::Failures;
-use crate::motion::travel::lineage;
-use crate::motion::{each, travel};
+use crate::objects::travel::lineage;
+use crate::objects::{each, travel};
 
 /// The longest step that weapons and zones take, in seconds. Only a scaled clock gives more.
 pub(super) const LONGEST_STEP: f32 = 60.0;

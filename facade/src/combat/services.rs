@@ -1,13 +1,13 @@
 //! What a game calls to hurt, heal and arm its objects.
 
 use playhouse_components::{Actor, Context, Entity, Result, World};
+use playhouse_kernel::InWorld;
 use playhouse_stats::{Health, HealthChange, HitEffect, Impact, StatError, Weapon};
 
 use super::attacker::Attacker;
 use super::battlefield::run_effects;
 use super::firing::{self, Equipped};
 use super::health;
-use crate::game::sealed::InWorld;
 
 /// Combat on a [`World`]. These calls emit their events at once.
 ///

@@ -1,12 +1,12 @@
 //! The order in which the combat systems run.
 
 use playhouse_components::{Result, World};
+use playhouse_kernel::Failures;
+use playhouse_kernel::PluginExt;
 use playhouse_stats::{Health, Intent, Knockback, Mana, Projectile, Velocity, Weapon};
 
 use super::choice::{Chosen, CombatSystem, is_on};
 use super::{firing, health, movement, projectiles};
-use crate::error::Failures;
-use crate::logging::report;
 
 type Step = (CombatSystem, fn(&mut World, f32) -> Result);
 
@@ -21,7 +21,7 @@ fn run(world: &mut World, dt: f32, steps: &[Step]) -> Failures {
 }
 
 /// The systems that run before characters move and contacts are found.
-pub(crate) fn update(world: &mut World, dt: f32) -> Result {
+pub(super) fn update(world: &mut World, dt: f32) -> Result {
     warn_if_idle(world);
     let steps: &[Step] = &[
         (CombatSystem::Movement, movement::apply_intents),
@@ -34,7 +34,7 @@ pub(crate) fn update(world: &mut World, dt: f32) -> Result {
 
 /// The systems that run after everything has moved, so that shots start from and hit objects
 /// where they are drawn.
-pub(crate) fn finish(world: &mut World, dt: f32) -> Result {
+pub(super) fn finish(world: &mut World, dt: f32) -> Result {
     let steps: &[Step] = &[
         (CombatSystem::Knockback, movement::end_knockbacks),
         (CombatSystem::Projectiles, projectiles::update),
@@ -63,11 +63,10 @@ fn warn_if_idle(world: &mut World) {
         ("Health", world.query_ref::<&Health>().into_iter().any(has_clock)),
     ];
     if let Some((name, _)) = idle.iter().find(|(_, present)| *present) {
-        report!(
-            Warn,
+        world.warn_once(format_args!(
             "an object's {name} is not being updated; call `combat()` on the builder, or \
              `combat_systems(&[])` if the game does it itself"
-        );
+        ));
         world.insert_resource(Chosen::default());
     }
 }

@@ -173,7 +173,7 @@ pub(super) fn halt_disabled(world: &mut World) {
     let all = world.query_ref::<(Entity, &FirstPerson)>().into_iter();
     let off = all.filter(|&(it, me)| me.driving && !world.is_component_enabled::<FirstPerson>(it));
     for entity in off.map(|(entity, _)| entity).collect::<Vec<_>>() {
-        crate::motion::travel::halt(world, entity);
+        crate::objects::travel::halt(world, entity);
         if let Some(me) = world.try_get_mut::<FirstPerson>(entity) {
             me.driving = false;
         }

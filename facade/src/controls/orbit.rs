@@ -107,12 +107,12 @@ impl Orbit {
         let dragging =
             |button| if input.down(button) { input.pointer_motion() } else { vec2(0.0, 0.0) };
         let drag = dragging(PointerButton::Primary) + input.look() * 0.4;
-        let turn = drag * self.sensitivity
-            + vec2(-input.value("orbit_x"), input.value("orbit_y")) * 2.0 * dt;
+        let axis = |name| if input.bindings().contains(name) { input.value(name) } else { 0.0 };
+        let turn = drag * self.sensitivity + vec2(-axis("orbit_x"), axis("orbit_y")) * 2.0 * dt;
         self.yaw = (self.yaw - turn.x) % std::f32::consts::TAU;
         self.elevation = (self.elevation + turn.y).clamp(-1.55, 1.55);
 
-        let zoom = input.wheel().y * 0.003 - input.value("orbit_zoom") * 1.5 * dt;
+        let zoom = input.wheel().y * 0.003 - axis("orbit_zoom") * 1.5 * dt;
         if zoom != 0.0 {
             self.distance =
                 (self.distance * exp(zoom)).min(self.max_distance).max(self.min_distance);
@@ -160,7 +160,7 @@ pub(super) fn update(world: &mut World) {
         }
         if let Some(pose) = orbit.pose(world) {
             // It fails only for an entity that is gone.
-            _ = crate::physics::put(world, entity, &pose);
+            _ = crate::objects::put(world, entity, &pose);
         }
         if let Some(stored) = world.try_get_mut::<Orbit>(entity) {
             *stored = orbit;

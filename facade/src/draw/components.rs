@@ -6,7 +6,7 @@ use playhouse_render::{
     TextureCamera,
 };
 
-pub(crate) fn install(world: &mut World) -> Result {
+pub(super) fn register(world: &mut World) -> Result {
     world.register::<Mesh>()?.track_changes().inspect(|mesh| {
         let size = mesh.geometry.bounds().size();
         format!("{:.2} x {:.2} x {:.2} m, {}", size.x, size.y, size.z, mesh.material.color)
@@ -42,7 +42,7 @@ pub(crate) fn install(world: &mut World) -> Result {
 
 /// Moves on the clips of the objects that tick. It leaves still models unchanged, so they cost
 /// the renderer nothing.
-pub(crate) fn animate(world: &mut World, dt: f32) {
+pub(super) fn animate(world: &mut World, dt: f32) -> Result {
     let moves =
         |model: &ModelInstance| model.is_fading() || model.clip().is_some() && !model.is_finished();
 
@@ -58,4 +58,5 @@ pub(crate) fn animate(world: &mut World, dt: f32) {
             tree.advance(dt);
         }
     }
+    Ok(())
 }

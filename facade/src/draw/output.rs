@@ -3,8 +3,6 @@
 use playhouse_components::Result;
 use playhouse_render::{Antialiasing, Backend, BackendChoice, Renderer, RendererBuilder};
 
-use crate::engine::Pace;
-
 /// The builder's say on the renderer.
 #[derive(Default)]
 pub(crate) struct OutputOptions {
@@ -24,7 +22,7 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub fn new(options: OutputOptions, pace: Pace) -> Result<Self> {
+    pub fn new(options: OutputOptions, headless: bool) -> Result<Self> {
         let OutputOptions { choice, custom, antialiasing, shadow_size } = options;
         let mut output = Self { choice: None, antialiasing, shadow_size, renderer: None };
         if let Some(backend) = custom {
@@ -32,7 +30,7 @@ impl Output {
             return Ok(output);
         }
         output.choice = Some(match choice.unwrap_or(BackendChoice::Auto).or_from_env()? {
-            BackendChoice::Auto if choice.is_none() && pace == Pace::Headless => BackendChoice::Cpu,
+            BackendChoice::Auto if choice.is_none() && headless => BackendChoice::Cpu,
             choice => choice,
         });
         // A forced back end must fail now if it is going to. An automatic one cannot, and waits

@@ -3,9 +3,8 @@
 use std::any::TypeId;
 
 use playhouse_components::{Component, Context, Entity, Error, Result, SpawnOrder, World};
+use playhouse_kernel::Failures;
 use playhouse_render::{Canvas, ScreenFrame, Shape, Sprite, Text};
-
-use crate::error::Failures;
 
 /// A component that draws on the screen itself. Tell the engine of the type with
 /// [`EngineBuilder::drawn`](crate::EngineBuilder::drawn).
@@ -96,9 +95,13 @@ pub(crate) struct ScreenContent {
 
 impl ScreenContent {
     pub fn add_hook<T: Draw>(&mut self) {
-        if self.hooks.iter().all(|hook| hook.0 != TypeId::of::<T>()) {
+        if !self.draws(TypeId::of::<T>()) {
             self.hooks.push((TypeId::of::<T>(), collect_hooks::<T>));
         }
+    }
+
+    pub fn draws(&self, component: TypeId) -> bool {
+        self.hooks.iter().any(|hook| hook.0 == component)
     }
 
     pub fn has_hooks(&self) -> bool {

@@ -1,11 +1,10 @@
 //! Keeps the renderer's scene equal to the world, touching only what has changed.
 
 use playhouse_components::{Change, Component, Entity, Result, Watcher, World, WorldMatrices};
+use playhouse_math::Mat4;
 use playhouse_render::{
     Light, Mesh, Mirror, ModelInstance, Node, Scene, SceneHandle, SceneItem, TextureCamera,
 };
-
-use crate::physics::Smoothing;
 
 /// The scene's copies of one type of component.
 struct Copies<T: Component> {
@@ -14,18 +13,18 @@ struct Copies<T: Component> {
     handles: Vec<Option<SceneHandle>>,
 }
 
-trait Follow {
-    fn follow(&mut self, world: &World, matrices: &WorldMatrices, scene: &mut Scene) -> Result;
+trait KeepsCopies {
+    fn update(&mut self, world: &World, matrices: &WorldMatrices, scene: &mut Scene) -> Result;
 
     /// The scene's copy of the entity's component, if it has one.
     fn handle(&self, entity: Entity) -> Option<SceneHandle>;
 }
 
-impl<T: Component> Follow for Copies<T>
+impl<T: Component> KeepsCopies for Copies<T>
 where
     for<'a> &'a T: Into<SceneItem<'a>>,
 {
-    fn follow(&mut self, world: &World, matrices: &WorldMatrices, scene: &mut Scene) -> Result {
+    fn update(&mut self, world: &World, matrices: &WorldMatrices, scene: &mut Scene) -> Result {
         let Self { watcher, handles } = self;
         let mut outcome = Ok(());
         watcher.poll(world, |change| {
@@ -72,7 +71,7 @@ where
     }
 }
 
-fn copies<T: Component>() -> Box<dyn Follow>
+fn copies<T: Component>() -> Box<dyn KeepsCopies>
 where
     for<'a> &'a T: Into<SceneItem<'a>>,
 {
@@ -82,8 +81,7 @@ where
 /// Follows every kind of component that the world pass draws.
 pub(super) struct SceneSync {
     matrices: WorldMatrices,
-    smoothing: Smoothing,
-    kinds: [Box<dyn Follow>; 6],
+    kinds: [Box<dyn KeepsCopies>; 6],
 }
 
 impl SceneSync {
@@ -96,18 +94,19 @@ impl SceneSync {
             copies::<Mirror>(),
             copies::<TextureCamera>(),
         ];
-        Self { matrices: WorldMatrices::new(), smoothing: Smoothing::default(), kinds }
+        Self { matrices: WorldMatrices::new(), kinds }
     }
 
     pub fn update(&mut self, world: &World, scene: &mut Scene) -> Result {
         self.matrices.update(world);
-        self.kinds.iter_mut().try_for_each(|kind| kind.follow(world, &self.matrices, scene))?;
-        for &(entity, lag) in self.smoothing.update(world) {
-            let matrix = self.matrices.get(entity);
-            let matrix = lag.map_or(*matrix, |lag| lag * matrix);
-            for handle in self.kinds.iter().filter_map(|kind| kind.handle(entity)) {
-                scene.set_matrix(handle, &matrix)?;
-            }
+        self.kinds.iter_mut().try_for_each(|kind| kind.update(world, &self.matrices, scene))
+    }
+
+    /// Places the scene's copies of an object's components at its world matrix, times `offset`.
+    pub fn displace(&self, object: Entity, offset: Option<Mat4>, scene: &mut Scene) -> Result {
+        for handle in self.kinds.iter().filter_map(|kind| kind.handle(object)) {
+            let matrix = self.matrices.get(object);
+            scene.set_matrix(handle, &offset.map_or(*matrix, |offset| offset * matrix))?;
         }
         Ok(())
     }

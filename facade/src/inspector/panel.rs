@@ -1,77 +1,20 @@
-//! How the inspector and error messages look. Everything is in points of the window.
+//! A plugin's own part of the inspector.
 
-use playhouse_math::{Rect, Vec2, vec2};
-use playhouse_render::{Canvas, Color, Text};
+use std::fmt::Display;
 
-use super::timings::Timings;
+use crate::readings::round;
 
-const MARGIN: f32 = 8.0;
-const LONGEST_LINE: usize = 110;
-/// The graph is at least this many milliseconds tall: two frames at 60 Hz.
-const GRAPH_MS: f32 = 33.3;
-const GRAPH: Vec2 = vec2(120.0, 48.0);
-
-/// Makes the canvas count in points, and returns its size in them.
-pub(super) fn in_points(canvas: &mut Canvas<'_>) -> Vec2 {
-    let ratio = canvas.viewport().pixel_ratio();
-    canvas.scale(ratio, ratio);
-    canvas.size() / ratio
+/// The rows of one panel, which a plugin fills each time that the inspector is drawn. Add one with
+/// [`add_panel`](crate::plugin::InspectorSetupExt::add_panel).
+#[derive(Debug, Default)]
+pub struct Panel {
+    pub(super) rows: Vec<(String, String)>,
 }
 
-fn lettering(line: &str) -> Text {
-    Text::new(line).family("monospace").size(12.0).top_left()
-}
-
-/// Draws lines on a dark plate whose top left corner is `at`, and returns the plate.
-pub(super) fn draw_lines(lines: &[String], at: Vec2, canvas: &mut Canvas<'_>) -> Rect {
-    const LINE: f32 = 15.0;
-    let cut = |line: &String| match line.char_indices().nth(LONGEST_LINE) {
-        Some((end, _)) => lettering(&format!("{}…", &line[..end])),
-        None => lettering(line),
-    };
-    let texts: Vec<_> = lines.iter().map(cut).collect();
-    let width = texts.iter().map(|text| canvas.measure_text(text).width).fold(0.0, f32::max);
-    // In coarse steps, so that the plate does not shiver as the numbers change.
-    let width = (width / 40.0).ceil() * 40.0;
-    let plate = Rect::new(
-        at.x + MARGIN,
-        at.y + MARGIN,
-        width + 2.0 * MARGIN,
-        texts.len() as f32 * LINE + 1.5 * MARGIN,
-    );
-    canvas.fill_rounded_rect(plate, 4.0, Color::BLACK.with_alpha(0.75));
-    for (row, text) in texts.iter().enumerate() {
-        canvas.text(text, plate.min() + vec2(MARGIN, MARGIN + row as f32 * LINE));
-    }
-    plate
-}
-
-/// Draws a bar for each of the latest frames, to the right of `beside`.
-pub(super) fn draw_graph(timings: &Timings, beside: Rect, canvas: &mut Canvas<'_>) {
-    let area = Rect::new(beside.max().x + MARGIN, beside.y, GRAPH.x, GRAPH.y);
-    canvas.fill_rect(area, Color::BLACK.with_alpha(0.75));
-    let tallest = timings.milliseconds().fold(GRAPH_MS, f32::max);
-    for (age, ms) in timings.milliseconds().rev().take(GRAPH.x as usize).enumerate() {
-        let height = (ms / tallest * GRAPH.y).ceil();
-        let color = if ms <= GRAPH_MS / 2.0 { Color::LIME_GREEN } else { Color::ORANGE };
-        canvas.fill_rect(
-            [area.max().x - 1.0 - age as f32, area.max().y - height, 1.0, height],
-            color,
-        );
-    }
-}
-
-/// Stacks error messages up from the bottom of the picture.
-pub(crate) fn draw_errors<'a>(messages: impl Iterator<Item = &'a str>, canvas: &mut Canvas<'_>) {
-    const LONGEST_MESSAGE: usize = 600;
-    let size = in_points(canvas);
-    let mut bottom = size.y;
-    for message in messages {
-        let message: String = message.chars().take(LONGEST_MESSAGE).collect();
-        let text = lettering(&message).wrap(size.x - 2.0 * MARGIN);
-        let height = canvas.measure_text(&text).height + 2.0 * MARGIN;
-        bottom -= height;
-        canvas.fill_rect([0.0, bottom, size.x, height], Color::DARK_RED.with_alpha(0.9));
-        canvas.text(&text, vec2(MARGIN, bottom + MARGIN));
+impl Panel {
+    /// Adds a row. A number with a fraction is shown with three decimals.
+    pub fn row(&mut self, name: &str, value: impl Display) -> &mut Self {
+        self.rows.push((name.to_owned(), round(value.to_string())));
+        self
     }
 }

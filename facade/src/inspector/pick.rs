@@ -4,30 +4,32 @@ use playhouse_components::{Component, Entity, World};
 use playhouse_math::{Aabb, Mat4, MatrixExt, Ray};
 use playhouse_render::{Mesh, ModelInstance, Node};
 
-use crate::{Interactive, interact};
+/// Shows each box that a plugin draws for an object, with the matrix that places it in the world.
+pub(super) type Boxes = Box<dyn Fn(&World, &mut dyn FnMut(Entity, Aabb, Mat4))>;
 
 /// The nearest thing on a ray, by its own bounding box.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Picked {
+pub(crate) struct Picked {
     pub entity: Entity,
     pub bounds: Aabb,
     pub matrix: Mat4,
     distance: f32,
 }
 
-pub(super) fn pick(world: &World, ray: &Ray) -> Option<Picked> {
+pub(super) fn pick(world: &World, ray: &Ray, others: &[Boxes]) -> Option<Picked> {
     let meshes = hits(world, ray, |mesh: &Mesh| mesh.visible.then(|| mesh.geometry.bounds()));
     let models = hits(world, ray, |model: &ModelInstance| model.visible.then(|| model.bounds()));
     let trees = hits(world, ray, |tree: &Node| tree.visible.then(|| tree.bounds()));
-    let objects = world.query_ref::<(Entity, &Interactive)>().into_iter();
-    let visuals = objects.filter(|&(entity, _)| world.is_shown(entity)).flat_map(|(entity, it)| {
-        let boxes = interact::bounds(world, it).into_iter();
-        boxes.filter_map(move |(bounds, matrix)| hit(ray, entity, bounds, matrix))
-    });
+    let mut painted = Vec::new();
+    for boxes in others {
+        boxes(world, &mut |entity, bounds, matrix| {
+            painted.extend(hit(ray, entity, bounds, matrix))
+        });
+    }
     meshes
         .chain(models)
         .chain(trees)
-        .chain(visuals)
+        .chain(painted)
         .min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::links::{find_entity, simulation};
 use crate::CollisionExt;
-use crate::motion::travel;
+use crate::objects::travel;
 
 /// The thinnest that a box is made, in metres.
 const THINNEST: f32 = 1e-3;

@@ -20,7 +20,7 @@ const ACCENT: Color = Color::hex(0xffd98a);
 const PADDING: f32 = 12.0;
 
 /// Draws for the player's interactor, or for a second player's if the first has no HUD.
-pub(crate) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
+pub(super) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>) {
     let all = world.query_ref::<(Entity, &Interactor)>().filter::<Enabled<Interactor>>();
     let player = player::find(world);
     let shown = all.into_iter().filter(|&(entity, me)| {

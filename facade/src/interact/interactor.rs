@@ -24,7 +24,7 @@ const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 /// an [`action`](Self::action) of its own. What comes of using something is told only to its user.
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.Interactor")]
-#[serde(default)]
+#[serde(default, rename(serialize = "Interactor+~surface_target"))]
 #[non_exhaustive]
 pub struct Interactor {
     /// Its name in the simulation and its events. Default: `player`.
@@ -43,9 +43,9 @@ pub struct Interactor {
     #[component(skip)]
     pub(super) target: Option<Interaction>,
     /// Failing a `target`, what it would use because its gaze hits that thing's surface. It is
-    /// kept out of the state hash, so that a replay parts only where such a target is used.
+    /// saved but kept out of the state hash, so that a replay parts only where such a target is used.
     #[component(skip)]
-    #[serde(skip)]
+    #[serde(rename = "~surface_target", skip_serializing_if = "Option::is_none")]
     pub(super) surface_target: Option<Interaction>,
     /// The text, and its seconds left.
     #[component(skip)]

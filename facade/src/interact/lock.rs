@@ -1,13 +1,13 @@
 //! Locks, and the mistakes that would keep one shut for ever.
 
 use playhouse_components::{Actor, Entity, Hooks, Result, World};
+use playhouse_kernel::PluginExt;
 use serde::{Deserialize, Serialize};
 
 use super::inventory::Inventory;
 use super::links::simulation;
 use super::object::Interactive;
 use crate::Component;
-use crate::logging::warn_once;
 
 /// Keeps an [`Interactor`](crate::Interactor) from using an [`Interactive`] object, unless its
 /// [`Inventory`] holds the key. Remove the component to unlock the object for good.
@@ -62,21 +62,17 @@ pub(super) fn warn_if_mistaken(world: &World, entity: Entity) {
     let Some(object) = world.try_get::<Interactive>(entity) else {
         let object = world.describe(entity);
         let fix = "insert it on the entity that `world.interactive(id)` gives";
-        return warn_once(
-            world,
-            format_args!("the Lock of {object} locks nothing, as it has no Interactive; {fix}"),
-        );
+        return world.warn_once(format_args!(
+            "the Lock of {object} locks nothing, as it has no Interactive; {fix}"
+        ));
     };
     let Some(key) = &lock.key else { return };
     let stacks = world.query_ref::<&Inventory>().into_iter().flat_map(Inventory::stacks);
     if let Err(error) = simulation(world).check_item(key, stacks.map(|stack| stack.item.as_str())) {
-        warn_once(
-            world,
-            format_args!(
-                "the Lock of {:?} has an unknown key: {error} (a key that the game hands out later \
+        world.warn_once(format_args!(
+            "the Lock of {:?} has an unknown key: {error} (a key that the game hands out later \
                  belongs in a pack's `items`, or in `define_item`)",
-                object.id()
-            ),
-        );
+            object.id()
+        ));
     }
 }

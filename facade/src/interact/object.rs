@@ -105,7 +105,7 @@ impl Hooks for Interactive {
     fn begin(&mut self, me: &mut Actor) -> Result {
         let (entity, world) = (me.id(), me.world_mut());
         #[cfg(feature = "dynamics")]
-        if crate::motion::travel::lineage(world, entity)
+        if crate::objects::travel::lineage(world, entity)
             .any(|it| world.try_get(it).is_some_and(can_tip_over))
         {
             world.remove::<Self>(entity)?;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use playhouse_components::{Context, Result, World};
 use playhouse_interactables::Pack;
+use playhouse_kernel::PluginExt;
 use playhouse_render::AssetRoot;
 
 use super::file_check::FileCheck;
 use super::links::{Links, simulation_mut};
 use super::sync;
-use crate::logging::report;
 use crate::{Asset, AssetEvent, AssetFiles, GameExt};
 
 /// A pack without a `name` is named by its path. It loads only if the files that it names do.
@@ -48,10 +48,10 @@ pub(super) fn reload(world: &mut World, event: &AssetEvent) -> Result {
 
 /// Loads the packs of a saved game into the asset cache, so that edits to them are seen. It does
 /// not apply them, because the save holds its own copy of every spec.
-pub(crate) fn watch_packs(world: &World) {
+pub(super) fn watch_packs(world: &World) {
     for path in world.try_resource::<Links>().into_iter().flat_map(|links| &links.packs) {
         if let Err(error) = world.assets().load::<Arc<Pack>>(path) {
-            report!(Warn, "edits to {path} will not be seen: {error}");
+            world.warn_once(format_args!("edits to {path} will not be seen: {error}"));
         }
     }
 }

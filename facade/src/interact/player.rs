@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use playhouse_components::{Entity, World};
 use playhouse_interactables::Interactables;
+use playhouse_kernel::PluginExt;
 use playhouse_render::Camera;
 
 use super::interactor::{DEFAULT_ACTION, Interactor};
-use crate::logging::warn_once;
-use crate::motion::running;
-use crate::motion::travel::lineage;
+use crate::objects::running;
+use crate::objects::travel::lineage;
 use crate::{Follow, GameExt, ViewTarget};
 
 /// The signs that an interactor is the player's, the strongest first.
@@ -70,14 +70,11 @@ pub(super) fn find(world: &World) -> Option<Entity> {
         entity != player && signs(entity, it) == best && it.action == own.action
     };
     if let Some((_, rival)) = all().find(is_rival).filter(|_| best.has_action && best.is_enabled) {
-        warn_once(
-            world,
-            format_args!(
-                "the Interactors {:?} and {:?} both have the action {:?}, and only the first gets \
+        world.warn_once(format_args!(
+            "the Interactors {:?} and {:?} both have the action {:?}, and only the first gets \
                  it; make the other with `Interactor::scripted`, or give it an `action` of its own",
-                own.actor, rival.actor, own.action
-            ),
-        );
+            own.actor, rival.actor, own.action
+        ));
     }
     Some(player)
 }
@@ -107,12 +104,9 @@ pub(super) fn warn_of_shared_names(world: &World) {
         *counts.entry(&it.actor).or_default() += 1;
     }
     for (name, _) in counts.into_iter().filter(|&(_, count)| count > 1) {
-        warn_once(
-            world,
-            format_args!(
-                "several Interactors are named {name:?}, so they would share a seat; give each its \
+        world.warn_once(format_args!(
+            "several Interactors are named {name:?}, so they would share a seat; give each its \
                  own name with `Interactor::new` or `Interactor::scripted`"
-            ),
-        );
+        ));
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::links::{simulation, simulation_mut};
 use super::object::Interactive;
 use crate::Component;
-use crate::motion::travel;
+use crate::objects::travel;
 
 /// Moves an attachment or a child of an [`Interactive`] with one of its parts: a mesh, a light, a
 /// collider or anything else. Spawn it with the transform that it has while the part is closed.

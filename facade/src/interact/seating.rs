@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::links::simulation_mut;
 use super::sight;
-use crate::motion::travel;
-use crate::physics::put;
+use crate::objects::put;
+use crate::objects::travel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Seated {

@@ -2,10 +2,10 @@
 
 use playhouse_components::{Entity, Result};
 use playhouse_interactables::{ContainerSpec, Interactables, MemberKey, ObjectKey, Pack, PartSpec};
+use playhouse_kernel::InWorld;
 
 use super::inventory::Inventory;
 use super::{colliders, links, packs};
-use crate::game::sealed::InWorld;
 
 /// Doors, lamps and the rest, on a [`World`](playhouse_components::World) and on an [`Actor`](playhouse_components::Actor).
 ///

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use playhouse_components::{Context, Entity, Result, World, WorldMatrices};
 use playhouse_interactables::{ObjectHandle, Placement};
+use playhouse_kernel::Failures;
 use playhouse_math::Transform;
 
 use super::links::{Links, entity_of, simulation, simulation_mut};
 use super::object::{Interactive, placement_of};
 use super::riders;
-use crate::error::Failures;
-use crate::motion::travel;
+use crate::objects::travel;
 
 fn transform_of(placement: Placement) -> Transform {
     Transform::at(placement.position).with_rotation(placement.rotation())

@@ -9,7 +9,7 @@ use super::host::WorldHost;
 use super::interactor::Interactor;
 use super::links::simulation;
 use super::sight::{self, is_in_sight};
-use crate::motion::running;
+use crate::objects::running;
 
 /// A target, by how it was found.
 pub(super) enum Target {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use playhouse_components::{Entity, Result, World};
 use playhouse_interactables::{InteractEvent, Interactables, Interaction, Refusal};
+use playhouse_kernel::Failures;
 
 use super::host::WorldHost;
 use super::interactor::Interactor;
@@ -12,8 +13,7 @@ use super::links::{entity_of, simulation, simulation_mut};
 use super::targeting::{self, Target};
 use super::{lock, player, seating};
 use crate::GameExt;
-use crate::error::Failures;
-use crate::motion::running;
+use crate::objects::running;
 
 /// Who caused each stretch of the simulation's queue of events, this frame. A message does not say.
 #[derive(Default)]

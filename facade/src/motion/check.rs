@@ -12,14 +12,14 @@ pub(super) fn check_amount(what: &'static str, value: f32) -> Result<(), EngineE
     if (0.0..=LARGEST).contains(&value) {
         return Ok(());
     }
-    Err(EngineError::Setting { what, problem: format!("is {value}; use a number from 0 to 1e9") })
+    Err(EngineError::setting(what, format!("is {value}; use a number from 0 to 1e9")))
 }
 
 pub(super) fn check_numbers(what: &'static str, values: &[f32]) -> Result<(), EngineError> {
     if values.iter().all(|value| value.abs() <= LARGEST) {
         return Ok(());
     }
-    Err(EngineError::Setting { what, problem: format!("is {values:?}; use numbers within ±1e9") })
+    Err(EngineError::setting(what, format!("is {values:?}; use numbers within ±1e9")))
 }
 
 pub(super) fn check_vector(what: &'static str, value: Vec3) -> Result<(), EngineError> {

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use playhouse_components::{Context, Entity, Ref, Result, World};
+use playhouse_kernel::Failures;
 use playhouse_math::{ORIGIN, Vec3, float};
 use serde::{Deserialize, Serialize};
 
 use super::check::{check_amount, check_vector};
-use super::running::running;
-use super::travel;
 use crate::Component;
-use crate::error::Failures;
+use crate::objects::{lineage, running, travel};
 
 /// Keeps its object at another's position, without its rotation or scale.
 ///
@@ -71,23 +70,55 @@ impl Follow {
     }
 }
 
-/// Moves each follower after the one that it follows, so that a chain has no delay.
+/// The followers that have moved in this frame, in that order, and how things stood afterwards.
+#[derive(Default)]
+struct Moved(Vec<(Entity, Places)>);
+
+#[derive(Clone, Copy, PartialEq)]
+struct Places {
+    target: Vec3,
+    own: Vec3,
+    /// Its own, relative to its parent.
+    local: Vec3,
+}
+
+impl Places {
+    fn of(world: &World, object: Entity) -> Option<Self> {
+        let target = travel::position(world, target_of(world, object)?).ok()?;
+        let (own, local) =
+            (travel::position(world, object).ok()?, world.transform(object).ok()?.position);
+        Some(Self { target, own, local })
+    }
+}
+
+fn target_of(world: &World, object: Entity) -> Option<Entity> {
+    world.try_get::<Follow>(object)?.target.get()
+}
+
+/// Moves each follower after any that carries its target or itself, so that a chain has no delay.
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     let mut waiting: BTreeSet<Entity> = running::<Follow>(world).into_iter().collect();
-    let (mut chain, mut failures) = (Vec::new(), Failures::default());
-    while let Some(&first) = waiting.first() {
-        let mut next = Some(first);
-        while let Some(object) = next.filter(|object| waiting.remove(object)) {
-            chain.push(object);
-            next = world.try_get::<Follow>(object).and_then(|follow| follow.target.get());
-        }
-        while let Some(object) = chain.pop() {
-            let moved = step(world, object, dt);
-            failures
-                .note(moved.with_context(|| format!("the Follow of {}", world.describe(object))));
-        }
+    if waiting.is_empty() {
+        return Ok(());
     }
+    let (mut chain, mut order, mut failures) = (Vec::new(), Vec::new(), Failures::default());
+    while let Some(object) = chain.pop().or_else(|| waiting.pop_first()) {
+        let starts = target_of(world, object).into_iter().chain(travel::above(world, object));
+        let earlier = starts.flat_map(|start| lineage(world, start)).find(|it| waiting.remove(it));
+        if let Some(earlier) = earlier {
+            chain.extend([object, earlier]);
+            continue;
+        }
+        failures.note(step(world, object, dt).with_context(|| name(world, object)));
+        order.push(object);
+    }
+    let moved = order.into_iter().filter_map(|it| Some((it, Places::of(world, it)?))).collect();
+    world.insert_resource(Moved(moved));
     failures.finish()
+}
+
+fn name(world: &World, object: Entity) -> String {
+    format!("the Follow of {}", world.describe(object))
 }
 
 fn step(world: &mut World, object: Entity, dt: f32) -> Result {
@@ -99,4 +130,23 @@ fn step(world: &mut World, object: Entity, dt: f32) -> Result {
         place += (travel::position(world, object)? - place) * float::exp(-dt / follow.lag);
     }
     travel::place(world, object, place)
+}
+
+/// Puts each follower where it would have gone, had its target and its parents already been where
+/// later stages have moved them.
+pub(super) fn keep_up(world: &mut World, dt: f32) -> Result {
+    let mut failures = Failures::default();
+    for (object, then) in world.remove_resource::<Moved>().unwrap_or_default().0 {
+        // One that a later stage has placed itself, such as an orbiting camera, stays there.
+        let now = Places::of(world, object).filter(|now| *now != then && now.local == then.local);
+        let Some((now, follow)) = now.zip(world.try_get::<Follow>(object)) else { continue };
+        let place = match follow.lag {
+            lag if lag > 0.0 => {
+                then.own + (now.target - then.target) * (1.0 - float::exp(-dt / lag))
+            }
+            _ => now.target + follow.offset,
+        };
+        failures.note(travel::place(world, object, place).with_context(|| name(world, object)));
+    }
+    failures.finish()
 }

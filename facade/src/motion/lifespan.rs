@@ -1,11 +1,11 @@
 //! Objects that end by themselves.
 
 use playhouse_components::{Actor, Entity, Result, World};
+use playhouse_kernel::Time;
 use serde::{Deserialize, Serialize};
 
 use super::appearance;
 use super::check::check_amount;
-use crate::time::SLACK;
 use crate::{Component, GameExt};
 
 /// Destroys its object after a time, counted from the next frame on.
@@ -79,7 +79,7 @@ pub(super) fn update(world: &mut World, object: Entity, dt: f32) -> Result {
         return Ok(());
     }
     life.remaining -= f64::from(dt);
-    if life.remaining <= SLACK {
+    if life.remaining <= Time::SLACK {
         return world.destroy(object);
     }
     let shown = life.remaining() / life.fade;

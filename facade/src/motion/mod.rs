@@ -5,22 +5,19 @@ mod check;
 mod follow;
 mod lifespan;
 mod move_to;
-mod running;
-pub(crate) mod travel;
 mod tween;
 
 use playhouse_components::{Actor, Result, World};
+use playhouse_kernel::{Failures, FrameStage, InPause, InWorld, Plugin, Setup};
 use playhouse_math::Vec3;
 
 use check::{check_amount, check_vector};
 pub use follow::Follow;
 pub use lifespan::Lifespan;
 pub use move_to::{Arrived, MoveTo};
-pub(crate) use running::{each, running};
 pub use tween::{Easing, Tween, TweenEnded};
 
-use crate::error::Failures;
-use crate::game::sealed::InWorld;
+use crate::objects::{each, travel};
 
 /// Moves and animates an [`Actor`].
 pub trait MotionExt: InWorld {
@@ -55,7 +52,30 @@ impl MotionExt for Actor<'_> {
     }
 }
 
-pub(crate) fn install(world: &mut World) -> Result {
+/// The stage of tweens, [`MoveTo`] and lifespans.
+pub const MOTION: &str = "motion";
+/// The stage in which walks arrive and followers move.
+pub const FOLLOWERS: &str = "followers";
+/// The stage in which followers keep up with what has moved since, such as an orbiting camera.
+pub const LATE_FOLLOWERS: &str = "late followers";
+
+/// Runs tweens, [`MoveTo`], [`Follow`] and [`Lifespan`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MotionPlugin;
+
+impl Plugin for MotionPlugin {
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        setup.add_stage(FrameStage::new(MOTION, update).in_pause(InPause::MarkedObjects));
+        setup.add_stage(FrameStage::new(FOLLOWERS, finish).in_pause(InPause::MarkedObjects));
+        setup.add_stage(
+            FrameStage::new(LATE_FOLLOWERS, follow::keep_up).in_pause(InPause::MarkedObjects),
+        );
+        register(setup.world_mut())
+    }
+}
+
+fn register(world: &mut World) -> Result {
     world.register::<Follow>()?.inspect(Follow::summary);
     world.register::<MoveTo>()?.inspect(MoveTo::summary).end(travel::halt_when_removed);
     world.register::<Lifespan>()?.inspect(Lifespan::summary).begin(Lifespan::begin);
@@ -64,7 +84,7 @@ pub(crate) fn install(world: &mut World) -> Result {
 }
 
 /// Runs tweens, `MoveTo` and lifespans, before characters move and contacts are found.
-pub(crate) fn update(world: &mut World, dt: f32) -> Result {
+fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
     failures.note(each::<Tween>(world, |world, object| tween::update(world, object, dt)));
     failures.note(each::<MoveTo>(world, |world, object| move_to::update(world, object, dt)));
@@ -73,7 +93,7 @@ pub(crate) fn update(world: &mut World, dt: f32) -> Result {
 }
 
 /// Ends the walks that have arrived and moves followers, after everything else has moved.
-pub(crate) fn finish(world: &mut World, dt: f32) -> Result {
+fn finish(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
     failures.note(each::<MoveTo>(world, move_to::arrive));
     failures.note(follow::update(world, dt));

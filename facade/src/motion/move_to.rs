@@ -7,7 +7,7 @@ use playhouse_stats::Knockback;
 use serde::{Deserialize, Serialize};
 
 use super::check::{check_amount, check_vector};
-use super::travel;
+use crate::objects::travel;
 use crate::{Component, GameExt};
 
 /// How near a character or body must come, in metres.

@@ -134,7 +134,7 @@ pub fn on_collide_end(
 }
 
 /// Handlers for every pair of objects with two tags. `"*"` is any object.
-pub trait TagCollisionExt: crate::game::sealed::InWorld {
+pub trait TagCollisionExt: playhouse_kernel::InWorld {
     /// Runs on an object tagged `mine` when it starts to touch one tagged `theirs`.
     fn on_collide(
         &mut self,

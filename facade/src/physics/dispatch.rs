@@ -5,12 +5,12 @@ use std::sync::PoisonError;
 
 use playhouse_collision::{CastHit, CollisionEvent, Contact};
 use playhouse_components::{Actor, EndReason, Entity, Event, Result, World};
+use playhouse_kernel::Failures;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Collision, CollisionBegin, CollisionEnd, CollisionExt, CollisionUpdate, Physics, with_copy,
 };
-use crate::error::Failures;
 
 /// Emitted at the object that [`pick`](CollisionExt::pick) finds when the left button goes down.
 #[derive(Clone, Copy, Debug, PartialEq)]

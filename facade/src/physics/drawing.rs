@@ -6,9 +6,10 @@ use playhouse_math::{Mat4, Transform};
 use playhouse_render::{Color, Scene};
 
 use super::current;
-use crate::motion::travel;
+use crate::draw::{Painter, Picture};
+use crate::objects::travel;
 
-pub(crate) fn draw_overlay(world: &World, scene: &mut Scene) {
+pub(super) fn draw_overlay(world: &World, scene: &mut Scene) {
     let Some(collision) = current(world) else { return };
     let [block, overlap, ignore] = [0xff4040, 0x40ff40, 0x808080].map(Color::hex);
     collision.outlines(|from, to, response| {
@@ -62,14 +63,14 @@ pub(super) fn drawn_transform(world: &World, entity: Entity) -> Result<Transform
 
 /// The matrices that differ from the world's, for the renderer.
 #[derive(Default)]
-pub(crate) struct Smoothing {
+pub(super) struct Smoothing {
     /// In order of entity, with `None` for one that lagged in the last picture and has stopped.
     lags: Vec<(Entity, Option<Mat4>)>,
 }
 
 impl Smoothing {
     /// Each entity to place anew, with what to multiply its world matrix by, if anything.
-    pub fn update(&mut self, world: &World) -> &[(Entity, Option<Mat4>)] {
+    fn update(&mut self, world: &World) -> &[(Entity, Option<Mat4>)] {
         self.lags.retain_mut(|(entity, lag)| lag.take().is_some() && world.is_alive(*entity));
         let bodies = lags(world, None);
         for &(body, lag) in &bodies {
@@ -84,5 +85,12 @@ impl Smoothing {
         self.lags.sort_unstable_by_key(|(entity, lag)| (*entity, lag.is_none()));
         self.lags.dedup_by_key(|(entity, _)| *entity);
         &self.lags
+    }
+}
+
+impl Painter for Smoothing {
+    fn scene(&mut self, picture: &Picture<'_>, scene: &mut Scene) -> Result {
+        let lags = self.update(picture.world());
+        lags.iter().try_for_each(|&(object, lag)| picture.displace(scene, object, lag))
     }
 }

@@ -18,6 +18,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use playhouse_collision::Body;
 use playhouse_collision::{Character, Collider, CollisionWorld};
 use playhouse_components::{Entity, Result, World};
+use playhouse_kernel::{Failures, FrameStage, InPause, Moment, Plugin, PluginId, Setup};
 use serde::{Deserialize, Serialize};
 
 pub use self::collision::{
@@ -25,14 +26,56 @@ pub use self::collision::{
     on_collide_end, on_collide_update,
 };
 pub use self::dispatch::Clicked;
-pub(crate) use self::drawing::{Smoothing, draw_overlay};
-pub(crate) use self::motion::put;
-#[cfg(feature = "dynamics")]
-pub(crate) use self::motion::step;
+use self::drawing::{Smoothing, draw_overlay};
 pub use self::queries::CollisionExt;
 use self::{dispatch::PendingEnds, sync::PhysicsCopy};
-use crate::GameExt;
-use crate::error::Failures;
+use crate::draw::{DrawPlugin, DrawSetupExt};
+use crate::inspector::{InspectorPlugin, InspectorSetupExt};
+use crate::view::DrawnTransform;
+use crate::{GameExt, Key};
+
+/// The stage of each fixed step in which rigid bodies move.
+pub const BODIES: &str = "bodies";
+/// The stage in which characters move, contacts are found and their events are emitted.
+pub const COLLISION: &str = "collision";
+/// The last stage, in which the collision world takes in the frame's remaining changes.
+pub const PHYSICS_SYNC: &str = "physics sync";
+/// The name of the inspector's overlay of outlines.
+pub(crate) const OVERLAY: &str = "colliders";
+
+/// Runs colliders, characters and bodies.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PhysicsPlugin;
+
+impl Plugin for PhysicsPlugin {
+    fn requires(&self) -> Vec<PluginId> {
+        vec![PluginId::of::<DrawPlugin>(), PluginId::of::<InspectorPlugin>()]
+    }
+
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        register(setup.world_mut())?;
+        #[cfg(feature = "dynamics")]
+        setup.add_stage(FrameStage::new(BODIES, motion::step));
+        #[cfg(not(feature = "dynamics"))]
+        setup.add_stage(FrameStage::new(BODIES, |_, _| Ok(())));
+        setup.add_stage(FrameStage::new(COLLISION, update).in_pause(InPause::Run));
+        setup.add_stage(
+            FrameStage::new(PHYSICS_SYNC, |world, _| finish_frame(world)).in_pause(InPause::Run),
+        );
+        setup.on(Moment::Started, finish_frame);
+        // Contacts end while the level's objects can still hear of it.
+        setup.on(Moment::LevelClosing, dispatch::end_all);
+        // What was changed between frames is taken in, as any query or picture would.
+        setup.on_saving(|world| {
+            drop(current(world));
+            Ok(())
+        });
+        setup.world_mut().insert_resource(DrawnTransform(drawing::drawn_transform));
+        setup.add_painter(Smoothing::default())?;
+        setup.add_overlay(OVERLAY, Key::F3, draw_overlay)
+    }
+}
 
 /// The saved resource. Queries have only `&World`, so the copy catches up behind a lock.
 #[derive(Default, Serialize, Deserialize)]
@@ -84,7 +127,7 @@ fn with_copy<T>(
     })
 }
 
-pub(crate) fn install(world: &mut World) -> Result {
+fn register(world: &mut World) -> Result {
     world.insert_resource(Physics::default());
     world.save_resource::<Physics>("playhouse.Physics")?;
     world
@@ -103,7 +146,7 @@ pub(crate) fn install(world: &mut World) -> Result {
 }
 
 /// Moves the characters, finds the contacts and tells the objects. In a pause, contacts wait.
-pub(crate) fn update(world: &mut World, dt: f32) -> Result {
+fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
     failures.note(with_copy(world, |world, copy| motion::move_characters(world, copy, dt)));
     if world.is_game_paused() {
@@ -119,16 +162,6 @@ pub(crate) fn update(world: &mut World, dt: f32) -> Result {
 
 /// Ends a frame: updates the copy, so that no later query changes what is saved, and reports the
 /// components that the collision world refused.
-pub(crate) fn settle(world: &mut World) -> Result {
+fn finish_frame(world: &mut World) -> Result {
     with_copy(world, |_, copy| std::mem::take(&mut copy.failures).finish())
-}
-
-/// Copies what was changed between frames, as any query or picture would.
-pub(crate) fn catch_up(world: &World) {
-    drop(current(world));
-}
-
-/// Ends every contact while the level's objects can still hear of it.
-pub(crate) fn close(world: &mut World) -> Result {
-    dispatch::end_all(world)
 }

@@ -2,12 +2,12 @@
 
 use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter, CollisionWorld};
 use playhouse_components::{Entity, Result};
+use playhouse_kernel::InWorld;
 use playhouse_math::{Aabb, Ray, Transform, Vec3, VectorExt};
 use playhouse_render::{Mesh, ModelInstance, Node};
 
-use super::{Collision, current, drawing, motion, with_copy};
+use super::{Collision, current, drawing, with_copy};
 use crate::GameExt;
-use crate::game::sealed::InWorld;
 
 type Filter<'a> = CollisionFilter<'a, Entity>;
 
@@ -130,7 +130,7 @@ pub trait CollisionExt: InWorld {
                 copy.collision.teleport(object, Transform { position, ..copied })?;
             }
             let place = Transform { position, ..world.world_transform(object)? };
-            motion::put(world, object, &place)?;
+            crate::objects::put(world, object, &place)?;
             copy.catch_up(world);
             for part in world.descendants(object) {
                 if let Some(copied) = copy.collision.transform(part) {

@@ -16,9 +16,9 @@ use playhouse_render::{Mesh, ModelInstance, Node};
 use serde::{Deserialize, Serialize};
 
 use super::fit::Fitter;
-use super::motion::same_rotation;
-use crate::error::Failures;
-use crate::motion::travel::{above, lineage};
+use crate::objects::same_rotation;
+use crate::objects::travel::{above, lineage};
+use playhouse_kernel::Failures;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]

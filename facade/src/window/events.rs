@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use playhouse_kernel::Kernel;
 use playhouse_math::vec2;
+use playhouse_render::Viewport;
 use winit::dpi::PhysicalPosition;
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
-use crate::{Button, Engine, GameExt, InputEvent, Key, PointerButton};
+use super::keys::key_at;
+use crate::{Button, GameExt, InputEvent, PointerButton};
 
 /// Points that one line of the wheel scrolls.
 const LINE: f32 = 16.0;
@@ -21,22 +24,21 @@ pub(super) struct Translator {
 }
 
 impl Translator {
-    pub fn translate(&mut self, event: &WindowEvent, engine: &mut Engine) {
-        let viewport = engine.viewport();
+    pub fn translate(&mut self, event: &WindowEvent, viewport: Viewport, kernel: &mut Kernel) {
         let logical =
             |at: PhysicalPosition<f64>| viewport.to_logical(vec2(at.x as f32, at.y as f32));
         match *event {
             // A synthetic press is a key that was down before the window had the focus.
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
                 if let PhysicalKey::Code(code) = event.physical_key
-                    && let Some(key) = Key::from_code(code)
+                    && let Some(key) = key_at(code)
                     && !event.repeat
                 {
-                    self.button(key.into(), event.state, engine);
+                    self.button(key.into(), event.state, kernel);
                 }
                 let typed = event.text.as_deref().filter(|_| event.state.is_pressed());
                 if let Some(text) = typed.filter(|text| !text.contains(char::is_control)) {
-                    engine.send(InputEvent::Text(text.to_owned()));
+                    kernel.send(InputEvent::Text(text.to_owned()));
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
@@ -48,9 +50,11 @@ impl Translator {
                     MouseButton::Forward => PointerButton::Forward,
                     MouseButton::Other(_) => return,
                 };
-                self.button(button.into(), state, engine);
+                self.button(button.into(), state, kernel);
             }
-            WindowEvent::CursorMoved { position, .. } => engine.move_pointer(logical(position)),
+            WindowEvent::CursorMoved { position, .. } => {
+                kernel.send(InputEvent::PointerMoved(logical(position)))
+            }
             WindowEvent::MouseWheel { delta, .. } => {
                 let pixels = match delta {
                     MouseScrollDelta::LineDelta(x, y) => {
@@ -58,9 +62,9 @@ impl Translator {
                     }
                     MouseScrollDelta::PixelDelta(by) => vec2(by.x as f32, by.y as f32),
                 };
-                engine.send(InputEvent::Wheel(-pixels / viewport.scale()));
+                kernel.send(InputEvent::Wheel(-pixels / viewport.scale()));
             }
-            WindowEvent::Touch(touch) => engine.send(match touch.phase {
+            WindowEvent::Touch(touch) => kernel.send(match touch.phase {
                 TouchPhase::Started | TouchPhase::Moved => {
                     InputEvent::Touch(touch.id, logical(touch.location))
                 }
@@ -68,27 +72,27 @@ impl Translator {
             }),
             WindowEvent::Focused(false) => {
                 self.held.clear();
-                engine.send(InputEvent::FocusLost);
+                kernel.send(InputEvent::FocusLost);
             }
             _ => {}
         }
     }
 
-    fn button(&mut self, button: Button, state: ElementState, engine: &mut Engine) {
+    fn button(&mut self, button: Button, state: ElementState, kernel: &mut Kernel) {
         if state.is_pressed() {
             self.held.insert(button);
-            engine.press(button);
+            kernel.send(InputEvent::Press(button));
         } else {
             self.held.remove(&button);
-            engine.release(button);
+            kernel.send(InputEvent::Release(button));
         }
     }
 
     /// Releases what a loaded game or a finished replay holds down and the player does not.
-    pub fn release_stuck(&self, engine: &mut Engine) {
-        for event in engine.world.input().state.releases().collect::<Vec<_>>() {
+    pub fn release_stuck(&self, kernel: &mut Kernel) {
+        for event in kernel.world().input().releases().collect::<Vec<_>>() {
             if !matches!(event, InputEvent::Release(button) if self.held.contains(&button)) {
-                engine.send(event);
+                kernel.send(event);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Playing in a window.
 
 mod events;
+mod keys;
 mod screen;
 
 use std::cell::RefCell;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use playhouse_components::{Error, Result};
+use playhouse_kernel::Kernel;
 use playhouse_math::vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -16,8 +18,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use crate::time::now;
-use crate::{Engine, EngineError, GameExt, InputEvent};
+use crate::draw::{self, Drawing};
+use crate::{Clock, EngineError, GameExt, InputEvent};
 use events::Translator;
 use screen::Screen;
 
@@ -30,22 +32,25 @@ fn no_display(cause: impl ToString) -> Error {
     let cause = cause.to_string();
     // The window system's errors begin with the place in its source that raised them.
     let reason = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    EngineError::NoDisplay { cause: reason.map_or(&*cause, |parts| parts.1).to_owned() }.into()
+    EngineError::no_display(reason.map_or(&*cause, |parts| parts.1)).into()
 }
 
-pub(crate) fn run(engine: &mut Engine) -> Result {
+pub(crate) fn run(kernel: &mut Kernel, title: &str) -> Result {
     // winit panics off the main thread, and when a library of the window system is missing.
     let create = || Error::catch(|| Ok(EventLoop::new()?)).map_err(no_display);
     let mut event_loop = EVENT_LOOP.take().map_or_else(create, Ok)?;
     let mut app = App {
         synced: None,
-        engine,
+        kernel,
+        title,
         open: None,
         translator: Translator::default(),
-        next_frame: now(),
+        next_frame: Clock::now(),
         outcome: Ok(()),
     };
+    Drawing::of_mut(app.kernel).in_window = true;
     let ended = event_loop.run_app_on_demand(&mut app);
+    Drawing::of_mut(app.kernel).in_window = false;
     EVENT_LOOP.set(Some(event_loop));
     app.outcome.and(ended.map_err(no_display))
 }
@@ -60,26 +65,26 @@ struct OpenWindow {
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, engine: &mut Engine) -> Result<Self> {
-        let size = engine.world.view().size();
+    fn new(event_loop: &ActiveEventLoop, kernel: &mut Kernel, title: &str) -> Result<Self> {
+        let size = kernel.world().view().size();
         let attributes = Window::default_attributes()
-            .with_title(&engine.title)
+            .with_title(title)
             .with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let screen = Screen::new(&window, &mut engine.painter)?;
+        let screen = Screen::new(&window, &mut Drawing::of_mut(kernel).output)?;
         let millihertz =
             window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         let rate = f64::from(millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000)) / 1e3;
         // A little fast, so that where presenting does wait, it alone sets the pace.
         let interval = Duration::from_secs_f64(0.97 / rate);
         let open = Self { window, screen, interval, focused: true, captured: false };
-        open.fit(engine);
+        open.fit(kernel);
         Ok(open)
     }
 
-    fn fit(&self, engine: &mut Engine) {
+    fn fit(&self, kernel: &mut Kernel) {
         let size = self.window.inner_size();
-        engine.painter.resize(size.width, size.height, self.window.scale_factor() as f32);
+        Drawing::of_mut(kernel).resize(size.width, size.height, self.window.scale_factor() as f32);
     }
 
     fn capture(&mut self, wanted: bool) {
@@ -101,7 +106,8 @@ impl OpenWindow {
 }
 
 struct App<'a> {
-    engine: &'a mut Engine,
+    kernel: &'a mut Kernel,
+    title: &'a str,
     open: Option<OpenWindow>,
     translator: Translator,
     /// The count of loads when the game's keys last agreed with the real ones.
@@ -113,7 +119,7 @@ struct App<'a> {
 impl App<'_> {
     fn stop(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(open) = self.open.take() {
-            open.screen.close(&mut self.engine.painter);
+            open.screen.close(&mut Drawing::of_mut(self.kernel).output);
         }
         event_loop.exit();
     }
@@ -122,7 +128,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            match OpenWindow::new(event_loop, self.engine) {
+            match OpenWindow::new(event_loop, self.kernel, self.title) {
                 Ok(open) => self.open = Some(open),
                 Err(error) => {
                     self.outcome = Err(error);
@@ -135,20 +141,20 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let Some(open) = self.open.as_mut().filter(|open| open.window.id() == id) else { return };
         if !(open.captured && matches!(event, WindowEvent::CursorMoved { .. })) {
-            self.translator.translate(&event, self.engine);
+            self.translator.translate(&event, Drawing::of(self.kernel).viewport(), self.kernel);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(event_loop),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                open.fit(self.engine)
+                open.fit(self.kernel)
             }
             WindowEvent::Focused(focused) => open.focused = focused,
             WindowEvent::RedrawRequested => {
-                let drawn = self.engine.draw();
+                let drawn = draw::draw(self.kernel);
                 open.window.pre_present_notify();
-                let shown = open.screen.present(&mut self.engine.painter);
+                let shown = open.screen.present(&mut Drawing::of_mut(self.kernel).output);
                 if let Err(error) = drawn.and(shown) {
-                    self.engine.notices.report(&error);
+                    self.kernel.report(&error);
                 }
             }
             _ => {}
@@ -159,27 +165,27 @@ impl ApplicationHandler for App<'_> {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.open.as_ref().is_some_and(|open| open.captured)
         {
-            self.engine.send(InputEvent::Look(vec2(x as f32, y as f32)));
+            self.kernel.send(InputEvent::Look(vec2(x as f32, y as f32)));
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        let (engine, now) = (&mut *self.engine, now());
+        let (kernel, now) = (&mut *self.kernel, Clock::now());
         if now >= self.next_frame {
-            if let Some(Err(error)) = engine.poll() {
-                engine.notices.report(&error);
+            if let Err(error) = kernel.poll() {
+                kernel.report(&error);
             }
-            let synced = (!engine.is_replaying()).then_some(engine.loads_done);
+            let synced = (!kernel.is_replaying()).then_some(kernel.games_loaded());
             if std::mem::replace(&mut self.synced, synced) != synced && synced.is_some() {
-                self.translator.release_stuck(engine);
+                self.translator.release_stuck(kernel);
             }
-            let wanted = engine.world.input().is_cursor_captured() && !engine.inspector.is_frozen();
+            let wanted = kernel.world().input().is_cursor_captured() && !kernel.is_frozen();
             open.capture(wanted && open.focused);
             open.window.request_redraw();
             self.next_frame =
-                engine.clock.due().unwrap_or((self.next_frame + open.interval).max(now));
-            if engine.take_quit() {
+                kernel.next_frame_due().unwrap_or((self.next_frame + open.interval).max(now));
+            if kernel.take_quit() {
                 return self.stop(event_loop);
             }
         }

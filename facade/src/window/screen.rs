@@ -7,7 +7,7 @@ use playhouse_components::Result;
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::window::Window;
 
-use crate::draw::Painter;
+use crate::draw::Output;
 
 pub(super) enum Screen {
     /// The back end shows its own frames.
@@ -22,21 +22,21 @@ fn refused(cause: SoftBufferError) -> String {
 }
 
 impl Screen {
-    pub fn new(window: &Arc<Window>, painter: &mut Painter) -> Result<Self> {
+    pub fn new(window: &Arc<Window>, output: &mut Output) -> Result<Self> {
         #[cfg(feature = "gpu")]
-        if painter.output.present_to(window.clone())? {
+        if output.present_to(window.clone())? {
             return Ok(Self::Direct);
         }
-        painter.output.renderer()?;
+        output.renderer()?;
         let context = Context::new(window.clone()).map_err(refused)?;
         Ok(Self::Copied(Surface::new(&context, window.clone()).map_err(refused)?))
     }
 
-    pub fn present(&mut self, painter: &mut Painter) -> Result {
+    pub fn present(&mut self, output: &mut Output) -> Result {
         match self {
             #[cfg(feature = "gpu")]
             Self::Direct => Ok(()),
-            Self::Copied(surface) => copy(painter, surface),
+            Self::Copied(surface) => copy(output, surface),
         }
     }
 
@@ -44,16 +44,16 @@ impl Screen {
         not(feature = "gpu"),
         expect(unused_variables, reason = "only the gpu holds the window")
     )]
-    pub fn close(self, painter: &mut Painter) {
+    pub fn close(self, output: &mut Output) {
         #[cfg(feature = "gpu")]
         if matches!(self, Self::Direct) {
-            painter.output.stop_presenting();
+            output.stop_presenting();
         }
     }
 }
 
-fn copy(painter: &mut Painter, surface: &mut Surface<Arc<Window>, Arc<Window>>) -> Result {
-    let renderer = painter.output.renderer()?;
+fn copy(output: &mut Output, surface: &mut Surface<Arc<Window>, Arc<Window>>) -> Result {
+    let renderer = output.renderer()?;
     let viewport = renderer.viewport();
     let (Some(width), Some(height)) =
         (NonZeroU32::new(viewport.width()), NonZeroU32::new(viewport.height()))

@@ -73,6 +73,11 @@ const NEAR_MISSES: &[(&str, Scene)] = &[
     ("ride-down", |world| rider(world, Platform::moving(DOWN * 2.0), RIGHT)),
     ("ride-a-body-down", |world| rider(world, Body::kinematic().velocity(DOWN * 3.0), ORIGIN)),
     ("walk-off-a-rising-lift", |world| rider(world, Platform::moving(UP * 3.0), RIGHT * 3.0)),
+    ("orbit-around-a-follower", |world| {
+        let leader = world.spawn((Platform::moving(RIGHT), Transform::IDENTITY))?.id();
+        let follower = world.spawn(Follow::new(leader))?.id();
+        world.spawn((Camera::default(), Orbit::around(follower, 5.0))).map(drop)
+    }),
     ("paused-body", |world| {
         let body = cube(world, pos(0.0, 0.3, 0.0))?;
         cube(world, pos(0.1, 2.0, 0.0))?;
@@ -97,6 +102,11 @@ const FAULTS: &[(&str, u64, Scene)] = &[
     }),
     ("walk-off-a-sinking-lift", 12, |world| {
         rider(world, Platform::moving(DOWN * 10.0), RIGHT * 3.0)
+    }),
+    ("follow-an-orbit", 12, |world| {
+        let leader = world.spawn((Platform::moving(RIGHT), Transform::IDENTITY))?.id();
+        let camera = world.spawn((Camera::default(), Orbit::around(leader, 5.0)))?.id();
+        world.spawn(Follow::new(camera)).map(drop)
     }),
     ("floor-teleported", 12, |world| rider(world, Platform::jumping(DOWN * 4.0), ORIGIN)),
     ("floor-outruns-gravity", 17, |world| rider(world, Platform::speeding_up(DOWN * 40.0), ORIGIN)),
@@ -124,7 +134,6 @@ fn replays_that_met_a_fault_part_where_they_met_it() -> Result {
 }
 
 #[test]
-#[ignore = "the state hash counts a rider's remembered speed, which these replays lack"]
 fn replays_of_fast_lifts_that_kept_their_riders_play_to_their_end() -> Result {
     for &(name, scene) in FAST_LIFTS {
         assert_eq!(parting_frame(name, scene)?, None, "{name}");

@@ -187,3 +187,55 @@ fn data_loads_as_editors_save_it() -> Result {
     assert_refused(engine.world().assets().text("latin.txt"), &["latin.txt", "UTF-8"]);
     Ok(())
 }
+
+#[test]
+fn models_that_name_one_texture_file_share_its_image_and_its_edits() -> Result {
+    let (folder, mut engine) = stocked()?;
+    let sail = std::fs::read_to_string(folder.path().join("sail.gltf"))?;
+    let painted = |uri: &str| {
+        let material = r#""materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+            "extensions": {"KHR_materials_unlit": {}}}], "textures": [{"source": 0}]"#;
+        sail.replace(r#"{"POSITION": 0}"#, r#"{"POSITION": 0}, "material": 0"#).replace(
+            r#""nodes": [{"#,
+            &format!(r#"{material}, "images": [{{"uri": "{uri}"}}], "nodes": [{{"#),
+        )
+    };
+    for (x, uri) in [(-3.0, "wall.png"), (0.0, "./wall.png"), (3.0, "w%61ll.png")] {
+        let path = format!("{x}.gltf");
+        edit(folder.path().join(&path), painted(uri))?;
+        let model = engine.world().assets().model(&path)?;
+        engine.world_mut().spawn((ModelInstance::new(&model), pos(x, 0.0, 0.0)))?;
+    }
+    let assert_all = |engine: &mut Engine, color| -> Result {
+        let picture = engine.screenshot()?;
+        for x in [-3.0, 0.0, 3.0] {
+            let at = engine.world().view().world_to_logical(vec3(x + 0.3, 0.3, 0.0)).position;
+            assert_eq!(picture.pixel(at.x as u32, at.y as u32), Some(color));
+        }
+        Ok(())
+    };
+    assert_all(&mut engine, Color::RED)?;
+    engine.world().assets().image("wall.png")?.replace(&Image::filled(2, 2, Color::LIME)?);
+    assert_all(&mut engine, Color::LIME)?;
+    edit(folder.path().join("wall.png"), png(Color::BLUE)?)?;
+    engine.reload_assets()?;
+    assert_all(&mut engine, Color::BLUE)
+}
+
+#[test]
+fn json_may_have_comments_trailing_commas_and_whole_floats() -> Result {
+    let (folder, engine) = stocked()?;
+    edit(folder.path().join("waves.json"), "// Sizes\n[12.0, /* then */ 3,]")?;
+    assert_eq!(*engine.world().assets().json::<Vec<u32>>("waves.json")?, [12, 3]);
+    Ok(())
+}
+
+#[test]
+fn a_missing_file_keeps_the_errors_behind_it() -> Result {
+    let (_folder, engine) = stocked()?;
+    let error = engine.world().assets().text("gone.txt").err().context("an error")?;
+    assert!(error.is::<playhouse::render::RenderError>(), "{error}");
+    let cause = error.downcast_ref::<std::io::Error>();
+    assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+    Ok(())
+}

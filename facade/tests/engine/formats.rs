@@ -134,7 +134,16 @@ fn a_version_1_save_with_every_component_of_the_engine_opens_and_goes_on() -> Re
 
 #[test]
 fn a_version_1_replay_plays_to_its_recorded_hash() -> Result {
-    let file = fixture("play-1.replay", |path| {
+    assert_plays("play-1.replay", 1)
+}
+
+#[test]
+fn a_version_2_replay_plays_to_its_recorded_hash() -> Result {
+    assert_plays("play-2.replay", 2)
+}
+
+fn assert_plays(name: &str, version: u8) -> Result {
+    let file = fixture(name, |path| {
         let mut engine = wandering().headless()?;
         play(&mut engine, 20)?;
         engine.start_recording()?;
@@ -145,6 +154,7 @@ fn a_version_1_replay_plays_to_its_recorded_hash() -> Result {
     engine.replay(&replay)?;
     assert_eq!((replay.frames(), engine.world().level()), (130, "other"));
     assert_eq!(engine.state_hash()?, replay.final_hash());
+    assert_eq!(replay.to_bytes()?[8], version);
     Ok(())
 }
 

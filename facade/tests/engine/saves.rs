@@ -323,3 +323,39 @@ fn drawing_does_not_change_the_hash_of_a_world_edited_between_frames() -> Result
     assert!((engine.state_hash()?, engine.save_to_bytes()?) == before);
     Ok(())
 }
+
+fn nested(depth: usize) -> Node {
+    (1..depth).fold(Node::new("leaf"), |below, _| Node::new("branch").child(below))
+}
+
+#[test]
+fn a_save_that_would_not_load_is_refused_by_name_and_leaves_the_old_file() -> Result {
+    type Spoil = fn(&mut World, Entity) -> Result;
+    let cases: [(&str, Spoil); 4] = [
+        ("Intent", |world, it| world.get_mut::<Intent>(it).map(|it| it.movement.x = f32::NAN)),
+        ("Intent", |world, it| world.get_mut::<Intent>(it).map(|it| it.aim.y = f32::INFINITY)),
+        ("Velocity", |world, it| world.get_mut::<Velocity>(it).map(|it| it.linear.z = f32::NAN)),
+        ("Node", |world, it| world.insert(it, nested(Node::MAX_DEPTH + 1))),
+    ];
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("slot");
+    for (component, spoil) in cases {
+        let mut engine = empty().combat().headless()?;
+        let hero = engine.world_mut().spawn((Intent::new(), Velocity::default(), "hero"))?.id();
+        engine.save(&file)?;
+        let good = std::fs::read(&file)?;
+        spoil(engine.world_mut(), hero)?;
+        assert_refused(engine.save(&file), &["slot", component, "\"hero\""]);
+        assert_eq!(std::fs::read(&file)?, good);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_node_tree_of_the_documented_depth_is_saved_and_loaded() -> Result {
+    let engine = game(|world| world.spawn(nested(Node::MAX_DEPTH)).map(drop)).headless()?;
+    let mut later = empty().headless()?;
+    later.load_from_bytes(&engine.save_to_bytes()?)?;
+    assert_eq!(later.world().single::<Node>()?.1.iter().count(), Node::MAX_DEPTH);
+    Ok(())
+}

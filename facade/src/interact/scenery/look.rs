@@ -5,6 +5,7 @@ use playhouse_interactables::{
     ItemStack, LightSpec, LightSpecKind, ObjectHandle, PlacedObject, VisualShape, WireKind,
     WireSpec,
 };
+use playhouse_kernel::Failures;
 use playhouse_math::{Aabb, Mat4, Quat, Transform, UP, Vec3, vec3};
 use playhouse_render::{Color, Light, Mesh, Scene};
 
@@ -12,7 +13,6 @@ use super::items;
 use super::piece::{DrawContext, Piece};
 use super::surface::color;
 use crate::GameExt;
-use crate::error::Failures;
 use crate::interact::links::simulation;
 use crate::interact::object::Interactive;
 

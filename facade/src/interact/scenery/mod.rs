@@ -11,12 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playhouse_components::{Change, Context, Entity, Result, Watcher, World};
 use playhouse_interactables::{Interactables, MemberHandle, MirrorSpec, PlacedObject};
+use playhouse_kernel::Failures;
 use playhouse_math::{Transform, UP, Vec3};
 use playhouse_render::{Mirror, Scene, SceneHandle};
 
 use super::links::{Links, entity_of};
 use super::object::Interactive;
-use crate::error::Failures;
 use look::Look;
 pub(crate) use look::bounds;
 use particles::Particles;

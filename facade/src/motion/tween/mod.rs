@@ -6,6 +6,7 @@ mod track;
 mod turns;
 
 use playhouse_components::{Actor, Context, Entity, Result, World, WorldErrorKind};
+use playhouse_kernel::Failures;
 use playhouse_math::{Quat, Vec3};
 use playhouse_render::Color;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,6 @@ pub use easing::Easing;
 use property::Property;
 use track::Track;
 
-use crate::error::Failures;
 use crate::{Component, GameExt};
 
 /// Changes properties of its object over game time, then removes itself.

@@ -1,13 +1,13 @@
 //! One property changing over one stretch of time.
 
 use playhouse_components::{Entity, Result, World};
+use playhouse_kernel::Time;
 use serde::{Deserialize, Serialize};
 
 use super::easing::Easing;
 use super::property::Property;
 use super::turns;
 use crate::motion::check::check_amount;
-use crate::time::SLACK;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Track {
@@ -55,7 +55,7 @@ impl Track {
     }
 
     pub fn is_over(&self) -> bool {
-        self.remaining() <= SLACK
+        self.remaining() <= Time::SLACK
     }
 
     pub fn validate(&self) -> Result {
@@ -84,7 +84,7 @@ impl Track {
 
     /// Gives the object the value of this moment, unless the track is still waiting.
     pub fn show(&mut self, world: &mut World, object: Entity) -> Result {
-        if self.clock < -SLACK {
+        if self.clock < -Time::SLACK {
             return Ok(());
         }
         let share = self.share();

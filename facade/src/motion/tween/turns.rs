@@ -1,9 +1,8 @@
 //! Noticing a tween that was asked to turn further than the shortest way takes it.
 
 use playhouse_components::{Entity, World};
+use playhouse_kernel::PluginExt;
 use playhouse_math::{Quat, float};
-
-use crate::logging::warn_once;
 
 /// The mistakes that have been warned of. A hundred coins with one tween get one warning.
 #[derive(Default)]
@@ -35,12 +34,9 @@ pub(super) fn warn_if_shortened(world: &mut World, object: Entity, from: Quat, t
         let short = 2.0 * float::acos(turn.w.abs().min(1.0)).to_degrees();
         format!("is through more than half a turn, and so turns {short:.0}° the other way")
     };
-    warn_once(
-        world,
-        format_args!(
-            "the rotation Tween of {} {cause}: a tween takes the shortest way; chain turns of \
+    world.warn_once(format_args!(
+        "the rotation Tween of {} {cause}: a tween takes the shortest way; chain turns of \
              under 180° with `then`, or spin the object in a tick",
-            world.describe(object)
-        ),
-    );
+        world.describe(object)
+    ));
 }

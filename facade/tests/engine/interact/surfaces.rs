@@ -49,3 +49,18 @@ fn a_point_in_the_cone_wins_over_a_surface() -> Result {
     assert_eq!(target_from(&mut engine, pos(0.0, 1.7, 0.8))?.as_deref(), Some("bell:device.bell"));
     Ok(())
 }
+
+#[test]
+fn a_surface_target_is_still_used_after_a_load() -> Result {
+    let mut engine = game(scenes::close_to_a_door).headless()?;
+    target_from(&mut engine, pos(0.0, 1.7, 0.5))?;
+    let mut later = game(scenes::close_to_a_door).headless()?;
+    later.load_from_bytes(&engine.save_to_bytes()?)?;
+    assert_eq!(prompt(&later), Some("Open door"));
+    for engine in [&mut engine, &mut later] {
+        press_use(engine, 90)?;
+    }
+    assert_eq!(prompt(&later), None);
+    assert_eq!(later.state_hash()?, engine.state_hash()?);
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! Lifespans, following, moving to a point, and tweens.
 
+mod following;
 mod helpers;
 mod turns;
 mod tweens;

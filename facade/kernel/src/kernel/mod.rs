@@ -1,0 +1,18 @@
+//! The running game. Each file here adds one group of methods to [`Kernel`].
+
+mod frames;
+mod game;
+mod hooks;
+mod levels;
+mod notices;
+mod replays;
+mod saving;
+mod services;
+mod tape;
+
+pub(crate) use frames::own_stages;
+pub use game::Kernel;
+pub(crate) use game::Options;
+pub use hooks::Moment;
+pub(crate) use hooks::level_resource;
+pub use saving::Checkpoint;

@@ -1,0 +1,192 @@
+//! Saving the whole game, loading it, and going back to an earlier state.
+
+use std::path::Path;
+
+use playhouse_components::{Error, Result, World};
+
+use super::hooks::discard;
+use super::{Kernel, Moment};
+use crate::save::{FileFailures, SAVE, SavedGame};
+use crate::services::Requests;
+use crate::time::timers;
+use crate::{Cues, Failures, KernelExt, SaveEvent};
+
+/// A game's state in memory, from [`Kernel::checkpoint`], to [`rewind`](Kernel::rewind) to.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    frame: u64,
+    state: SavedGame,
+}
+
+impl Checkpoint {
+    /// How many frames had run when it was taken.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+}
+
+impl Kernel {
+    /// Writes the whole game to a file of the [`store`](Self::store), in one step: a crash leaves
+    /// the older file whole.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or the game holds something that cannot be saved or would not
+    /// load again. Any older file is then as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result {
+        let path = path.as_ref();
+        let written = self.encode().and_then(|bytes| Ok(self.store.write(path, &bytes)?));
+        written.map_err(|cause| SAVE.cannot_write(Some(path), cause))
+    }
+
+    /// What [`save`](Self::save) would write.
+    ///
+    /// # Errors
+    /// If the game holds something that cannot be saved or would not load again.
+    pub fn save_to_bytes(&self) -> Result<Vec<u8>> {
+        self.encode().map_err(|cause| SAVE.cannot_write(None, cause))
+    }
+
+    /// Replaces the game with a saved one, which goes on exactly as it would have.
+    ///
+    /// No begin or end hooks run, only `restored` ones. A recording or a replay ends.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or newer than this engine, or names a level, a component or
+    /// an asset that this game lacks. The game is then untouched.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result {
+        let path = path.as_ref();
+        let loaded = SAVE.read(&*self.store, path).and_then(|bytes| self.decode(&bytes));
+        loaded.map_err(|cause| SAVE.cannot_read(Some(path), cause))
+    }
+
+    /// Like [`load`](Self::load), from what [`save_to_bytes`](Self::save_to_bytes) gave.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from_bytes(&mut self, bytes: &[u8]) -> Result {
+        self.decode(bytes).map_err(|cause| SAVE.cannot_read(None, cause))
+    }
+
+    /// How many saved games have been loaded, so that the outside can tell when one was.
+    pub fn games_loaded(&self) -> u64 {
+        self.loads
+    }
+
+    /// A hash of the world's saved state. Two runs that agree on it are in the same state.
+    ///
+    /// # Errors
+    /// If the game holds a component that is neither saved nor transient.
+    pub fn state_hash(&self) -> Result<u64> {
+        self.read_state(World::state_hash)
+    }
+
+    /// Copies the game's state, between frames.
+    ///
+    /// # Errors
+    /// As [`save_to_bytes`](Self::save_to_bytes).
+    pub fn checkpoint(&self) -> Result<Checkpoint> {
+        let state = self.capture().map_err(|cause| cause.context("cannot take a checkpoint"))?;
+        Ok(Checkpoint { frame: self.world.time().frame(), state })
+    }
+
+    /// Goes back to a checkpoint of this game. It is a load, except that the frames which follow do
+    /// not repeat the [`Cues`] that they emitted the first time.
+    ///
+    /// # Errors
+    /// If a `restored` hook fails, or an asset is gone. The game is then untouched.
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result {
+        let Checkpoint { frame, state } = checkpoint;
+        let restored = self.restore(state, "the game was rewound");
+        restored.map_err(|cause| cause.context(format_args!("cannot rewind to frame {frame}")))?;
+        self.world.resource_or_default::<Cues>().rewind(*frame);
+        Ok(())
+    }
+
+    /// Runs `read` on a world that is ready to be serialised.
+    pub(super) fn read_state<T>(&self, read: impl FnOnce(&World) -> Result<T>) -> Result<T> {
+        self.hooks.saving.iter().try_for_each(|hook| Error::catch(|| hook(&self.world)))?;
+        self.assets.resolving(|| self.hooks.in_serde_scopes(|| read(&self.world)))
+    }
+
+    fn capture(&self) -> Result<SavedGame> {
+        timers::check_savable(&self.world)?;
+        let world = self.read_state(World::snapshot)?;
+        let input = self.world.input().state.clone();
+        Ok(SavedGame { input, loads: self.assets.load_state(), world })
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        SAVE.encode(&self.capture()?)
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result {
+        self.restore(&SAVE.decode(bytes)?, "a saved game was loaded")?;
+        let frame = self.world.time().frame();
+        self.world.resource_or_default::<Cues>().restart(frame);
+        self.loads += 1;
+        if let Err(error) = self.hooks.call(Moment::Loaded, &mut self.world) {
+            self.report(&error);
+        }
+        Ok(())
+    }
+
+    /// Puts a state in place, or fails and changes nothing. `why` is what ends a recording.
+    fn restore(&mut self, saved: &SavedGame, why: &str) -> Result {
+        let Self { world, levels, hooks, assets, tape, .. } = self;
+
+        // What lives beside the snapshot goes in first, for the `restored` hooks to see.
+        let old_input = std::mem::replace(&mut world.input_mut().state, saved.input.clone());
+        let old_resources = hooks.remove_level_resources(world);
+        let old_loads = assets.load_state();
+        assets.restore_load_state(saved.loads.clone());
+        let reinstall = |world: &mut World| {
+            hooks.call(Moment::Restoring, world)?;
+            levels.restored(world)
+        };
+        let restore = || world.restore_with_report(&saved.world, reinstall);
+        match assets.resolving(|| hooks.in_serde_scopes(restore)) {
+            Ok(drop_failure) => {
+                tape.interrupt(world, why);
+                // The new state is in place, whatever a `Drop` of the old one has done.
+                let failures = drop_failure.into_iter().chain(discard(old_resources).err());
+                failures.for_each(|error| self.report(&error));
+                Ok(())
+            }
+            Err(refusal) => {
+                world.input_mut().state = old_input;
+                old_resources.into_iter().rev().for_each(|put_back| put_back(world));
+                assets.restore_load_state(old_loads);
+                Err(refusal)
+            }
+        }
+    }
+
+    /// Carries out the saves and the load that the game asked for during the frame, and notes in
+    /// `failed` which did. A replay touches no file: each goes as `failed` says that it went.
+    pub(super) fn serve_save_requests(&mut self, failed: &mut FileFailures) -> Result {
+        let requests = self.world.resource_or_default::<Requests>();
+        if requests.saves.is_empty() && requests.load.is_none() {
+            return Ok(());
+        }
+        let (saves, load) = (std::mem::take(&mut requests.saves), requests.load.take());
+        let requests = saves.into_iter().map(|path| (path, true)).chain(load.map(|it| (it, false)));
+        let (replaying, mut events) = (self.is_replaying(), Vec::new());
+        for (nth, (path, is_save)) in (0..).zip(requests) {
+            if !replaying
+                && let Err(error) = if is_save { self.save(&path) } else { self.load(&path) }
+            {
+                self.report(&error);
+                failed.insert(nth, error.to_string());
+            }
+            events.push(match (failed.get(&nth).cloned(), is_save) {
+                (None, true) => SaveEvent::Saved(path),
+                (None, false) => SaveEvent::Loaded(path),
+                (Some(cause), true) => SaveEvent::SaveFailed { path, cause },
+                (Some(cause), false) => SaveEvent::LoadFailed { path, cause },
+            });
+        }
+        let mut failures = Failures::default();
+        events.into_iter().for_each(|event| failures.note(self.world.emit(event)));
+        failures.finish()
+    }
+}

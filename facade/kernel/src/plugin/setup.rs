@@ -1,0 +1,143 @@
+//! The places that a plugin can add to.
+
+use std::fmt;
+
+use playhouse_components::{Result, World};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::kernel::level_resource;
+use crate::{AssetType, FrameStage, InputEvent, Kernel, Moment, PluginExt};
+
+/// Says whether something that the game's start waits for is ready.
+pub(crate) type Wait = Box<dyn FnMut(&mut Kernel) -> Result<bool>>;
+
+/// What a [`Plugin`](crate::Plugin) is given to install itself with.
+///
+/// Callbacks of one kind run in the order added. Those that are part of the simulation get only the
+/// world and cannot change their captures; those outside it get the [`Kernel`], and may keep state.
+pub struct Setup<'a> {
+    pub(crate) kernel: &'a mut Kernel,
+    pub(crate) stages: &'a mut Vec<FrameStage>,
+    pub(crate) waits: &'a mut Vec<Wait>,
+}
+
+/// The simulation.
+impl Setup<'_> {
+    /// The world.
+    pub fn world(&self) -> &World {
+        self.kernel.world()
+    }
+
+    /// The world, to register components and add resources, systems and handlers. They last for
+    /// the whole game.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.kernel.world_mut()
+    }
+
+    /// Adds a step to the frame.
+    pub fn add_stage(&mut self, stage: FrameStage) {
+        self.stages.push(stage);
+    }
+
+    /// Calls `hook` at each such moment.
+    pub fn on(&mut self, moment: Moment, hook: impl Fn(&mut World) -> Result + 'static) {
+        self.kernel.hooks.moments.push((moment, Box::new(hook)));
+    }
+
+    /// Calls `hook` before the state is saved or hashed, to bring a cache behind a lock up to date,
+    /// or to refuse with an error.
+    pub fn on_saving(&mut self, hook: impl Fn(&World) -> Result + 'static) {
+        self.kernel.hooks.saving.push(Box::new(hook));
+    }
+
+    /// Makes the resource `R` part of the state, under a name that must never change.
+    ///
+    /// While the world has no `R` it takes no room in a save or a hash, so a game that never uses
+    /// the plugin keeps both as they were. Loading a game that had none removes it.
+    ///
+    /// # Errors
+    /// If the type has another name, or the name another type.
+    pub fn save_resource<R>(&mut self, name: &str) -> Result
+    where
+        R: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        self.world_mut().save_resource_if_present::<R>(name)
+    }
+
+    /// Ties a resource that is not saved to the open level: it is removed when the level closes, and
+    /// when a game is loaded. A load that fails puts it back.
+    pub fn level_resource<R: Send + Sync + 'static>(&mut self) {
+        self.kernel.hooks.level_resources.push(level_resource::<R>);
+    }
+
+    /// Says that files with these extensions are a `T`, so that a game which was saved while it
+    /// [preloaded](crate::AssetRegistry::preload) one goes on loading it as that.
+    ///
+    /// # Errors
+    /// If another type has one of the extensions.
+    pub fn add_asset_type<T: AssetType>(&mut self, extensions: &[&str]) -> Result {
+        extensions.iter().try_for_each(|it| self.world().asset_registry().register::<T>(it))
+    }
+
+    /// Wraps all saving, hashing and loading, for types whose serde code needs a thread-local
+    /// context. `scope` must call the work that it is given, once.
+    pub fn add_serde_scope(&mut self, scope: impl Fn(&mut dyn FnMut()) + 'static) {
+        self.kernel.hooks.serde_scopes.push(Box::new(scope));
+    }
+}
+
+/// Outside the simulation.
+impl Setup<'_> {
+    /// Whether the game is a test or a tool, which should open no device.
+    pub fn is_headless(&self) -> bool {
+        self.kernel.is_headless()
+    }
+
+    /// Gives the kernel a service: a value that is not saved and that the simulation cannot reach,
+    /// such as a device or a renderer. It replaces any other of its type.
+    pub fn add_service<S: 'static>(&mut self, service: S) {
+        self.kernel.services.insert(service);
+    }
+
+    /// A service that an earlier plugin added.
+    ///
+    /// # Errors
+    /// If there is none of this type.
+    pub fn service_mut<S: 'static>(&mut self) -> Result<&mut S> {
+        self.kernel.service_mut()
+    }
+
+    /// Asks `source` for events before each frame, as for a gamepad. They are recorded like any
+    /// other input, and are passed over while a replay plays.
+    pub fn add_input_source(
+        &mut self,
+        source: impl FnMut(&World, &mut Vec<InputEvent>) -> Result + 'static,
+    ) {
+        self.kernel.hooks.input_sources.push(Box::new(source));
+    }
+
+    /// Shows `observer` each event as it is sent, even while the game is frozen or replaying. The
+    /// game gets it too.
+    pub fn on_input(&mut self, observer: impl FnMut(&mut Kernel, &InputEvent) + 'static) {
+        self.kernel.hooks.input_observers.push(Box::new(observer));
+    }
+
+    /// Calls `act` after each frame, and as often while the game is frozen. It may save, load,
+    /// [`rewind`](Kernel::rewind) and [`simulate`](Kernel::simulate).
+    pub fn between_frames(&mut self, act: impl FnMut(&mut Kernel) -> Result + 'static) {
+        self.kernel.hooks.between_frames.push(Box::new(act));
+    }
+
+    /// Holds the game's setups and first level back until `is_ready` says yes. It is asked again
+    /// and again, and must not wait itself.
+    pub fn wait_for(&mut self, is_ready: impl FnMut(&mut Kernel) -> Result<bool> + 'static) {
+        self.waits.push(Box::new(is_ready));
+    }
+}
+
+impl fmt::Debug for Setup<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Setup").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,27 @@
+//! The render crate's asset folder as a source of the kernel's files.
+
+use std::io;
+
+use playhouse_kernel::files::{FileSource, Folder};
+use playhouse_render::{AssetRoot, RenderError};
+
+/// Reads through an [`AssetRoot`], with its options and its errors.
+pub(crate) struct RootFolder(pub AssetRoot);
+
+impl FileSource for RootFolder {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.0.bytes(path).map_err(|error| match &error {
+            RenderError::Read { cause, .. } => io::Error::new(cause.kind(), error),
+            _ => io::Error::other(error),
+        })
+    }
+
+    fn version(&self, path: &str) -> Option<u64> {
+        Folder::new(self.0.dir()).version(path)
+    }
+}
+
+/// The error that a [`RootFolder`] wrapped, or one for what another source failed with.
+pub(super) fn unreadable(path: &str, error: io::Error) -> RenderError {
+    error.downcast().unwrap_or_else(|error| RenderError::unreadable(path, error))
+}

@@ -1,0 +1,66 @@
+//! The engine's own plugins, and the whole frame.
+
+use playhouse_kernel::{KernelBuilder, stages as kernel};
+use playhouse_math::vec2;
+
+use crate::assets::AssetsPlugin;
+use crate::combat::{self, CombatPlugin};
+use crate::controls::{self, ControlsPlugin};
+use crate::draw::{self, DrawPlugin};
+use crate::inspector::InspectorPlugin;
+use crate::interact::{self, InteractPlugin};
+use crate::motion::{self, MotionPlugin};
+use crate::physics::{self, PhysicsPlugin};
+use crate::view::{self, ViewPlugin};
+
+/// Every stage, in order. A game's plugins put theirs before or after these.
+const FRAME: &[&str] = &[
+    kernel::ASSET_EVENTS,
+    // These three run once for each fixed step.
+    kernel::FIXED_TICKS,
+    kernel::FIXED_SYSTEMS,
+    physics::BODIES,
+    // The game's own logic.
+    kernel::TICKS,
+    kernel::SYSTEMS,
+    kernel::TIMERS,
+    // What moves things.
+    motion::MOTION,
+    combat::COMBAT_MOVEMENT,
+    draw::ANIMATION,
+    interact::INTERACTIVE_OBJECTS,
+    physics::COLLISION,
+    // What needs to see where they have ended up.
+    combat::WEAPONS,
+    motion::FOLLOWERS,
+    kernel::PURGE,
+    kernel::LEVEL_CHANGE,
+    controls::CAMERAS,
+    motion::LATE_FOLLOWERS,
+    view::VIEW,
+    physics::PHYSICS_SYNC,
+];
+
+/// The plugins that the builder has options for.
+pub(crate) struct BuiltIn {
+    pub assets: AssetsPlugin,
+    pub draw: DrawPlugin,
+    pub inspector: InspectorPlugin,
+}
+
+impl BuiltIn {
+    pub fn add_to(self, kernel: KernelBuilder) -> KernelBuilder {
+        let (width, height) = self.draw.size;
+        kernel
+            .frame(FRAME)
+            .plugin(self.assets)
+            .plugin(self.draw)
+            .plugin(self.inspector)
+            .plugin(PhysicsPlugin)
+            .plugin(InteractPlugin)
+            .plugin(MotionPlugin)
+            .plugin(CombatPlugin)
+            .plugin(ControlsPlugin)
+            .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
+    }
+}

@@ -1,0 +1,10 @@
+//! Ways to go through objects and move them, which several plugins share. They use only the public
+//! API of the crates below.
+
+mod pose;
+mod running;
+pub(crate) mod travel;
+
+pub(crate) use pose::{put, same_rotation};
+pub(crate) use running::{each, running};
+pub(crate) use travel::lineage;

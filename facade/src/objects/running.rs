@@ -1,0 +1,29 @@
+//! Going through the objects whose component is neither paused nor disabled.
+
+use playhouse_components::{Active, Component, Enabled, Entity, Result, World};
+use playhouse_kernel::Failures;
+
+/// The objects whose `T` runs this frame.
+pub(crate) fn running<T: Component>(world: &World) -> Vec<Entity> {
+    let found = world.query_ref::<Entity>().with::<T>().filter::<(Active, Enabled<T>)>();
+    if world.count::<T>() == 0 { Vec::new() } else { found.into_iter().collect() }
+}
+
+/// Works on each object whose `T` runs, unless earlier work has ended it. A failure names its
+/// object and does not stop the rest.
+pub(crate) fn each<T: Component>(
+    world: &mut World,
+    mut work: impl FnMut(&mut World, Entity) -> Result,
+) -> Result {
+    let mut failures = Failures::default();
+    for object in running::<T>(world) {
+        if world.is_alive(object)
+            && world.has::<T>(object)
+            && let Err(error) = work(world, object)
+        {
+            let name = T::NAME.unwrap_or_default().trim_start_matches("playhouse.");
+            failures.note(Err(error.context(format!("the {name} of {}", world.describe(object)))));
+        }
+    }
+    failures.finish()
+}
