@@ -5,6 +5,7 @@ use playhouse_math::float::exp;
 use playhouse_math::{Aabb, Euler, ORIGIN, Quat, Transform, Vec3, float, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::objects::{lineage, put};
 use crate::{Component, GameExt, PointerButton};
 
 /// Keeps its object on a sphere around a point, facing it. Spawn it with a [`Camera`](playhouse_render::Camera).
@@ -147,20 +148,30 @@ impl Hooks for Orbit {
     }
 }
 
+/// The orbit that carries the target of `orbit`, then the one that carries its target, and so on.
+fn circled<'a>(world: &'a World, orbit: &'a Orbit) -> impl Iterator<Item = &'a Orbit> {
+    let carrier =
+        move |orbit: &&Orbit| lineage(world, orbit.target?).find_map(|it| world.try_get(it));
+    std::iter::successors(carrier(&orbit), carrier)
+}
+
 pub(super) fn update(world: &mut World) {
-    let orbits: Vec<_> = world
+    let mut orbits: Vec<_> = world
         .query_ref::<(Entity, &Orbit)>()
         .into_iter()
         .filter(|&(entity, _)| world.is_component_enabled::<Orbit>(entity))
         .map(|(entity, orbit)| (entity, orbit.clone()))
         .collect();
+    // One that circles another goes after it, or it would trail by a frame.
+    let count = orbits.len();
+    orbits.sort_by_cached_key(|(_, orbit)| circled(world, orbit).take(count).count());
     for (entity, mut orbit) in orbits {
         if orbit.sensitivity != 0.0 && world.is_active(entity) {
             orbit.steer(world);
         }
         if let Some(pose) = orbit.pose(world) {
             // It fails only for an entity that is gone.
-            _ = crate::objects::put(world, entity, &pose);
+            _ = put(world, entity, &pose);
         }
         if let Some(stored) = world.try_get_mut::<Orbit>(entity) {
             *stored = orbit;

@@ -78,7 +78,7 @@ fn a_plugin_that_needs_the_engine_is_refused_by_the_kernel_alone() {
     let bare = || Kernel::builder().level("main", |_| Ok(()));
     assert_refused(
         bare().plugin(Inline(|_: &mut Setup| Ok(()))).headless(),
-        &["Inline requires InspectorPlugin"],
+        &["the plugin Inline<", "> requires InspectorPlugin"],
     );
 }
 

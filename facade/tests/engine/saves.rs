@@ -147,7 +147,7 @@ fn a_damaged_foreign_or_newer_file_is_refused_and_changes_nothing() -> Result {
     assert_refused(engine.load_from_bytes(&newer), &["version 2", "update"]);
     assert_refused(engine.load_from_bytes(b"{}"), &["not a Playhouse saved game"]);
     assert_refused(engine.load("no/such.save"), &["such.save"]);
-    assert_refused(empty().headless()?.load_from_bytes(&good), &["test.Fading", "register"]);
+    assert_refused(empty().headless()?.load_from_bytes(&good), &["test.Wanderer", "register"]);
     let mut rng = Rng::new(1);
     for _ in 0..200 {
         let (mut flipped, at) = (good.clone(), rng.range(0..good.len()));

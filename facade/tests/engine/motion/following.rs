@@ -66,3 +66,19 @@ fn a_follower_of_another_followers_child_does_not_trail() -> Result {
     assert_eq!(position(&engine, fly)?, vec3(4.0, 1.0, 0.0));
     Ok(())
 }
+
+#[test]
+fn an_orbit_around_another_does_not_trail() -> Result {
+    let mut engine = empty().headless()?;
+    let world = engine.world_mut();
+    let moon = world.spawn(Orbit::new(ORIGIN, 1.0).fixed())?.id();
+    let planet = world.spawn(Orbit::new(ORIGIN, 9.0).fixed())?.id();
+    world.get_mut::<Orbit>(moon)?.target = Some(planet);
+    for _ in 0..5 {
+        engine.world_mut().get_mut::<Orbit>(planet)?.yaw += 0.3;
+        engine.advance(1)?;
+        let apart = position(&engine, moon)? - position(&engine, planet)?;
+        assert!((apart.norm() - 1.0).abs() < 1e-4);
+    }
+    Ok(())
+}
