@@ -125,37 +125,5 @@ impl Options {
     }
 }
 
-/// The Rust blocks of the manual's pages, as doctests.
 #[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../../docs/collision.md")]
-    mod collision {}
-    #[doc = include_str!("../../docs/combat.md")]
-    mod combat {}
-    #[doc = include_str!("../../docs/components.md")]
-    mod components {}
-    #[doc = include_str!("../../docs/engine.md")]
-    mod engine {}
-    #[doc = include_str!("../../docs/interactables.md")]
-    mod interactables {}
-    #[doc = include_str!("../../docs/interactive-objects.md")]
-    mod interactive_objects {}
-    #[doc = include_str!("../../docs/models.md")]
-    mod models {}
-    #[doc = include_str!("../../docs/motion.md")]
-    mod motion {}
-    #[doc = include_str!("../../docs/physics.md")]
-    mod physics {}
-    #[doc = include_str!("../../docs/plugins.md")]
-    mod plugins {}
-    #[doc = include_str!("../../docs/rendering.md")]
-    mod rendering {}
-    #[doc = include_str!("../../docs/saves.md")]
-    mod saves {}
-    #[doc = include_str!("../../docs/screen.md")]
-    mod screen {}
-    #[doc = include_str!("../../docs/stats.md")]
-    mod stats {}
-    #[doc = include_str!("../../docs/testing.md")]
-    mod testing {}
-}
+mod manual;

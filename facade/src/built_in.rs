@@ -4,13 +4,20 @@ use playhouse_kernel::{KernelBuilder, stages as kernel};
 use playhouse_math::vec2;
 
 use crate::assets::AssetsPlugin;
+#[cfg(feature = "audio")]
+use crate::audio::AudioPlugin;
 use crate::combat::{self, CombatPlugin};
 use crate::controls::{self, ControlsPlugin};
 use crate::draw::{self, DrawPlugin};
+use crate::gameplay::GameplayPlugin;
+use crate::input::InputPlugin;
 use crate::inspector::InspectorPlugin;
 use crate::interact::{self, InteractPlugin};
 use crate::motion::{self, MotionPlugin};
+#[cfg(feature = "navigation")]
+use crate::navigation::NavigationPlugin;
 use crate::physics::{self, PhysicsPlugin};
+use crate::settings::SettingsPlugin;
 use crate::view::{self, ViewPlugin};
 
 /// Every stage, in order. A game's plugins put theirs before or after these.
@@ -46,21 +53,33 @@ pub(crate) struct BuiltIn {
     pub assets: AssetsPlugin,
     pub draw: DrawPlugin,
     pub inspector: InspectorPlugin,
+    pub settings: SettingsPlugin,
+    pub input: InputPlugin,
+    #[cfg(feature = "audio")]
+    pub audio: AudioPlugin,
 }
 
 impl BuiltIn {
     pub fn add_to(self, kernel: KernelBuilder) -> KernelBuilder {
         let (width, height) = self.draw.size;
-        kernel
+        let kernel = kernel
             .frame(FRAME)
             .plugin(self.assets)
             .plugin(self.draw)
             .plugin(self.inspector)
+            .plugin(self.settings)
+            .plugin(self.input)
             .plugin(PhysicsPlugin)
             .plugin(InteractPlugin)
             .plugin(MotionPlugin)
             .plugin(CombatPlugin)
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
+            .plugin(GameplayPlugin::default());
+        #[cfg(feature = "navigation")]
+        let kernel = kernel.plugin(NavigationPlugin::default());
+        #[cfg(feature = "audio")]
+        let kernel = kernel.plugin(self.audio);
+        kernel
     }
 }

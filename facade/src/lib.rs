@@ -4,20 +4,27 @@
 extern crate self as playhouse;
 
 mod assets;
+#[cfg(feature = "audio")]
+pub mod audio;
 mod built_in;
-mod combat;
-mod controls;
+pub mod combat;
+pub mod controls;
 mod draw;
 mod engine;
 mod game;
+pub mod gameplay;
+pub mod input;
 mod inspector;
-mod interact;
+pub mod interact;
 mod motion;
+#[cfg(feature = "navigation")]
+pub mod navigation;
 mod objects;
-mod physics;
+pub mod physics;
 pub mod plugin;
 pub mod prelude;
 mod readings;
+pub mod settings;
 mod view;
 #[cfg(feature = "window")]
 mod window;

@@ -31,13 +31,20 @@ pub use playhouse_kernel::{
 pub use playhouse_render::{Scene, SceneHandle, ScreenFrame};
 
 pub use crate::assets::AssetsPlugin;
+#[cfg(feature = "audio")]
+pub use crate::audio::AudioPlugin;
 pub use crate::combat::CombatPlugin;
 pub use crate::controls::ControlsPlugin;
 pub use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
+pub use crate::gameplay::GameplayPlugin;
+pub use crate::input::InputPlugin;
 pub use crate::inspector::{InspectorPlugin, InspectorSetupExt, Panel};
 pub use crate::interact::InteractPlugin;
 pub use crate::motion::MotionPlugin;
+#[cfg(feature = "navigation")]
+pub use crate::navigation::NavigationPlugin;
 pub use crate::physics::PhysicsPlugin;
+pub use crate::settings::SettingsPlugin;
 pub use crate::view::{DrawnTransform, ViewPlugin};
 
 /// The names of the engine's stages, to place a [`FrameStage`] beside.

@@ -13,6 +13,10 @@ mod facade;
 pub mod harness;
 #[cfg(feature = "interactables")]
 mod interactables;
+#[cfg(feature = "audio")]
+mod audio;
+#[cfg(feature = "navigation")]
+mod navigation;
 #[cfg(feature = "render")]
 mod render;
 
@@ -32,6 +36,10 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("render", render::CASES),
     #[cfg(feature = "interactables")]
     ("interactables", interactables::CASES),
+    #[cfg(feature = "navigation")]
+    ("navigation", navigation::CASES),
+    #[cfg(feature = "audio")]
+    ("audio", audio::CASES),
 ];
 
 fn run() -> Result<()> {

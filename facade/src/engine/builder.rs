@@ -28,8 +28,8 @@ type AddPlugin = Box<dyn FnOnce(KernelBuilder) -> KernelBuilder>;
 #[must_use]
 pub struct EngineBuilder {
     title: String,
-    kernel: KernelBuilder,
-    built_in: BuiltIn,
+    pub(super) kernel: KernelBuilder,
+    pub(super) built_in: BuiltIn,
     /// The game's own, which go after the built-in ones.
     plugins: Vec<AddPlugin>,
 }
@@ -49,6 +49,10 @@ impl Default for EngineBuilder {
             assets: AssetsPlugin { root },
             draw: DrawPlugin::new(View::SIZE),
             inspector: InspectorPlugin { key: Some(Key::F1), readings: Readings::default() },
+            settings: crate::settings::SettingsPlugin::default(),
+            input: crate::input::InputPlugin::default(),
+            #[cfg(feature = "audio")]
+            audio: crate::audio::AudioPlugin::default(),
         };
         Self { title: "Playhouse".to_owned(), kernel, built_in, plugins: Vec::new() }
     }

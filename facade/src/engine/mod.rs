@@ -1,9 +1,15 @@
 //! The engine: a kernel with every built-in plugin, and the calls that reach them.
 
+#[cfg(feature = "audio")]
+mod audio;
 mod builder;
 mod game;
+mod input;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod pictures;
 mod saves;
+mod settings;
 mod starting;
 
 pub use builder::EngineBuilder;

@@ -1,0 +1,5 @@
+//! The `audio` group.
+
+use crate::harness::Case;
+
+pub const CASES: &[Case] = &[];

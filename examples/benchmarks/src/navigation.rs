@@ -1,0 +1,5 @@
+//! The `navigation` group.
+
+use crate::harness::Case;
+
+pub const CASES: &[Case] = &[];

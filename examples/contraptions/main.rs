@@ -1,0 +1,3 @@
+//! Bodies and joints.
+
+fn main() {}

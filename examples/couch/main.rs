@@ -1,0 +1,3 @@
+//! Local players with gamepads, keys and touch.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! A room whose puzzles are data.
+
+fn main() {}

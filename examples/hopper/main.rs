@@ -1,0 +1,3 @@
+//! A third-person platformer.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Window options, settings and save slots.
+
+fn main() {}

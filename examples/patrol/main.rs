@@ -1,0 +1,3 @@
+//! A guard who finds the way, sees and hears.
+
+fn main() {}

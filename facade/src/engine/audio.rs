@@ -1,0 +1,1 @@
+//! The calls of the builder and the engine that reach [`crate::audio`].
