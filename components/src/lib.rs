@@ -24,6 +24,7 @@ mod must_not_compile {}
 mod snapshot;
 mod storage;
 mod system;
+mod type_map;
 mod world;
 mod world_error;
 

@@ -180,6 +180,9 @@ impl World {
         dt: f32,
         closures: impl Fn(&mut Self, Turn),
     ) {
+        if turns.is_empty() {
+            return;
+        }
         // The hooks are held here, since one of them may replace itself.
         let mut tickers = std::mem::take(&mut self.calls.tickers);
         let ticker = |id: ComponentId| self.registry[id].hooks.ticks[phase as usize].clone();

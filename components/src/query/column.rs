@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 
 use super::data::OnlyReads;
-use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, Way};
+use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, UseKind};
 use crate::schema::assert_plain;
 use crate::storage::{Stamps, Store};
 use crate::{Component, World};
@@ -59,14 +59,14 @@ impl<'w, T: Component> Column<'w, T> {
 }
 
 macro_rules! column_term {
-    ($type:ty, $way:ident $(, $check:ident)?) => {
+    ($type:ty, $kind:ident $(, $check:ident)?) => {
         impl<T: Component> Term for $type {
             type State<'w> = Column<'w, T>;
 
             #[inline]
             fn uses(visit: &mut dyn FnMut(Use)) {
                 $($check::<T>();)?
-                visit(Use::of::<T>(Way::$way));
+                visit(Use::of::<T>(UseKind::$kind));
             }
 
             #[inline]

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use super::{Term, Ticks, Use, Way};
+use super::{Term, Ticks, Use, UseKind};
 use crate::storage::{ComponentId, Stamps, Store, ones};
 use crate::{Component, World};
 
@@ -79,7 +79,7 @@ impl<T: Component> Term for With<T> {
     type State<'w> = Members<'w>;
 
     fn uses(visit: &mut dyn FnMut(Use)) {
-        visit(Use::of::<T>(Way::With));
+        visit(Use::of::<T>(UseKind::With));
     }
 
     #[inline]
@@ -104,7 +104,7 @@ impl<T: Component> Term for Without<T> {
     type State<'w> = Members<'w>;
 
     fn uses(visit: &mut dyn FnMut(Use)) {
-        visit(Use::of::<T>(Way::Without));
+        visit(Use::of::<T>(UseKind::Without));
     }
 
     #[inline]
@@ -153,7 +153,7 @@ macro_rules! watching_filter {
             const NEEDS_HISTORY: bool = true;
 
             fn uses(visit: &mut dyn FnMut(Use)) {
-                visit(Use::of::<T>(Way::Watch));
+                visit(Use::of::<T>(UseKind::Watch));
             }
 
             fn state(world: &World, ticks: Ticks) -> Watched<'_> {
@@ -206,7 +206,7 @@ impl<T: Component> Term for Enabled<T> {
     type State<'w> = &'w World;
 
     fn uses(visit: &mut dyn FnMut(Use)) {
-        visit(Use::of::<T>(Way::With));
+        visit(Use::of::<T>(UseKind::With));
     }
 
     fn state(world: &World, _: Ticks) -> &World {

@@ -18,7 +18,7 @@ pub use column::Mut;
 pub use data::{QueryData, ReadOnlyQueryData};
 pub use filter::{Active, Added, Changed, Enabled, InGroup, Or, QueryFilter, With, Without};
 pub use iter::QueryIter;
-pub(crate) use term::{Term, Ticks, Use, Way};
+pub(crate) use term::{Term, Ticks, Use, UseKind};
 
 use crate::schema::short_name;
 use crate::world_error::stale;
@@ -86,7 +86,7 @@ impl World {
     }
 
     pub(crate) fn tidy_stores(&mut self, uses: &[Use]) {
-        for used in uses.iter().filter(|used| matches!(used.way, Way::Read | Way::Write)) {
+        for used in uses.iter().filter(|used| matches!(used.kind, UseKind::Read | UseKind::Write)) {
             if let Some(id) = self.state.stores.find(used.target.type_id) {
                 self.state.stores[id].tidy();
             }

@@ -12,7 +12,7 @@ pub struct Ticks {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Way {
+pub(crate) enum UseKind {
     Read,
     Write,
     With,
@@ -27,7 +27,7 @@ pub(crate) enum Way {
 #[derive(Clone, Copy)]
 pub struct Use {
     pub(crate) target: Named,
-    pub(crate) way: Way,
+    pub(crate) kind: UseKind,
     /// False under an `Option` or an `Or`, where it says nothing of what a match has or lacks.
     pub(crate) certain: bool,
     pub(crate) register: fn(&mut World) -> ComponentId,
@@ -35,8 +35,8 @@ pub struct Use {
 
 impl Use {
     #[inline]
-    pub(crate) fn of<T: Component>(way: Way) -> Self {
-        Self { target: Named::of::<T>(), way, certain: true, register: World::component_id::<T> }
+    pub(crate) fn of<T: Component>(kind: UseKind) -> Self {
+        Self { target: Named::of::<T>(), kind, certain: true, register: World::component_id::<T> }
     }
 
     /// Whether both borrow the same values, one of them mutably.
@@ -44,8 +44,8 @@ impl Use {
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.target == other.target
             && matches!(
-                (self.way, other.way),
-                (Way::Write, Way::Write | Way::Read) | (Way::Read, Way::Write)
+                (self.kind, other.kind),
+                (UseKind::Write, UseKind::Write | UseKind::Read) | (UseKind::Read, UseKind::Write)
             )
     }
 
@@ -57,11 +57,14 @@ impl Use {
 
     /// Whether no entity can match both.
     pub(crate) fn excludes(&self, other: &Self) -> bool {
-        let has = |used: &Self| matches!(used.way, Way::Read | Way::Write | Way::With | Way::Watch);
+        let has = |used: &Self| {
+            matches!(used.kind, UseKind::Read | UseKind::Write | UseKind::With | UseKind::Watch)
+        };
         self.target == other.target
             && self.certain
             && other.certain
-            && (self.way == Way::Without && has(other) || other.way == Way::Without && has(self))
+            && (self.kind == UseKind::Without && has(other)
+                || other.kind == UseKind::Without && has(self))
     }
 }
 

@@ -60,7 +60,7 @@ impl Loans {
 
     /// Forgets where the loans came from. It must be called before any row changes.
     #[inline(always)]
-    pub fn unsettle(&mut self) {
+    pub fn forget_rows(&mut self) {
         if !self.is_empty() {
             self.list_all();
         }
@@ -99,7 +99,7 @@ impl Loans {
 
     /// Takes off the latest loan. It is that of `index` unless a hook has swapped its whole world.
     pub fn close(&mut self, index: u32) -> Option<Loan> {
-        self.unsettle();
+        self.forget_rows();
         let loan = self.list.pop_if(|loan| loan.index == index);
         if self.list.is_empty() {
             self.sole = Ticket::NONE;
@@ -116,7 +116,7 @@ impl Loans {
     }
 
     pub fn find(&mut self, index: u32) -> Option<&mut Loan> {
-        self.unsettle();
+        self.forget_rows();
         self.list.iter_mut().find(|loan| loan.index == index && loan.ended.is_none())
     }
 }

@@ -130,7 +130,7 @@ impl Store {
 
     #[inline]
     pub fn tidy(&mut self) {
-        self.loans.unsettle();
+        self.loans.forget_rows();
         self.index.tidy(&mut self.buffer);
     }
 
@@ -165,7 +165,7 @@ impl Store {
 
     #[inline(always)]
     fn vacate(&mut self, entity: Entity, row: usize, now: u64) {
-        self.loans.unsettle();
+        self.loans.forget_rows();
         self.index.remove(entity.index(), row, &mut self.buffer);
         if let Some(history) = &mut self.history {
             history.note_removal(entity, now);
@@ -277,7 +277,7 @@ impl<T> TypedStore<T> {
     #[inline(always)]
     pub fn insert(&mut self, index: u32, value: T, now: u64) {
         debug_assert!(!self.contains(index));
-        self.store.loans.unsettle();
+        self.store.loans.forget_rows();
         let row = self.store.index.add(index, &mut self.store.buffer);
         // SAFETY: the row is inside the buffer and belongs to no other member.
         unsafe { self.values().add(row).write(value) };

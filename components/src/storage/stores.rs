@@ -3,6 +3,8 @@
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+
+use crate::type_map::TypeIdHasher;
 use std::ops::{Index, IndexMut};
 
 use super::{NONE, Reader, Store, TypedStore};
@@ -31,26 +33,7 @@ pub(crate) struct Stores {
 
 #[inline(always)]
 fn place(type_id: TypeId) -> usize {
-    struct Identity(u64);
-
-    impl Hasher for Identity {
-        #[inline]
-        fn write(&mut self, bytes: &[u8]) {
-            self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
-        }
-
-        #[inline]
-        fn write_u64(&mut self, value: u64) {
-            self.0 ^= value;
-        }
-
-        #[inline]
-        fn finish(&self) -> u64 {
-            self.0
-        }
-    }
-
-    let mut hasher = Identity(0);
+    let mut hasher = TypeIdHasher::default();
     type_id.hash(&mut hasher);
     hasher.finish() as usize % TABLE
 }

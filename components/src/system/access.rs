@@ -1,6 +1,6 @@
 //! What a system's signature entitles it to.
 
-use crate::query::{Use, Way};
+use crate::query::{Use, UseKind};
 use crate::schema::Named;
 
 #[derive(Default)]
@@ -23,7 +23,8 @@ impl Access {
     }
 
     fn written(&self) -> Option<Named> {
-        let component = self.uses().find(|used| used.way == Way::Write).map(|used| used.target);
+        let component =
+            self.uses().find(|used| used.kind == UseKind::Write).map(|used| used.target);
         component.or(self
             .resources
             .iter()
@@ -69,8 +70,9 @@ impl Access {
 
     /// Whether this system writes something that `other` looks at.
     pub(super) fn disturbs(&self, other: &Self) -> bool {
-        let observes = |used: &Use| matches!(used.way, Way::Read | Way::Write | Way::Watch);
-        let mut writes = self.uses().filter(|used| used.way == Way::Write);
+        let observes =
+            |used: &Use| matches!(used.kind, UseKind::Read | UseKind::Write | UseKind::Watch);
+        let mut writes = self.uses().filter(|used| used.kind == UseKind::Write);
         other.reads_world && self.written().is_some()
             || writes.any(|a| other.uses().any(|b| a.target == b.target && observes(b)))
             || self.resources.iter().any(|a| other.resources.iter().any(|b| clash(a, b)))

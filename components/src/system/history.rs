@@ -1,12 +1,12 @@
 //! Keeping as much of each type's history as the systems ask for.
 
 use crate::World;
-use crate::query::{Use, Way};
+use crate::query::{Use, UseKind};
 use crate::storage::{ComponentId, Stamps};
 
 impl World {
     pub(super) fn keep_history_for(&mut self, used: &Use) {
-        if !matches!(used.way, Way::Watch | Way::WatchRemovals) {
+        if !matches!(used.kind, UseKind::Watch | UseKind::WatchRemovals) {
             return;
         }
         let (id, now) = ((used.register)(self), self.now());
@@ -16,7 +16,7 @@ impl World {
             history.added = Some(Stamps::default());
             members.into_iter().for_each(|index| history.note_insert(index, now));
         }
-        if used.way == Way::WatchRemovals {
+        if used.kind == UseKind::WatchRemovals {
             history.removed.get_or_insert_default();
         }
     }
@@ -24,11 +24,11 @@ impl World {
     /// Stops the records that no system asks for any more. No stage may be running.
     pub(super) fn drop_unused_history(&mut self) {
         for id in self.state.stores.ids() {
-            let asked = |way: Way| {
+            let asked = |kind: UseKind| {
                 let mut uses = self.schedule.systems().flat_map(|each| each.system.access.uses());
-                uses.any(|used| used.way == way && used.target == self.registry[id].rust_type)
+                uses.any(|used| used.kind == kind && used.target == self.registry[id].rust_type)
             };
-            let (changes, removals) = (asked(Way::Watch), asked(Way::WatchRemovals));
+            let (changes, removals) = (asked(UseKind::Watch), asked(UseKind::WatchRemovals));
             if let Some(history) = &mut self.state.stores[id].history {
                 history.added.take_if(|_| !changes && !removals);
                 history.removed.take_if(|_| !removals);
@@ -53,7 +53,7 @@ impl World {
 
     fn removals_seen_until(&self, id: ComponentId) -> u64 {
         let asks = |used: &Use| {
-            used.way == Way::WatchRemovals && used.target == self.registry[id].rust_type
+            used.kind == UseKind::WatchRemovals && used.target == self.registry[id].rust_type
         };
         let readers = self.schedule.systems().filter(|each| each.system.access.uses().any(asks));
         readers.map(|each| each.last_run).min().unwrap_or(u64::MAX)

@@ -9,7 +9,7 @@ use playhouse_math::Transform;
 
 use super::access::Access;
 use super::{Commands, Objects, WorldTransforms};
-use crate::query::{Ticks, Use, Way};
+use crate::query::{Ticks, Use, UseKind};
 use crate::schema::Named;
 use crate::world::missing_resource;
 use crate::{Component, Entity, Query, QueryData, QueryFilter, Result, World};
@@ -139,7 +139,7 @@ params! {
         |_| {},
         |call| Ok(Objects(call.world));
     [] WorldTransforms<'_> => WorldTransforms<'w>,
-        |access| access.queries.push(vec![Use { certain: false, ..Use::of::<Transform>(Way::Read) }]),
+        |access| access.queries.push(vec![Use { certain: false, ..Use::of::<Transform>(UseKind::Read) }]),
         |call| Ok(WorldTransforms(call.world));
     [] &World => &'w World,
         |access| access.reads_world = true,
@@ -202,7 +202,7 @@ impl<T: Component> SystemParam for Removed<'_, T> {
     type Item<'w> = Removed<'w, T>;
 
     fn access(access: &mut Access) {
-        access.queries.push(vec![Use::of::<T>(Way::WatchRemovals)]);
+        access.queries.push(vec![Use::of::<T>(UseKind::WatchRemovals)]);
     }
 
     unsafe fn fetch<'w>(call: &mut Call<'w>) -> Result<Self::Item<'w>> {

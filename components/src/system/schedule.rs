@@ -10,7 +10,7 @@ use super::param::Call;
 use super::{Commands, IntoSystem, System};
 use crate::behaviour::{Origin, check_dt};
 use crate::disposal::both;
-use crate::query::{Ticks, Way};
+use crate::query::{Ticks, UseKind};
 use crate::{Error, Result, World, WorldErrorKind};
 
 /// A list of systems that [`World::run_stage`] runs together.
@@ -67,7 +67,10 @@ pub(super) struct Scheduled {
 
 impl Scheduled {
     fn watches(&self) -> bool {
-        self.system.access.uses().any(|used| matches!(used.way, Way::Watch | Way::WatchRemovals))
+        self.system
+            .access
+            .uses()
+            .any(|used| matches!(used.kind, UseKind::Watch | UseKind::WatchRemovals))
     }
 
     fn run_shared(&mut self, world: &World, dt: f32) {

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::snapshot::ResourceCodec;
+use crate::type_map::TypeMap;
 use crate::{Context, Error, Result, World, WorldErrorKind};
 
 type Value = Box<dyn Any + Send + Sync>;
@@ -20,7 +21,7 @@ unsafe impl Sync for Cell {}
 #[derive(Default)]
 pub(crate) struct Resources {
     /// A type keeps its place while it is out, so that putting it back allocates nothing.
-    values: BTreeMap<TypeId, Option<Cell>>,
+    values: TypeMap<Option<Cell>>,
     /// The types that snapshots hold, by name.
     pub saved: BTreeMap<String, ResourceCodec>,
     /// The types that `with_resource` has lifted out.
@@ -42,7 +43,8 @@ impl Resources {
     }
 
     pub fn take_all(&mut self) -> impl Iterator<Item = (TypeId, Value)> + use<> {
-        let all = std::mem::take(&mut self.values).into_iter();
+        // Sorted, so that they are dropped in an order that does not depend on how they came.
+        let all = BTreeMap::from_iter(std::mem::take(&mut self.values)).into_iter();
         all.filter_map(|(type_id, cell)| Some((type_id, cell?.0.into_inner())))
     }
 

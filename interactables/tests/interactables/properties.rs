@@ -114,17 +114,17 @@ fn items_fuel_and_water_are_conserved() -> Test {
 fn saving_and_loading_at_any_moment_changes_no_later_event() -> Test {
     for seed in 1..=2 {
         let (mut sim, mut player) = (cabin(), Player::new(seed));
-        let (mut twin, mut twin_player) = (cabin(), Player::new(seed));
+        let (mut other, mut other_player) = (cabin(), Player::new(seed));
         for step in 0..500 {
             player.play(&mut sim)?;
-            twin_player.play(&mut twin)?;
-            assert_eq!(twin.drain_events(), sim.drain_events(), "step {step}");
-            let state = InteractablesState::from_json(twin.save().to_json())?;
+            other_player.play(&mut other)?;
+            assert_eq!(other.drain_events(), sim.drain_events(), "step {step}");
+            let state = InteractablesState::from_json(other.save().to_json())?;
             if step % 25 == 0 {
-                twin = cabin();
+                other = cabin();
             }
-            twin.load(&state)?;
-            assert_eq!(twin.save(), sim.save());
+            other.load(&state)?;
+            assert_eq!(other.save(), sim.save());
         }
     }
     Ok(())
@@ -133,12 +133,12 @@ fn saving_and_loading_at_any_moment_changes_no_later_event() -> Test {
 #[test]
 fn the_whole_simulation_has_the_same_bytes_with_or_without_a_save() -> Test {
     let (mut sim, mut player) = (cabin(), Player::new(9));
-    let (mut twin, mut twin_player) = (sim.clone(), player.clone());
+    let (mut other, mut other_player) = (sim.clone(), player.clone());
     let stool = ObjectSpec::new("stool").seat(SeatSpec::new("top", HERE, HERE));
     let mut pack = Pack::from_json(CABIN)?;
     for step in 0..360_usize {
         pack.specs[step % 16].visuals.push(VisualSpec::new());
-        for (sim, player) in [(&mut sim, &mut player), (&mut twin, &mut twin_player)] {
+        for (sim, player) in [(&mut sim, &mut player), (&mut other, &mut other_player)] {
             player.play(sim)?;
             let id = format!("stool{}", step % 7);
             match step % 45 {
@@ -148,13 +148,13 @@ fn the_whole_simulation_has_the_same_bytes_with_or_without_a_save() -> Test {
                 _ => {}
             }
         }
-        twin = match step % 12 {
-            0 => rmp_serde::from_slice(&bytes(&twin))?,
-            4 => rmp_serde::from_slice(&rmp_serde::to_vec(&twin)?)?,
-            8 => serde_json::from_str(&serde_json::to_string(&twin)?)?,
-            _ => twin,
+        other = match step % 12 {
+            0 => rmp_serde::from_slice(&bytes(&other))?,
+            4 => rmp_serde::from_slice(&rmp_serde::to_vec(&other)?)?,
+            8 => serde_json::from_str(&serde_json::to_string(&other)?)?,
+            _ => other,
         };
-        assert!(bytes(&twin) == bytes(&sim), "step {step}");
+        assert!(bytes(&other) == bytes(&sim), "step {step}");
     }
     Ok(())
 }
