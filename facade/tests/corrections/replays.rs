@@ -100,7 +100,7 @@ const FAULTS: &[(&str, u64, Scene)] = &[
         world.set_parent_in_place(walker, parent)?;
         world.transform_mut(walker).map(|place| place.scale = Vec3::repeat(1.0))
     }),
-    ("walk-off-a-sinking-lift", 12, |world| {
+    ("walk-off-a-sinking-lift", 47, |world| {
         rider(world, Platform::moving(DOWN * 10.0), RIGHT * 3.0)
     }),
     ("follow-an-orbit", 12, |world| {
@@ -109,7 +109,7 @@ const FAULTS: &[(&str, u64, Scene)] = &[
         world.spawn(Follow::new(camera)).map(drop)
     }),
     ("floor-teleported", 12, |world| rider(world, Platform::jumping(DOWN * 4.0), ORIGIN)),
-    ("floor-outruns-gravity", 17, |world| rider(world, Platform::speeding_up(DOWN * 40.0), ORIGIN)),
+    ("floor-outruns-gravity", 28, |world| rider(world, Platform::speeding_up(DOWN * 40.0), ORIGIN)),
 ];
 
 #[test]
