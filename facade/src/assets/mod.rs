@@ -30,3 +30,10 @@ impl Plugin for AssetsPlugin {
         Ok(())
     }
 }
+
+// Released programs may hold these across `catch_unwind`. A source is only read through them, and
+// the cache is behind a lock, so a panic leaves nothing half changed.
+impl std::panic::UnwindSafe for AssetFiles {}
+impl std::panic::RefUnwindSafe for AssetFiles {}
+impl std::panic::UnwindSafe for Assets {}
+impl std::panic::RefUnwindSafe for Assets {}

@@ -74,7 +74,7 @@ impl Engine {
     ///
     /// # Errors
     /// If an end hook fails. The others still run.
-    pub fn close(self) -> Result {
+    pub fn close(mut self) -> Result {
         self.kernel.close()
     }
 
@@ -138,4 +138,10 @@ impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").field("title", &self.title).finish_non_exhaustive()
     }
+}
+
+/// Dropping the engine closes its level and ends its objects.
+impl Drop for Engine {
+    // The kernel does that as it is dropped. Released programs may name this impl in a bound.
+    fn drop(&mut self) {}
 }

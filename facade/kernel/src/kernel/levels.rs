@@ -11,13 +11,16 @@ use crate::{Failures, KernelExt, LevelEvent};
 
 impl Kernel {
     /// Ends every object with [`EndReason::WorldClosed`]. Dropping the kernel does so too, and logs
-    /// any failure.
+    /// any failure. A second call does nothing.
     ///
     /// # Errors
     /// If an end hook fails. The others still run.
-    pub fn close(mut self) -> Result {
-        self.running = false;
-        self.close_level(EndReason::WorldClosed)
+    pub fn close(&mut self) -> Result {
+        if std::mem::take(&mut self.running) {
+            self.close_level(EndReason::WorldClosed)
+        } else {
+            Ok(())
+        }
     }
 
     /// Opens the level that the game has asked for, if any.
@@ -65,9 +68,8 @@ impl Kernel {
 
 impl Drop for Kernel {
     fn drop(&mut self) {
-        if self.running
-            && !std::thread::panicking()
-            && let Err(error) = self.close_level(EndReason::WorldClosed)
+        if !std::thread::panicking()
+            && let Err(error) = self.close()
         {
             report!(Error, "{error}");
         }
