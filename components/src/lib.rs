@@ -49,7 +49,8 @@ pub use system::{
     SystemOutput, SystemParam, Threading, WorldTransforms,
 };
 pub use world::{
-    Actor, Bundle, Change, Inspection, SpawnOrder, Table, Tags, Watcher, World, WorldMatrices,
+    Actor, AnyComponent, Bundle, Change, Inspection, SpawnOrder, Table, Tags, Watcher, World,
+    WorldMatrices,
 };
 pub use world_error::{WorldError, WorldErrorKind};
 

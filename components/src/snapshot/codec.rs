@@ -6,11 +6,13 @@ use rmp_serde::decode::{self, ReadRefReader};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::field_names::{FieldNames, field_names};
 use super::{StateHasher, damaged};
 use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::schema::probe::Unit;
 use crate::storage::Store;
+use crate::world::Adder;
 use crate::{Component, Error, Result, WorldErrorKind};
 
 /// How many structs, sequences and maps a saved value may nest. A tree takes two for each level, so
@@ -155,6 +157,8 @@ pub(crate) struct Codec {
     pub write: Write,
     pub read: Read,
     pub read_into: fn(&mut Source<'_>, &mut Store, u32, u64) -> Result,
+    pub fields: fn() -> FieldNames,
+    pub adder: Adder,
 }
 
 impl Codec {
@@ -165,6 +169,8 @@ impl Codec {
             read_into: |source, store, index, now| {
                 source.value::<T>().map(|value| insert(store, index, now, value))
             },
+            fields: field_names::<T>,
+            adder: Adder::of::<T>(),
         }
     }
 
@@ -179,6 +185,8 @@ impl Codec {
             read_into: |source, store, index, now| {
                 source.value::<NoFields>().map(|_| insert(store, index, now, T::VALUE))
             },
+            fields: || Some(&[]),
+            adder: Adder::of::<T>(),
         }
     }
 }

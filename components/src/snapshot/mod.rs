@@ -4,6 +4,7 @@
 //! gives the layout.
 
 mod codec;
+mod field_names;
 mod hasher;
 mod read;
 mod restore;
@@ -15,8 +16,8 @@ use std::fmt;
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use codec::{Absence, Sink};
-pub(crate) use codec::{Codec, ResourceCodec};
+use codec::Absence;
+pub(crate) use codec::{Codec, ResourceCodec, Sink, Source};
 use hasher::{StateHasher, checksum};
 
 use crate::schema::{Named, Persistence};

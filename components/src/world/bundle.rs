@@ -115,7 +115,7 @@ pub struct Writer<'w> {
 
 impl Writer<'_> {
     #[inline(never)]
-    fn write_carefully<T: Component>(&mut self, component: T) {
+    pub(super) fn write_carefully<T: Component>(&mut self, component: T) {
         let (id, now) = (self.world.component_id::<T>(), self.world.now());
         if (!self.displaces || self.make_way(id))
             && let Some(store) = self.world.state.stores.at_mut(id)

@@ -2,6 +2,7 @@
 
 mod access;
 mod actor;
+mod any_component;
 mod batch;
 mod bundle;
 mod destroy;
@@ -26,6 +27,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use actor::Actor;
+pub(crate) use any_component::Adder;
+pub use any_component::AnyComponent;
 pub use bundle::Bundle;
 pub(crate) use bundle::{Plan, Writer};
 pub use inspect::Inspection;

@@ -3,6 +3,7 @@
 mod drops;
 mod errors;
 mod events;
+mod from_data;
 mod hashes;
 mod hooks;
 mod journal;

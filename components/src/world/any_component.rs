@@ -1,0 +1,136 @@
+//! Components whose type is named in data.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::IgnoredAny;
+
+use super::{Plan, Writer};
+use crate::disposal::dispose;
+use crate::schema::{Persistence, TypeInfo};
+use crate::snapshot::{Codec, Sink, Source};
+use crate::{Bundle, Component, Context, Error, Result, World, WorldErrorKind};
+
+type Value = Box<dyn Any + Send + Sync>;
+
+/// The two passes of a [`Bundle`], for a value of one type.
+#[derive(Clone, Copy)]
+pub(crate) struct Adder {
+    plan: fn(&dyn Any, &mut Plan<'_>) -> Result,
+    write: fn(Value, &mut Writer<'_>),
+}
+
+impl Adder {
+    pub fn of<T: Component>() -> Self {
+        Self {
+            plan: |value, plan| {
+                value.downcast_ref().map_or(Ok(()), |it| <T as Bundle>::plan(it, plan))
+            },
+            write: |value, writer| {
+                if let Ok(value) = value.downcast::<T>() {
+                    writer.write_carefully(*value);
+                }
+            },
+        }
+    }
+}
+
+/// A component made by [`World::component_from`]. It goes in a list like any other, and so does a
+/// `Vec` of them.
+pub struct AnyComponent {
+    name: String,
+    value: Value,
+    adder: Adder,
+}
+
+impl fmt::Debug for AnyComponent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AnyComponent").field(&self.name).finish()
+    }
+}
+
+impl Bundle for AnyComponent {
+    type Columns = ();
+
+    fn plan(&self, plan: &mut Plan<'_>) -> Result {
+        (self.adder.plan)(&*self.value, plan)
+    }
+
+    fn write(self, writer: &mut Writer<'_>) {
+        (self.adder.write)(self.value, writer);
+    }
+
+    fn drop_list(list: Self) -> Result {
+        dispose(list.value).with_context(|| format!("dropping {}", list.name))
+    }
+}
+
+impl World {
+    /// Makes a registered, saved component from `data`, such as a JSON value, which has the form that
+    /// the type is saved in. `name` is its saved name, or else the name of its Rust type.
+    ///
+    /// ```
+    /// use playhouse_components::prelude::*;
+    ///
+    /// #[derive(Component, serde::Serialize, serde::Deserialize)]
+    /// #[component(save)]
+    /// struct Coin {
+    ///     worth: u32,
+    /// }
+    ///
+    /// let mut world = World::new();
+    /// world.register::<Coin>()?;
+    /// let coin = world.component_from("Coin", &std::collections::BTreeMap::from([("worth", 5)]))?;
+    /// let object = world.spawn((coin, "loot"))?.id();
+    /// assert_eq!(world.get::<Coin>(object)?.worth, 5);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no saved type has that name, or `data` has a field that the type lacks, does not fit it, or
+    /// fails its check.
+    pub fn component_from(&self, name: &str, data: &impl Serialize) -> Result<AnyComponent> {
+        let mut sink = Sink::Bytes(Vec::new());
+        let written = sink.put(data);
+        let Sink::Bytes(bytes) = sink else { unreachable!("a sink keeps its kind") };
+        written
+            .and_then(|()| self.decode_component(name, &bytes))
+            .with_context(|| format!("cannot make the component \"{name}\""))
+    }
+
+    fn decode_component(&self, name: &str, bytes: &[u8]) -> Result<AnyComponent> {
+        let (info, codec) = self.saved_type_named(name)?;
+        // Serde passes over a misspelt field, which would then do nothing without a word.
+        if let Some(fields) = (codec.fields)()
+            && let Ok(given) = Source::new(bytes).take::<BTreeMap<String, IgnoredAny>>()
+            && let Some(stray) = given.keys().find(|key| !fields.contains(&key.as_str()))
+        {
+            let known = if fields.is_empty() { "none".to_owned() } else { fields.join(", ") };
+            return Err(format!("it has no field \"{stray}\"; its fields are: {known}").into());
+        }
+        let value = Error::catch(|| (codec.read)(&mut Source::new(bytes)))?;
+        (info.check)(&*value)?;
+        Ok(AnyComponent { name: info.name.clone(), value, adder: codec.adder })
+    }
+
+    fn saved_type_named(&self, name: &str) -> Result<(&TypeInfo, Codec)> {
+        let saved = self.registry.names.values().filter_map(|&id| match &self.registry[id] {
+            info @ &TypeInfo { persistence: Persistence::Saved(codec), .. } => Some((info, codec)),
+            _ => None,
+        });
+        if let Some(found) = saved.clone().find(|(info, _)| info.name == name) {
+            return Ok(found);
+        }
+        let alike: Vec<_> = saved.clone().filter(|it| it.0.rust_type.to_string() == name).collect();
+        let (problem, choices) = match alike[..] {
+            [only] => return Ok(only),
+            [] => ("no saved type has that name; `register` it", saved.collect()),
+            _ => ("several types have that name; give the saved one", alike),
+        };
+        let choices: Vec<_> = choices.iter().map(|(info, _)| info.name.as_str()).collect();
+        let message = format_args!("{problem} (there are: {})", choices.join(", "));
+        Err(WorldErrorKind::Registration.error(message))
+    }
+}
