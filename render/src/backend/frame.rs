@@ -50,6 +50,30 @@ pub struct Frame<'a> {
     pub lines: &'a [OverlayLine],
     /// The screen pass, if it shows anything. It is as large as the picture.
     pub overlay: Option<&'a ScreenLayer>,
+    /// How a back end that has a window shows the picture there.
+    pub presenting: Presenting,
+}
+
+impl Frame<'_> {
+    /// The size of the last view, if that is not the picture's and so is to be stretched over it
+    /// before the overlay. See [`Backend::can_scale`](super::Backend::can_scale).
+    pub fn scaled_size(&self) -> Option<[u32; 2]> {
+        let size = self.views.last().map(|view| [view.width, view.height]);
+        size.filter(|&size| size != [self.width, self.height])
+    }
+}
+
+/// How a back end that has a window shows its pictures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Presenting {
+    /// At the pace of the display, without tearing.
+    #[default]
+    Vsync,
+    /// As soon as each is finished, where the platform allows that.
+    Immediate,
+    /// Not at all: the window keeps the picture that it has.
+    Off,
 }
 
 /// Values in numbered slots. A slot that is emptied may be used again.

@@ -21,7 +21,7 @@ mod specular;
 use std::fmt;
 
 pub use batch::{Batch, Blend, Cull, DrawList, DrawState, Shading};
-pub use frame::{Frame, Table, View};
+pub use frame::{Frame, Presenting, Table, View};
 pub use instance::InstanceData;
 pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
 pub use resources::{ImageData, MapData, MaterialData};
@@ -40,6 +40,12 @@ pub trait Backend: Send {
     /// What it cannot draw. The renderer warns once of each that a scene uses.
     fn unsupported(&self) -> &[RenderFeature] {
         &[]
+    }
+
+    /// Whether it stretches a last view of another size over the picture, as a
+    /// [render scale](crate::Renderer::set_render_scale) needs. If not, it is never given one.
+    fn can_scale(&self) -> bool {
+        false
     }
 
     /// Takes in the frame's changes and draws it. The frame is never of zero size.
@@ -71,6 +77,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn unsupported(&self) -> &[RenderFeature] {
         B::unsupported(self)
+    }
+
+    fn can_scale(&self) -> bool {
+        B::can_scale(self)
     }
 
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {

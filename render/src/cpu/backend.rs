@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::binning::{self, Bins};
 use super::pass::{self, Illumination, Pass};
 use super::scratch::Scratch;
+use super::stretch::stretch;
 use super::texels::Texels;
 use super::{Kernel, TILE_HEIGHT, overlay_lines, portable};
 use crate::backend::{Backend, Frame, View};
@@ -29,6 +30,8 @@ pub struct CpuBackend {
     picture: Vec<u32>,
     /// The same for a view into a texture.
     offscreen: Vec<u32>,
+    /// The world before it is stretched, if it is not drawn at the picture's size.
+    unstretched: Vec<u32>,
 }
 
 impl Default for CpuBackend {
@@ -56,8 +59,9 @@ impl CpuBackend {
     }
 
     fn with_kernel(kernel: Kernel) -> Self {
-        let (textures, shadow_maps, bins, scratch, picture, offscreen) = Default::default();
-        Self { kernel, textures, shadow_maps, bins, scratch, picture, offscreen }
+        let (textures, shadow_maps, bins, scratch, picture, offscreen, unstretched) =
+            Default::default();
+        Self { kernel, textures, shadow_maps, bins, scratch, picture, offscreen, unstretched }
     }
 
     fn update_textures(&mut self, frame: &Frame<'_>) {
@@ -140,7 +144,16 @@ impl Backend for CpuBackend {
         "cpu"
     }
 
+    fn can_scale(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+        let size = [frame.width, frame.height];
+        let scaled = frame.scaled_size();
+        if scaled.is_some() {
+            std::mem::swap(&mut self.picture, &mut self.unstretched);
+        }
         // Inside the pool, each stage starts without waking a thread and waiting to be woken.
         rayon::scope(|_| {
             self.update_textures(frame);
@@ -149,6 +162,11 @@ impl Backend for CpuBackend {
         });
         if let Some(view) = frame.views.last() {
             overlay_lines::draw(frame.lines, view, bytemuck::cast_slice_mut(&mut self.picture));
+        }
+        if let Some(scaled) = scaled {
+            std::mem::swap(&mut self.picture, &mut self.unstretched);
+            self.picture.resize(size[0] as usize * size[1] as usize, 0);
+            stretch(&self.unstretched, scaled, &mut self.picture, size);
         }
         if let Some(overlay) = frame.overlay {
             overlay.composite_onto(bytemuck::cast_slice_mut(&mut self.picture));

@@ -31,6 +31,7 @@ mod overlay_lines;
 mod pass;
 mod portable;
 mod scratch;
+mod stretch;
 mod surface;
 mod texels;
 mod vertex;

@@ -14,8 +14,8 @@ pub(super) enum Blit {
     Show,
     /// Premultiplied pixels are laid over the target.
     Over,
-    /// The target is the next mip level.
-    Halve,
+    /// The target has another size, as the next mip level has.
+    Resize,
     /// Linear colours are multiplied by their alpha.
     Premultiply,
     /// The same for what a view drew, whose sRGB-encoded colours already are.
@@ -55,7 +55,7 @@ impl Blitter {
         let pipeline = self.pipelines.entry((blit, format)).or_insert_with(|| {
             use wgpu::TextureFormat::{Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
             let entry_point = match (blit, format) {
-                (Blit::Halve, _) => "halve",
+                (Blit::Resize, _) => "resize",
                 (Blit::Premultiply, _) => "premultiply",
                 (Blit::PremultiplyDrawn, _) => "premultiply_drawn",
                 (Blit::Show, Bgra8UnormSrgb | Rgba8UnormSrgb | Rgba16Float) => "decode",

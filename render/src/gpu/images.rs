@@ -170,7 +170,7 @@ fn fill_levels(
 ) {
     for next in 1..texture.mip_level_count() {
         let levels = [&level(texture, next - 1), &level(texture, next)];
-        blitter.blit(gpu, encoder, Blit::Halve, levels, None);
+        blitter.blit(gpu, encoder, Blit::Resize, levels, None);
     }
 }
 

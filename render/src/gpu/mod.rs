@@ -27,7 +27,7 @@ use std::sync::Arc;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::RenderError;
-use crate::backend::{Backend, Frame};
+use crate::backend::{Backend, Frame, Presenting};
 use blit::{Blit, Blitter};
 use device::Gpu;
 use picture::Picture;
@@ -57,6 +57,8 @@ struct Loaded {
     world: WorldPass,
     blitter: Blitter,
     picture: Picture,
+    /// The world before it is stretched, if it is not drawn at the picture's size.
+    unstretched: Option<Picture>,
     /// The two latest frames, older first. The device is never further behind than these.
     in_flight: [Option<wgpu::SubmissionIndex>; 2],
 }
@@ -83,6 +85,16 @@ impl GpuBackend {
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
         Self::open(Some(window)).map_err(error)
+    }
+
+    /// Calls `notify` just before each picture goes to the window, and only when one does. That is
+    /// the moment for winit's `pre_present_notify`.
+    #[must_use]
+    pub fn before_presenting(mut self, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        if let Some(window) = &mut self.window {
+            window.before_presenting = Some(Box::new(notify));
+        }
+        self
     }
 
     /// What the driver calls the adapter.
@@ -125,27 +137,40 @@ impl GpuBackend {
                  draw a smaller one"
             ));
         }
-        let Loaded { world, blitter, picture, in_flight } =
+        let Loaded { world, blitter, picture, unstretched, in_flight } =
             self.loaded.get_or_insert_with(|| Loaded {
                 world: WorldPass::new(gpu),
                 blitter: Blitter::new(gpu),
                 picture: Picture::new(gpu, size),
+                unstretched: None,
                 in_flight: [None, None],
             });
         if picture.size() != size {
             *picture = Picture::new(gpu, size);
+        }
+        if unstretched.as_ref().map(Picture::size) != frame.scaled_size() {
+            *unstretched = frame.scaled_size().map(|size| Picture::new(gpu, size));
         }
         if let Some(oldest) = in_flight[0].take() {
             gpu.wait(Some(oldest))?;
         }
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        world.record(gpu, blitter, &mut encoder, frame, picture.view.texture())?;
+        let target = unstretched.as_ref().unwrap_or(picture).view.texture();
+        world.record(gpu, blitter, &mut encoder, frame, target)?;
+        if let Some(drawn) = unstretched {
+            blitter.blit(gpu, &mut encoder, Blit::Resize, [&drawn.view, &picture.view], None);
+        }
         if let Some(overlay) = frame.overlay {
             picture.cover(gpu, blitter, &mut encoder, overlay);
         }
-        let shown = match &mut self.window {
-            Some(window) => window.acquire(&self.instance, gpu, size)?,
+        let mode = match frame.presenting {
+            Presenting::Vsync => Some(wgpu::PresentMode::AutoVsync),
+            Presenting::Immediate => Some(wgpu::PresentMode::AutoNoVsync),
+            Presenting::Off => None,
+        };
+        let shown = match self.window.as_mut().zip(mode) {
+            Some((window, mode)) => window.acquire(&self.instance, gpu, size, mode)?,
             None => None,
         };
         if let Some(shown) = &shown {
@@ -155,8 +180,8 @@ impl GpuBackend {
         let commands = encoder.finish();
         gpu.check()?;
         *in_flight = [in_flight[1].take(), gpu.queue.submit([commands])];
-        if let Some(shown) = shown {
-            Window::present(gpu, shown);
+        if let Some((window, shown)) = self.window.as_ref().zip(shown) {
+            window.present(gpu, shown);
         }
         gpu.check()
     }
@@ -165,6 +190,10 @@ impl GpuBackend {
 impl Backend for GpuBackend {
     fn name(&self) -> &str {
         NAME
+    }
+
+    fn can_scale(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {

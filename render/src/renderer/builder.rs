@@ -147,7 +147,7 @@ impl RendererBuilder {
                 BackendChoice::Cpu => Box::new(CpuBackend::new()),
                 choice @ BackendChoice::Gpu => start_gpu(choice)?,
                 choice @ BackendChoice::Auto => start_gpu(choice).unwrap_or_else(|error| {
-                    log::info!("drawing on the cpu, because {error}");
+                    log::warn!("drawing on the cpu, because {error}");
                     Box::new(CpuBackend::new())
                 }),
             },

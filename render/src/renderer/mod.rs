@@ -16,6 +16,7 @@ use std::fmt;
 pub use builder::{Antialiasing, BackendChoice, RendererBuilder};
 pub(crate) use lights::reach;
 
+use crate::backend::Presenting;
 use crate::warnings::warn;
 use crate::{Backend, Image, RenderError, RenderFeature, Scene, ScreenLayer, Viewport};
 
@@ -61,6 +62,8 @@ pub struct Renderer {
     viewport: Viewport,
     antialiasing: Antialiasing,
     shadow_size: u32,
+    render_scale: f32,
+    presenting: Presenting,
     plan: plan::Plan,
     stats: RenderStats,
     /// The size of the picture that the back end holds.
@@ -97,7 +100,19 @@ impl Renderer {
 
     fn with_backend(backend: Box<dyn Backend>, viewport: Viewport) -> Self {
         let (antialiasing, shadow_size, plan, stats, picture, missed) = Default::default();
-        Self { backend, viewport, antialiasing, shadow_size, plan, stats, picture, missed }
+        let (render_scale, presenting) = (1.0, Presenting::Vsync);
+        Self {
+            backend,
+            viewport,
+            antialiasing,
+            shadow_size,
+            render_scale,
+            presenting,
+            plan,
+            stats,
+            picture,
+            missed,
+        }
     }
 
     /// Draws a scene. A picture of zero size draws nothing.
@@ -135,8 +150,9 @@ impl Renderer {
         if width.min(height) == 0 {
             return Ok(());
         }
-        self.plan.prepare(scene, &self.viewport, self.shadow_size);
-        let frame = self.plan.frame(scene, &self.viewport, self.antialiasing.samples(), overlay);
+        self.plan.prepare(scene, &self.world_viewport(), self.shadow_size);
+        let samples = self.antialiasing.samples();
+        let frame = self.plan.frame(scene, &self.viewport, samples, overlay, self.presenting);
         for &feature in self.backend.unsupported() {
             if !self.missed.contains(&feature) && features::uses(&frame, &scene.instances, feature)
             {
@@ -154,6 +170,19 @@ impl Renderer {
         }
         scene.instances.next_frame();
         result
+    }
+
+    /// The pixels that the world is drawn in.
+    fn world_viewport(&self) -> Viewport {
+        /// Every graphics adapter makes textures of this many pixels a side.
+        const SAFE_SIDE: f32 = 8192.0;
+        if self.render_scale == 1.0 {
+            return self.viewport;
+        }
+        let size = [self.viewport.width(), self.viewport.height()].map(|side| side as f32);
+        let scale = self.render_scale.min((SAFE_SIDE / size[0].max(size[1])).max(1.0));
+        let [width, height] = size.map(|side| (side * scale).round().max(1.0) as u32);
+        Viewport::new(self.viewport.logical_size(), width, height)
     }
 
     /// The last frame as sRGB RGBA bytes with premultiplied alpha, in rows from the top. There are
@@ -230,6 +259,26 @@ impl Renderer {
     /// The side of each shadow map in texels.
     pub fn shadow_size(&self) -> u32 {
         self.shadow_size
+    }
+
+    /// Draws the world at this share of the picture's width and height, from 0.25 to 2, and stretches
+    /// it to fit. The screen pass stays sharp. A back end that cannot is warned of, and keeps to 1.
+    pub fn set_render_scale(&mut self, scale: f32) {
+        if self.backend.can_scale() {
+            self.render_scale = if scale.is_nan() { 1.0 } else { scale.clamp(0.25, 2.0) };
+        } else if scale != 1.0 {
+            warn(format_args!("the {} back end has no render scale", self.backend.name()));
+        }
+    }
+
+    /// The share of the picture's width and height that the world is drawn at. Default: 1.
+    pub fn render_scale(&self) -> f32 {
+        self.render_scale
+    }
+
+    /// Sets how a back end that has a window shows the next pictures. Default: with vsync.
+    pub fn set_presenting(&mut self, presenting: Presenting) {
+        self.presenting = presenting;
     }
 
     /// What the last frame held.

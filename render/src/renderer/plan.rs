@@ -7,7 +7,7 @@ use super::frustum::Frustum;
 use super::shadows::{ShadowScene, Shadows};
 use super::state::Pass;
 use super::{RenderStats, lights, views};
-use crate::backend::{DrawList, Frame, Lighting, Table, View};
+use crate::backend::{DrawList, Frame, Lighting, Presenting, Table, View};
 use crate::scene::{Instances, within};
 use crate::{Fog, RenderMode, Scene, ScreenLayer, Topology, Viewport};
 
@@ -138,6 +138,7 @@ impl Plan {
         viewport: &Viewport,
         samples: u32,
         overlay: Option<&'a ScreenLayer>,
+        presenting: Presenting,
     ) -> Frame<'a> {
         let (environment, resources) = (&scene.environment, &scene.instances.resources);
         let shaded = environment.mode == RenderMode::Shaded;
@@ -161,6 +162,7 @@ impl Plan {
             views: &self.views,
             lines: &scene.lines,
             overlay,
+            presenting,
         }
     }
 }

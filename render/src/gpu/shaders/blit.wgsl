@@ -31,7 +31,7 @@ fn decode(in: Corner) -> @location(0) vec4f {
 }
 
 @fragment
-fn halve(in: Corner) -> @location(0) vec4f {
+fn resize(in: Corner) -> @location(0) vec4f {
     return textureSampleLevel(source, bilinear, in.uv, 0.0);
 }
 
