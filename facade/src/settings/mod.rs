@@ -1,7 +1,12 @@
 //! The player's settings and save slots.
 
+#[expect(dead_code, reason = "the settings file is the user of its checks")]
+mod values;
+
 use playhouse_components::Result;
 use playhouse_kernel::{Plugin, Setup};
+
+pub use values::{Settings, ShadowQuality, WindowFit};
 
 /// The player's settings and save slots.
 #[derive(Debug, Default)]
@@ -9,7 +14,8 @@ use playhouse_kernel::{Plugin, Setup};
 pub struct SettingsPlugin {}
 
 impl Plugin for SettingsPlugin {
-    fn install(self, _: &mut Setup<'_>) -> Result {
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        setup.world_mut().insert_resource(Settings::default());
         Ok(())
     }
 }
