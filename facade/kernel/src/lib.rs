@@ -25,7 +25,11 @@ pub use cues::{Cue, CueReader, Cues};
 pub use error::{EngineError, ErrorSource, Failures};
 pub use frame::{FrameInput, FrameStage, FrameTimes, InPause, stages};
 pub use in_world::InWorld;
-pub use input::{Bindings, Button, Control, Input, InputEvent, Key, PointerButton};
+pub use input::{
+    Bindings, Button, Control, Device, DeviceKind, Finger, Input, InputEvent, Key, PadButton,
+    PadEvent, PadId, PadKind, PlayerEvent, PlayerId, PlayerInput, PointerButton, PointerKind,
+    Stick,
+};
 pub use kernel::{Checkpoint, Kernel, Moment};
 pub use level::LevelEvent;
 pub use plugin::{Plugin, PluginId, Setup};

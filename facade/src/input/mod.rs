@@ -1,6 +1,10 @@
 //! Gamepads, players and touch.
 
 use playhouse_components::Result;
+pub use playhouse_kernel::{
+    Device, DeviceKind, Finger, PadButton, PadEvent, PadId, PadKind, PlayerEvent, PlayerId,
+    PlayerInput, PointerKind, Stick,
+};
 use playhouse_kernel::{Plugin, Setup};
 
 /// Gamepads, players and touch.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{PadButton, PadKind};
+
 /// Declares [`Key`], with a line of documentation for each.
 macro_rules! keys {
     ($($key:ident,)+) => {
@@ -13,6 +15,14 @@ macro_rules! keys {
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("The `", stringify!($key), "` key.")] $key,)+
+        }
+
+        impl Key {
+            fn identifier(self) -> &'static str {
+                match self {
+                    $(Self::$key => stringify!($key),)+
+                }
+            }
         }
     };
 }
@@ -27,6 +37,35 @@ keys! {
     Slash, IntlBackslash, IntlRo, IntlYen, NumLock, Numpad0, Numpad1, Numpad2, Numpad3, Numpad4,
     Numpad5, Numpad6, Numpad7, Numpad8, Numpad9, NumpadAdd, NumpadSubtract, NumpadMultiply,
     NumpadDivide, NumpadDecimal, NumpadEnter,
+}
+
+impl Key {
+    /// What a US keyboard prints on it, to show to the player: `"E"`, `"1"`, `"Left Shift"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ShiftLeft => "Left Shift",
+            Self::ShiftRight => "Right Shift",
+            Self::ControlLeft => "Left Ctrl",
+            Self::ControlRight => "Right Ctrl",
+            Self::AltLeft => "Left Alt",
+            Self::AltRight => "Right Alt",
+            Self::SuperLeft => "Left Super",
+            Self::SuperRight => "Right Super",
+            Self::Escape => "Esc",
+            Self::Backquote => "`",
+            Self::Minus => "-",
+            Self::Equal => "=",
+            Self::BracketLeft => "[",
+            Self::BracketRight => "]",
+            Self::Backslash => "\\",
+            Self::Semicolon => ";",
+            Self::Quote => "'",
+            Self::Comma => ",",
+            Self::Period => ".",
+            Self::Slash => "/",
+            _ => self.identifier().trim_start_matches("Digit"),
+        }
+    }
 }
 
 /// A button of the mouse. A finger or a pen presses `Primary`.
@@ -54,6 +93,33 @@ pub enum Button {
     Key(Key),
     /// A button of the pointer.
     Pointer(PointerButton),
+    /// A button, a trigger or a direction of a stick, on any gamepad.
+    Pad(PadButton),
+}
+
+impl Button {
+    /// What to call it in a prompt or a list of controls, for a player who holds this kind of pad.
+    pub fn name(self, pad: PadKind) -> &'static str {
+        match self {
+            Self::Key(key) => key.name(),
+            Self::Pointer(PointerButton::Primary) => "Left Click",
+            Self::Pointer(PointerButton::Secondary) => "Right Click",
+            Self::Pointer(PointerButton::Middle) => "Middle Click",
+            Self::Pointer(PointerButton::Back) => "Mouse Back",
+            Self::Pointer(PointerButton::Forward) => "Mouse Forward",
+            Self::Pad(button) => button.name(pad),
+        }
+    }
+
+    pub(super) fn pad(self) -> Option<PadButton> {
+        if let Self::Pad(button) = self { Some(button) } else { None }
+    }
+}
+
+impl From<PadButton> for Button {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
+    }
 }
 
 impl From<Key> for Button {

@@ -5,6 +5,11 @@
 use playhouse_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+/// Keeps a newer field out of a save that does not use it.
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// Who is reading the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Reader {
@@ -41,16 +46,36 @@ pub(super) struct Signal {
     pub value: f32,
     pub press: Edge,
     pub release: Edge,
+    /// Whether a stick or a trigger gives it a value too small to count as down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    faint: bool,
 }
 
 impl Signal {
+    /// How far a stick or a trigger must go to be down. A stick pushed sideways strays less.
+    pub const PRESS: f32 = 0.4;
+    /// How far back it must come to be up again, so that a trembling finger presses once.
+    const RELEASE: f32 = 0.3;
+
+    pub fn is_down(&self) -> bool {
+        self.value != 0.0 && !self.faint
+    }
+
     pub fn set(&mut self, value: f32) {
-        if value != 0.0 && self.value == 0.0 {
+        self.change(value, value != 0.0);
+    }
+
+    pub fn set_from_pad(&mut self, value: f32) {
+        self.change(value, value.abs() >= if self.is_down() { Self::RELEASE } else { Self::PRESS });
+    }
+
+    fn change(&mut self, value: f32, down: bool) {
+        if down && !self.is_down() {
             self.press.arm();
-        } else if value == 0.0 && self.value != 0.0 {
+        } else if !down && self.is_down() {
             self.release.arm();
         }
-        self.value = value;
+        (self.value, self.faint) = (value, value != 0.0 && !down);
     }
 
     pub fn close_frame(&mut self) {

@@ -1,161 +1,239 @@
-//! The part of the input that lasts between frames, and so is saved.
+//! The part of the input that lasts between frames, and so is saved; and who gets each event.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playhouse_math::Vec2;
+use playhouse_math::Rect;
 use serde::{Deserialize, Serialize};
 
-use super::bindings::Binding;
-use super::signal::{Motion, Signal};
-use super::{Bindings, Button, InputEvent, PointerButton};
-
-const MAX_TOUCHES: usize = 32;
+use super::controls::{Controls, Rules};
+use super::signal::{Signal, is_default};
+use super::{
+    Bindings, Button, Device, DeviceKind, InputEvent, PadEvent, PadId, PadKind, PlayerEvent,
+    PlayerId, PointerButton,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct InputState {
-    pub(super) buttons: BTreeMap<Button, Signal>,
-    pub(super) actions: BTreeMap<String, Action>,
-    pub(super) pointer: Vec2,
-    /// Whether `pointer` is a real place; the way there from the initial (0, 0) is no motion.
-    pointer_known: bool,
-    pub(super) pointer_motion: Motion,
-    pub(super) wheel: Motion,
-    pub(super) look: Motion,
-    pub(super) touches: Vec<(u64, Vec2)>,
-    /// The finger that drives the pointer.
-    primary_touch: Option<u64>,
+    /// Every device together, whoever owns it.
+    #[serde(flatten)]
+    pub(super) everyone: Controls,
     pub(super) captured: bool,
+    /// The pads that are plugged in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) pads: BTreeMap<PadId, PadKind>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) seats: BTreeMap<PlayerId, Seat>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) joining: Option<Joining>,
+    /// Where the text field is, while the game wants text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) text_input: Option<Rect>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) preedit: (String, Option<(usize, usize)>),
 }
 
+/// One player's devices and controls.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Action {
-    pub signal: Signal,
-    /// Its buttons that went down since it was bound.
-    held: BTreeSet<Button>,
-    analog: f32,
+#[serde(default)]
+pub(super) struct Seat {
+    /// False for one who has left, or who has only pressed keys of their own without joining.
+    pub joined: bool,
+    pub devices: BTreeSet<Device>,
+    pub controls: Controls,
 }
 
-impl Action {
-    fn refresh(&mut self, binding: &Binding) {
-        let pull = |buttons: &[Button]| f32::from(buttons.iter().any(|b| self.held.contains(b)));
-        let digital = pull(&binding.buttons) - pull(&binding.negative);
-        self.signal.set(if digital == 0.0 { self.analog } else { digital });
+impl Seat {
+    fn rules<'a>(&self, player: PlayerId, bindings: &'a Bindings) -> Rules<'a> {
+        let has_keyboard = self.devices.contains(&Device::Keyboard);
+        Rules { bindings, player: Some(player), has_keyboard }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Joining {
+    pub action: String,
+    pub most: u8,
 }
 
 impl InputState {
-    pub(super) fn apply(&mut self, event: &InputEvent, bindings: &Bindings) {
-        let finger = Button::Pointer(PointerButton::Primary);
-        match *event {
-            InputEvent::Press(button) => self.press(button, bindings),
-            InputEvent::Release(button) => self.release(button, bindings),
-            InputEvent::PointerMoved(place) => self.move_pointer(place),
-            InputEvent::Touch(id, place) => {
-                if let Some(touch) = self.touches.iter_mut().find(|touch| touch.0 == id) {
-                    touch.1 = place;
-                } else if self.touches.len() < MAX_TOUCHES {
-                    self.touches.push((id, place));
-                    if self.touches.len() == 1 {
-                        (self.primary_touch, self.pointer_known) = (Some(id), false);
-                        self.press(finger, bindings);
-                    }
-                }
-                if self.primary_touch == Some(id) {
-                    self.move_pointer(place);
-                }
-            }
-            InputEvent::TouchEnded(id) => {
-                self.touches.retain(|touch| touch.0 != id);
-                if self.primary_touch.take_if(|primary| *primary == id).is_some() {
-                    self.release(finger, bindings);
-                }
-            }
-            InputEvent::Wheel(delta) => self.wheel.add(delta),
-            InputEvent::Look(delta) => self.look.add(delta),
-            InputEvent::Analog(ref name, value) => {
-                if let Some(binding) = bindings.get(name) {
-                    let action = self.actions.entry(name.clone()).or_default();
-                    action.analog = value;
-                    action.refresh(binding);
-                }
-            }
+    pub(super) fn apply(&mut self, event: &InputEvent, bindings: &Bindings) -> Option<PlayerEvent> {
+        if let Some((pad, event)) = event.of_pad() {
+            return self.apply_pad(pad, event, bindings);
+        }
+        match event {
             InputEvent::FocusLost => {
-                self.touches.clear();
-                self.primary_touch = None;
-                self.buttons.values_mut().for_each(|signal| signal.set(0.0));
-                for action in self.actions.values_mut() {
-                    action.held.clear();
-                    action.analog = 0.0;
-                    action.signal.set(0.0);
-                }
+                self.preedit = Default::default();
+                self.all_controls().for_each(Controls::release_all);
+                None
             }
-            InputEvent::Text(_) => {}
+            InputEvent::Preedit(text, cursor) => {
+                let cursor = cursor.filter(|&(start, end)| text.get(start..end).is_some());
+                self.preedit = (text.clone(), cursor.filter(|_| !text.is_empty()));
+                None
+            }
+            _ => self.apply_keyboard(event, bindings),
         }
     }
 
-    fn move_pointer(&mut self, place: Vec2) {
-        if self.pointer_known {
-            self.pointer_motion.add(place - self.pointer);
+    fn apply_keyboard(&mut self, event: &InputEvent, bindings: &Bindings) -> Option<PlayerEvent> {
+        let pressed = match *event {
+            InputEvent::Press(button) => Some(button),
+            InputEvent::Touch(..) | InputEvent::Pen(..) => Some(PointerButton::Primary.into()),
+            _ => None,
+        };
+        let is_new =
+            |button: &Button| !self.everyone.buttons.get(button).is_some_and(Signal::is_down);
+        let pressed = pressed.filter(is_new);
+        self.everyone.apply(event, Rules { bindings, player: None, has_keyboard: true });
+
+        // The press that joins is not the new player's first move.
+        let joined = pressed.and_then(|button| self.join_by_key(button, bindings));
+        let keys_of = |player, button| {
+            let theirs = bindings.list.iter().filter(|binding| binding.player == Some(player));
+            theirs.filter_map(|binding| binding.keys.as_ref()).any(|keys| keys.contains(&button))
+        };
+        for player in bindings.list.iter().filter_map(|binding| binding.player) {
+            if pressed.is_some_and(|button| keys_of(player, button)) {
+                self.seats.entry(player).or_default();
+            }
         }
-        (self.pointer, self.pointer_known) = (place, true);
+        for (&player, seat) in self.seats.iter_mut().filter(|seat| Some(*seat.0) != joined) {
+            let rules = seat.rules(player, bindings);
+            let is_theirs = match *event {
+                InputEvent::Press(button) => rules.has_keyboard || keys_of(player, button),
+                InputEvent::Release(_) => true,
+                _ => rules.has_keyboard,
+            };
+            if is_theirs {
+                seat.controls.apply(event, rules);
+            }
+        }
+        joined.map(PlayerEvent::Joined)
     }
 
-    fn press(&mut self, button: Button, bindings: &Bindings) {
-        let signal = self.buttons.entry(button).or_default();
-        if signal.value != 0.0 {
+    fn join_by_key(&mut self, button: Button, bindings: &Bindings) -> Option<PlayerId> {
+        let Joining { action, most } = self.joining.as_ref()?;
+        let asked = bindings
+            .named(action)
+            .filter(|binding| binding.keys.as_ref().is_some_and(|keys| keys.contains(&button)));
+        // A player's own key goes before the common ones, and needs no keyboard.
+        match asked.map(|binding| binding.player).max()? {
+            Some(player) if player.0 < *most && !self.has_joined(player) => {
+                self.seats.entry(player).or_default().joined = true;
+                Some(player)
+            }
+            Some(_) => None,
+            None => self.join(Device::Keyboard, bindings),
+        }
+    }
+
+    /// Gives a device that nobody owns to the first free player.
+    fn join(&mut self, device: Device, bindings: &Bindings) -> Option<PlayerId> {
+        let most = self.joining.as_ref().filter(|_| self.owner(device).is_none())?.most;
+        let player = (0..most).map(PlayerId).find(|&player| !self.has_joined(player))?;
+        self.assign(player, device, bindings);
+        Some(player)
+    }
+
+    fn apply_pad(
+        &mut self,
+        pad: PadId,
+        event: PadEvent,
+        bindings: &Bindings,
+    ) -> Option<PlayerEvent> {
+        let (owner, was_there) = (self.owner(pad.into()), self.pads.contains_key(&pad));
+        let joins = self.joining.as_ref().and_then(|it| bindings.pad_of(&it.action, None));
+        let joins = joins.is_some_and(|sides| {
+            event.values().into_iter().any(|(button, value)| {
+                let old = self.everyone.pad_value(pad, button);
+                sides.contains(&button) && value >= Signal::PRESS && old < Signal::PRESS
+            })
+        });
+        match event {
+            PadEvent::Connected(kind) => drop(self.pads.insert(pad, kind)),
+            PadEvent::Disconnected => drop(self.pads.remove(&pad)),
+            // Letting go of a pad that has gone does not bring it back.
+            _ if event.values().iter().all(|&(_, value)| value == 0.0) => {}
+            _ => drop(self.pads.entry(pad).or_default()),
+        }
+        let kind = self.kind_of(pad.into());
+        let take = |controls: &mut Controls, rules| {
+            if controls.apply_pad(pad, event, owner, rules) {
+                controls.last_device = kind;
+            }
+        };
+        take(&mut self.everyone, Rules { bindings, player: None, has_keyboard: true });
+        let Some(player) = owner else {
+            return joins.then(|| self.join(pad.into(), bindings))?.map(PlayerEvent::Joined);
+        };
+        let seat = self.seats.get_mut(&player)?;
+        let rules = seat.rules(player, bindings);
+        take(&mut seat.controls, rules);
+        match (was_there, self.pads.contains_key(&pad)) {
+            (true, false) => Some(PlayerEvent::PadLost(player)),
+            (false, true) => {
+                if seat.devices.len() == 1 {
+                    seat.controls.last_device = kind;
+                }
+                Some(PlayerEvent::PadFound(player))
+            }
+            _ => None,
+        }
+    }
+
+    fn kind_of(&self, device: Device) -> DeviceKind {
+        match device {
+            Device::Keyboard => DeviceKind::Keyboard,
+            Device::Pad(pad) => DeviceKind::Pad(self.pads.get(&pad).copied().unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn has_joined(&self, player: PlayerId) -> bool {
+        self.seats.get(&player).is_some_and(|seat| seat.joined)
+    }
+
+    pub(super) fn owner(&self, device: Device) -> Option<PlayerId> {
+        self.seats.iter().find(|(_, seat)| seat.devices.contains(&device)).map(|seat| *seat.0)
+    }
+
+    pub(super) fn assign(&mut self, player: PlayerId, device: Device, bindings: &Bindings) {
+        if self.owner(device) == Some(player) {
             return;
         }
-        signal.set(1.0);
-        for binding in &bindings.list {
-            if binding.buttons.contains(&button) || binding.negative.contains(&button) {
-                let action = self.actions.entry(binding.name.clone()).or_default();
-                action.held.insert(button);
-                action.refresh(binding);
+        self.unassign(device, bindings);
+        let kind = self.kind_of(device);
+        let seat = self.seats.entry(player).or_default();
+        if seat.devices.is_empty() {
+            seat.controls.last_device = kind;
+        }
+        if device == Device::Keyboard {
+            seat.controls.pointer = self.everyone.pointer;
+        }
+        seat.joined = true;
+        seat.devices.insert(device);
+    }
+
+    /// Takes a device from its owner, who lets go of all that it held.
+    pub(super) fn unassign(&mut self, device: Device, bindings: &Bindings) {
+        let Some((&player, seat)) = self.seats.iter_mut().find(|it| it.1.devices.contains(&device))
+        else {
+            return;
+        };
+        let rules = seat.rules(player, bindings);
+        match device {
+            Device::Pad(pad) => {
+                seat.controls.apply_pad(pad, PadEvent::Disconnected, Some(player), rules);
+            }
+            Device::Keyboard => {
+                let releases: Vec<_> = seat.controls.releases().collect();
+                releases.iter().for_each(|event| seat.controls.apply(event, rules));
             }
         }
+        seat.devices.remove(&device);
     }
 
-    fn release(&mut self, button: Button, bindings: &Bindings) {
-        if let Some(signal) = self.buttons.get_mut(&button) {
-            signal.set(0.0);
-        }
-        for (name, action) in &mut self.actions {
-            if action.held.remove(&button) {
-                match bindings.get(name) {
-                    Some(binding) => action.refresh(binding),
-                    None => action.signal.set(0.0),
-                }
-            }
-        }
-    }
-
-    /// The events that would let go of every button, finger and analog control.
-    pub(super) fn releases(&self) -> impl Iterator<Item = InputEvent> {
-        let buttons = self.buttons.iter().filter(|(_, signal)| signal.value != 0.0);
-        let analog = self.actions.iter().filter(|(_, action)| action.analog != 0.0);
-        (buttons.map(|(button, _)| InputEvent::Release(*button)))
-            .chain(self.touches.iter().map(|touch| InputEvent::TouchEnded(touch.0)))
-            .chain(analog.map(|(name, _)| InputEvent::Analog(name.clone(), 0.0)))
-    }
-
-    fn signals(&mut self) -> impl Iterator<Item = &mut Signal> {
-        self.buttons.values_mut().chain(self.actions.values_mut().map(|action| &mut action.signal))
-    }
-
-    fn motions(&mut self) -> [&mut Motion; 3] {
-        [&mut self.pointer_motion, &mut self.wheel, &mut self.look]
-    }
-
-    pub(super) fn take_edges(&mut self, count: u8) {
-        self.signals().for_each(|signal| signal.take_edges(count));
-        self.motions().into_iter().for_each(|motion| motion.unseen = Vec2::zeros());
-    }
-
-    pub(super) fn close_frame(&mut self) {
-        self.signals().for_each(Signal::close_frame);
-        self.motions().into_iter().for_each(|motion| motion.this_frame = Vec2::zeros());
-        self.buttons.retain(|_, signal| !signal.is_idle());
-        self.actions.retain(|_, action| !action.signal.is_idle() || !action.held.is_empty());
+    pub(super) fn all_controls(&mut self) -> impl Iterator<Item = &mut Controls> {
+        [&mut self.everyone].into_iter().chain(self.seats.values_mut().map(|it| &mut it.controls))
     }
 }

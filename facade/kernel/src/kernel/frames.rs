@@ -234,9 +234,11 @@ impl Kernel {
         let steps = world.time_mut().begin_frame(seconds, paused);
         let time = world.time().clone();
         world.resource_or_default::<Cues>().begin_frame(time.frame());
-        events.iter().for_each(|event| world.input_mut().apply(event));
+        let news: Vec<_> =
+            events.iter().filter_map(|event| world.input_mut().apply(event)).collect();
         let mut pass = Pass { paused, resumed: false, landed, failures: Failures::default() };
         pass.failures.note(world.begin_frame());
+        news.into_iter().for_each(|event| pass.failures.note(world.emit(event)));
 
         // What runs in a pause, such as a menu, goes by the clock.
         let dt = if paused { time.unscaled_dt() } else { time.dt() };

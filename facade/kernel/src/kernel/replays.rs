@@ -6,6 +6,7 @@ use playhouse_components::Result;
 
 use super::Kernel;
 use super::tape::Playback;
+use crate::input::Layers;
 use crate::save::{REPLAY, RecordedFrame, Recording, Tolerance};
 use crate::{Clock, EngineError, KernelExt, Replay};
 
@@ -28,6 +29,7 @@ impl Kernel {
             start,
             start_hash: hashes.tolerant,
             bindings: self.world.input().bindings().clone(),
+            layers: self.world.input().changed_layers(),
             frames: Vec::new(),
             tolerance: Some(Tolerance { resources, final_hash: hashes.exact }),
         });
@@ -66,7 +68,7 @@ impl Kernel {
     /// If its starting state cannot be loaded. A replay of a game that cannot be saved needs a
     /// kernel that has run no frame.
     pub fn start_replay(&mut self, replay: &Replay) -> Result {
-        let Recording { start, start_hash, bindings, frames, tolerance } = &replay.0;
+        let Recording { start, start_hash, bindings, layers, frames, tolerance } = &replay.0;
         let resources = tolerance.as_ref().map(|tolerance| &tolerance.resources);
         if !start.is_empty() {
             self.load_from_bytes(start)?;
@@ -78,7 +80,8 @@ impl Kernel {
         }
         self.tape.interrupt(&mut self.world, "a replay began");
         if !frames.is_empty() {
-            let bindings = self.world.input_mut().replace_bindings(bindings.clone());
+            let layers = layers.clone().unwrap_or_else(|| Layers::new(bindings.clone()));
+            let bindings = self.world.input_mut().replace_bindings(layers);
             let (frames, resources) = (frames.clone().into_iter(), resources.cloned());
             self.tape.playback = Some(Playback { frames, resources, bindings });
         }

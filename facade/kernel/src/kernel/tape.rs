@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 
 use playhouse_components::World;
 
+use crate::KernelExt;
+use crate::input::Layers;
 use crate::save::{RecordedFrame, Recording};
 use crate::warnings::report;
-use crate::{Bindings, KernelExt};
 
 pub(super) struct Playback {
     pub frames: std::vec::IntoIter<RecordedFrame>,
     /// The saved resources that its tolerant hashes cover; `None` if it has state hashes instead.
     pub resources: Option<BTreeSet<String>>,
     /// The player's own, to put back afterwards.
-    pub bindings: Bindings,
+    pub bindings: Layers,
 }
 
 #[derive(Default)]
@@ -39,8 +40,7 @@ impl Tape {
 
     pub fn end_playback(&mut self, world: &mut World) {
         if let Some(playback) = self.playback.take() {
-            let recorded = world.input_mut().replace_bindings(playback.bindings);
-            world.input_mut().bind_defaults(recorded);
+            world.input_mut().restore_bindings(playback.bindings);
         }
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::format::Format;
 use crate::files::{Disk, Store};
+use crate::input::Layers;
 use crate::{Bindings, Clock, InputEvent};
 
 pub(crate) const REPLAY: Format = Format { noun: "replay", magic: *b"PLAYTAPE", version: 2 };
@@ -39,6 +40,9 @@ pub(crate) struct Recording {
     pub start: Vec<u8>,
     pub start_hash: u64,
     pub bindings: Bindings,
+    /// The game's own bindings and the player's apart, since a recorded menu may reset the latter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Layers>,
     pub frames: Vec<RecordedFrame>,
     /// Absent in version 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
