@@ -176,6 +176,12 @@ impl Body {
         self.velocity = vec3(velocity.x, self.velocity.y, velocity.z);
     }
 
+    /// Takes away its speed and spin, and the forces that the next step would apply.
+    pub fn stop(&mut self) {
+        [self.velocity, self.angular_velocity] = [Vec3::zeros(); 2];
+        self.forget_pushes();
+    }
+
     /// Jumps if it is on the ground, and says whether it did.
     pub fn jump(&mut self) -> bool {
         if self.grounded {

@@ -18,6 +18,7 @@ use super::Body;
 use super::seams::{SMOOTHED, Seams};
 use crate::geometry::{Form, Gap, Polytope, Solid, from_parry, in_range, to_parry};
 use crate::response::ResponseSummary;
+use crate::world::passing;
 use crate::{Collider, CollisionResponse};
 
 /// An obstacle that goes further than this in a step, in metres, was teleported and pushes nothing.
@@ -70,6 +71,8 @@ struct Obstacle {
 /// Answers rapier's questions during one step.
 struct Hooks<'a> {
     parts: BTreeMap<u64, &'a Part<'a>>,
+    /// The pairs that pass through each other, with the lower solver id first.
+    passing: &'a BTreeSet<[u64; 2]>,
     seams: Seams,
 }
 
@@ -77,6 +80,9 @@ impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let part = |handle| self.parts.get(&(pair.colliders.get(handle)?.user_data as u64));
         let (a, b) = (part(pair.collider1)?, part(pair.collider2)?);
+        if self.passing.contains(&passing::pair(a.solver_id, b.solver_id)) {
+            return None;
+        }
         let response = a.summary.with(b.summary, || (&a.collider.answers, &b.collider.answers));
         let hidden = |body, obstacle| {
             self.seams.hides_from_sweep(pair.bodies, &pair.colliders[body], obstacle) == Some(true)
@@ -98,6 +104,7 @@ impl Solver {
         bodies: &mut [DynamicBody<'_>],
         obstacles: &[Part<'_>],
         near_seams: &[NearSeams<u64>],
+        passing: &BTreeSet<[u64; 2]>,
         gravity: Vector,
         dt: f32,
     ) -> Vec<(u64, u64, Gap)> {
@@ -114,7 +121,7 @@ impl Solver {
         let parts = bodies.iter().flat_map(|dynamic| &dynamic.parts).chain(obstacles);
         let parts = parts.map(|part| (part.solver_id, part)).collect();
         let seams = self.prepare_seams(near_seams, bodies, &handles, &parts);
-        self.world.step_with_events(&Hooks { parts, seams }, &());
+        self.world.step_with_events(&Hooks { parts, passing, seams }, &());
 
         let (hits, grounded) = self.contacts();
         for (dynamic, &handle) in bodies.iter_mut().zip(&handles) {

@@ -1,6 +1,6 @@
 //! Advancing the bodies of a world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use parry3d::bounding_volume::BoundingVolume;
 use playhouse_math::{Quat, Vec3};
@@ -8,6 +8,7 @@ use playhouse_math::{Quat, Vec3};
 use super::solver::{DynamicBody, NearSeams, Part};
 use super::{Body, BodyKind};
 use crate::geometry::{from_parry, grown, in_range, pose_of, to_parry, with_pose};
+use crate::world::passing::pair;
 use crate::{ColliderId, CollisionError, CollisionResponse, CollisionWorld, limits};
 
 /// How far around a resting body the solver is told of obstacles, in metres.
@@ -111,7 +112,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 }
             })
             .collect();
-        let hits = solver.step(&mut bodies, &obstacles, &near_seams, to_parry(self.gravity()), dt);
+        let (passing, gravity) = (self.passing_parts(), to_parry(self.gravity()));
+        let hits = solver.step(&mut bodies, &obstacles, &near_seams, &passing, gravity, dt);
         let results: Vec<_> =
             bodies.into_iter().map(|dynamic| (dynamic.body, dynamic.pose)).collect();
         self.bodies.solver = Some(solver);
@@ -130,6 +132,17 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 self.report_hit(a, b, gap);
             }
         }
+    }
+
+    /// The solver ids of each two colliders whose owners pass through each other.
+    fn passing_parts(&self) -> BTreeSet<[u64; 2]> {
+        let ids = |owner| {
+            self.slots_of(owner).iter().filter_map(|&slot| self.entries[slot as usize].solver_id)
+        };
+        let owners = self.passing.asked.iter().chain(self.passing.joined.keys());
+        owners
+            .flat_map(|&[a, b]| ids(a).flat_map(move |a| ids(b).map(move |b| pair(a, b))))
+            .collect()
     }
 
     /// What the dynamic bodies could run into in this step, apart from each other, in order of id.
@@ -219,7 +232,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 }
 
 impl Body {
-    fn forget_pushes(&mut self) {
+    pub(super) fn forget_pushes(&mut self) {
         [self.force, self.torque, self.twist, self.twist_impulse] = [Vec3::zeros(); 4];
     }
 }

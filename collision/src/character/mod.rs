@@ -121,11 +121,21 @@ impl Character {
 
     /// Jumps if it is on the ground or has only just left it, and says whether it did.
     pub fn jump(&mut self) -> bool {
-        let able = self.is_grounded() || self.grace_left > 0.0;
+        let able = self.can_jump();
         if able {
             self.launch(vec3(self.momentum.x, self.jump_speed, self.momentum.z));
         }
         able
+    }
+
+    /// Whether [`jump`](Self::jump) would work now.
+    pub fn can_jump(&self) -> bool {
+        self.is_grounded() || self.grace_left > 0.0
+    }
+
+    /// Takes away all its speed: its walking, its fall and whatever it was thrown with.
+    pub fn stop(&mut self) {
+        [self.walking, self.momentum, self.velocity] = [Vec3::zeros(); 3];
     }
 
     /// Throws it at `velocity`, on the ground or in the air, as a jump pad or a blast would. The
@@ -140,6 +150,12 @@ impl Character {
     /// The velocity last given to [`walk`](Self::walk).
     pub fn walking(&self) -> Vec3 {
         self.walking
+    }
+
+    /// The velocity that it has beside its walking, in m/s: its rise or fall, and what is left of a
+    /// [launch](Self::launch). It is zero on the ground.
+    pub fn momentum(&self) -> Vec3 {
+        self.momentum
     }
 
     /// How fast it really went in its last move, in m/s, not counting a platform's own motion.

@@ -13,6 +13,7 @@ mod ray;
 mod segment;
 mod solid;
 mod support;
+mod triangles;
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::{Pose, Rotation, Vector};

@@ -17,6 +17,8 @@ pub(crate) struct Polytope {
     /// A unit normal and a point for each plane around it. The faces of `shape` will not do for
     /// rays, as it joins neighbours that are nearly flush, and so all of a smooth curve.
     pub planes: Vec<(Vector, Vector)>,
+    /// Indices into the points of `shape`, counter-clockwise as seen from outside.
+    pub triangles: Vec<[u32; 3]>,
     /// About how long it is.
     pub size: f32,
 }
@@ -48,9 +50,9 @@ impl Polytope {
 
         // The solver needs a face, and a dense enough ball is joined into one with no rim.
         loop {
-            let shape = polyhedron(&points, &hull)?;
+            let (shape, triangles) = polyhedron(&points, &hull)?;
             if !shape.faces().is_empty() {
-                return Some(Self { shape: Arc::new(shape), planes, size: length });
+                return Some(Self { shape: Arc::new(shape), planes, triangles, size: length });
             }
             points = shape.points().iter().copied().step_by(2).collect();
             hull = facets(&points)?;
@@ -105,9 +107,10 @@ fn corners(hull: &[Facet]) -> Vec<usize> {
     corners
 }
 
-fn polyhedron(points: &[Vector], hull: &[Facet]) -> Option<ConvexPolyhedron> {
+fn polyhedron(points: &[Vector], hull: &[Facet]) -> Option<(ConvexPolyhedron, Vec<[u32; 3]>)> {
     let corners = corners(hull);
     let place = |corner| corners.partition_point(|&other| other < corner) as u32;
     let triangles: Vec<_> = hull.iter().map(|it| widest_first(points, it).map(place)).collect();
-    ConvexPolyhedron::from_convex_mesh(corners.iter().map(|&it| points[it]).collect(), &triangles)
+    let points = corners.iter().map(|&it| points[it]).collect();
+    Some((ConvexPolyhedron::from_convex_mesh(points, &triangles)?, triangles))
 }

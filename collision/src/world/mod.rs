@@ -1,6 +1,7 @@
 //! The set of colliders, and changes to it.
 
 mod broad;
+pub(crate) mod passing;
 mod queries;
 mod save;
 mod slot_set;
@@ -17,6 +18,7 @@ use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use self::broad::Broad;
+use self::passing::Passing;
 use self::slot_set::SlotSet;
 use self::update::Contacts;
 use crate::character::Footing;
@@ -57,6 +59,7 @@ pub struct CollisionWorld<Id> {
     pub(crate) characters: BTreeMap<Id, Option<Footing<Id>>>,
     #[cfg(feature = "dynamics")]
     pub(crate) bodies: crate::body::Bodies<Id>,
+    pub(crate) passing: Passing<Id>,
     gravity: Vec3,
 }
 
@@ -112,6 +115,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             characters: BTreeMap::new(),
             #[cfg(feature = "dynamics")]
             bodies: crate::body::Bodies::default(),
+            passing: Passing::default(),
             gravity: vec3(0.0, -20.0, 0.0),
         }
     }
@@ -214,6 +218,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     pub fn remove_owner(&mut self, owner: Id) {
         #[cfg(feature = "dynamics")]
         self.remove_body(owner);
+        self.passing.asked.retain(|pair| !pair.contains(&owner));
         while let Some(&slot) = self.slots_of(owner).last() {
             self.remove(self.entries[slot as usize].who.collider);
         }
@@ -313,7 +318,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             return CollisionResponse::Ignore;
         }
         let answers = || (&first.collider.answers, &second.collider.answers);
-        self.culls[a as usize].summary.with(self.culls[b as usize].summary, answers)
+        match self.culls[a as usize].summary.with(self.culls[b as usize].summary, answers) {
+            CollisionResponse::Block if self.passing.has(first.who.owner, second.who.owner) => {
+                CollisionResponse::Ignore
+            }
+            response => response,
+        }
     }
 
     fn is_physical(&self, owner: Id) -> bool {

@@ -175,6 +175,23 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
     }
 
+    /// The surface of the collider `id` in world space, or nothing if there is no such collider.
+    ///
+    /// Triangles run counter-clockwise as seen from outside, except that a mesh, which has two
+    /// sides, keeps its own order. A curved shape has 16 sides, with their corners on its surface.
+    pub fn triangles(&self, id: Id) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        if let Some(slot) = self.slot(id) {
+            self.solids[slot as usize].triangles(&mut |it| found.push(it.map(from_parry)));
+        }
+        found
+    }
+
+    /// Whether `filter` lets a query find the collider `id`.
+    pub fn matches(&self, id: Id, filter: &CollisionFilter<'_, Id>) -> bool {
+        self.slot(id).is_some_and(|slot| self.passes(slot, filter))
+    }
+
     #[inline]
     fn ray_hit(
         &self,

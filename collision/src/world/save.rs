@@ -2,17 +2,21 @@
 //! structures, so equal worlds give equal bytes.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
 
 use playhouse_math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::passing::pair;
 use super::update::Touch;
 use super::{ColliderId, CollisionWorld, Entry};
 use crate::character::Footing;
 use crate::geometry::Solid;
 use crate::{ColliderRef, ColliderShape, Contact, Manifold, MeshFit, limits};
 
-const VERSION: u32 = 1;
+/// The newest version. A world with no ties is still written as version 1, in the same bytes.
+const VERSION: u32 = 2;
 
 #[cfg(feature = "dynamics")]
 type SavedBodies<Id> = crate::body::SavedBodies<Id>;
@@ -20,7 +24,7 @@ type SavedBodies<Id> = crate::body::SavedBodies<Id>;
 /// Stands in for bodies where they are not built in, and refuses a save that has any.
 #[cfg(not(feature = "dynamics"))]
 #[derive(Serialize)]
-struct SavedBodies<Id>(#[serde(skip)] std::marker::PhantomData<Id>, ());
+struct SavedBodies<Id>(#[serde(skip)] PhantomData<Id>, ());
 
 #[cfg(not(feature = "dynamics"))]
 impl<'de, Id> Deserialize<'de> for SavedBodies<Id> {
@@ -30,7 +34,7 @@ impl<'de, Id> Deserialize<'de> for SavedBodies<Id> {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "CollisionWorld")]
+#[serde(rename(serialize = "CollisionWorld+ties"), bound(deserialize = "Id: Deserialize<'de>"))]
 struct Saved<Id> {
     #[serde(deserialize_with = "known_version")]
     version: u32,
@@ -44,14 +48,74 @@ struct Saved<Id> {
     reported: Vec<([ColliderRef<Id>; 2], Manifold)>,
     characters: Vec<(Id, Option<Footing<Id>>)>,
     bodies: Option<SavedBodies<Id>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ties: Option<Ties<Id>>,
 }
+
+/// What version 2 adds: how objects are tied to each other.
+#[derive(Serialize, Deserialize)]
+struct Ties<Id> {
+    passing: Vec<[Id; 2]>,
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Version(#[serde(deserialize_with = "known_version")] u32);
+
+/// Reads either version. A format without field names cannot tell that the last field is absent,
+/// so there the version decides.
+struct AnyVersion<Id>(PhantomData<Id>);
+
+impl<'de, Id: Deserialize<'de>> de::Visitor<'de> for AnyVersion<Id> {
+    type Value = Saved<Id>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a collision world")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Saved<Id>, A::Error> {
+        Saved::deserialize(de::value::MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut fields: A) -> Result<Saved<Id>, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: de::SeqAccess<'de>>(
+            fields: &mut A,
+        ) -> Result<T, A::Error> {
+            fields.next_element()?.ok_or_else(|| de::Error::custom("the world is cut short"))
+        }
+        let (Version(version), fields) = (next(&mut fields)?, &mut fields);
+        Ok(Saved {
+            version,
+            gravity: next(fields)?,
+            shapes: next(fields)?,
+            colliders: next(fields)?,
+            contacts: next(fields)?,
+            reported: next(fields)?,
+            characters: next(fields)?,
+            bodies: next(fields)?,
+            ties: if version == 1 { None } else { next(fields)? },
+        })
+    }
+}
+
+const FIELDS: &[&str] = &[
+    "version",
+    "gravity",
+    "shapes",
+    "colliders",
+    "contacts",
+    "reported",
+    "characters",
+    "bodies",
+    "ties",
+];
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        version @ 1..=VERSION => Ok(version),
         version => Err(de::Error::custom(format_args!(
-            "the collision world is of version {version}, and this build reads version {VERSION}; \
-             open it with a newer build"
+            "the collision world is of version {version}, and this build reads up to version \
+             {VERSION}; open it with a newer build"
         ))),
     }
 }
@@ -78,8 +142,10 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
             });
             (entry, index)
         });
+        let ties = Ties { passing: self.passing_pairs().collect() };
+        let ties = (!ties.passing.is_empty()).then_some(ties);
         Saved {
-            version: VERSION,
+            version: if ties.is_some() { VERSION } else { 1 },
             gravity: self.gravity,
             colliders: colliders.collect(),
             shapes,
@@ -90,6 +156,7 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
             bodies: self.bodies.save().map_err(serde::ser::Error::custom)?,
             #[cfg(not(feature = "dynamics"))]
             bodies: None,
+            ties,
         }
         .serialize(serializer)
     }
@@ -97,9 +164,12 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
 
 impl<'de, Id: ColliderId + Deserialize<'de>> Deserialize<'de> for CollisionWorld<Id> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::restore(Saved::deserialize(deserializer)?).map_err(|cause| {
-            de::Error::custom(format_args!("the saved collision world is damaged: {cause}"))
-        })
+        let visitor = AnyVersion(PhantomData);
+        Self::restore(deserializer.deserialize_struct("CollisionWorld", FIELDS, visitor)?).map_err(
+            |cause| {
+                de::Error::custom(format_args!("the saved collision world is damaged: {cause}"))
+            },
+        )
     }
 }
 
@@ -137,6 +207,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             world.store(entry, solid);
         }
         world.broad.tidy();
+        if let Some(ties) = saved.ties {
+            world.passing.asked = ties.passing.into_iter().map(|[a, b]| pair(a, b)).collect();
+        }
         if let Some(id) = world.characters.keys().find(|&&id| world.slot(id).is_none()) {
             return Err(format!("character {id:?} has no collider").into());
         }

@@ -8,9 +8,11 @@ mod character;
 mod events;
 mod hulls;
 mod lifts;
+mod passing;
 mod queries;
 mod saves;
 mod scenes;
 #[cfg(feature = "dynamics")]
 mod seams;
 mod shapes;
+mod triangles;

@@ -110,9 +110,9 @@ fn a_damaged_save_is_refused_or_still_runs() {
 #[test]
 fn a_newer_save_is_refused() {
     let newer =
-        serde_json::to_string(&floored()).unwrap().replace("\"version\":1", "\"version\":2");
+        serde_json::to_string(&floored()).unwrap().replace("\"version\":1", "\"version\":3");
     let error = serde_json::from_str::<World>(&newer).unwrap_err().to_string();
-    assert!(error.contains("is of version 2, and this build reads version 1"), "{error}");
+    assert!(error.contains("is of version 3, and this build reads up to version 2"), "{error}");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use playhouse_components::{Entity, Error, Result, World};
 use playhouse_kernel::Failures;
 use playhouse_math::{Transform, Vec3};
 use playhouse_stats::{
-    AreaEffect, Battlefield, CustomEffect, EffectZone, Health, Impact, Knockback, MoveSpeed,
+    AreaEffect, Battlefield, CustomEffect, EffectZone, Health, HitEffect, Impact, Knockback,
+    MoveSpeed,
 };
 
 use super::attacker::{Attacker, announce_launch};
@@ -27,6 +28,19 @@ pub struct Blast {
     pub zone: Option<Entity>,
     /// Who set it off.
     pub by: Option<Entity>,
+    /// The sum of its plain damage effects at the centre, for things that take damage without a
+    /// `Health`.
+    pub damage: f32,
+    /// The share of that which is lost at the edge, from 0 to 1.
+    pub falloff: f32,
+}
+
+/// The sum of the damage effects in a list, without those inside its areas.
+pub(super) fn plain_damage(effects: &[HitEffect]) -> f32 {
+    effects.iter().fold(0.0, |sum, effect| match effect {
+        HitEffect::Damage(amount) => sum + amount,
+        _ => sum,
+    })
 }
 
 /// One of the game's own effects, emitted at its target, or on the world if it has none.
@@ -145,8 +159,14 @@ impl Battlefield for WorldBattlefield<'_> {
     }
 
     fn blast(&mut self, center: Vec3, area: &AreaEffect) -> Result {
-        let blast =
-            Blast { center, radius: area.radius, zone: self.zone, by: self.attacker.object };
+        let blast = Blast {
+            center,
+            radius: area.radius,
+            zone: self.zone,
+            by: self.attacker.object,
+            damage: plain_damage(&area.effects),
+            falloff: area.falloff,
+        };
         self.failures.note(self.world.emit(blast));
         Ok(())
     }

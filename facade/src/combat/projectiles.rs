@@ -4,10 +4,10 @@ use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::Failures;
 use playhouse_math::{ORIGIN, Ray, UP, Vec3, VectorExt, look_rotation};
-use playhouse_stats::{EffectZone, Impact, Projectile};
+use playhouse_stats::{EffectZone, HitEffect, Impact, Projectile};
 
 use super::attacker::{Attacker, FiredBy};
-use super::battlefield::{run_effects, victim};
+use super::battlefield::{plain_damage, run_effects, victim};
 use crate::CollisionExt;
 use crate::objects::travel::lineage;
 use crate::objects::{each, travel};
@@ -28,6 +28,31 @@ pub struct Struck {
     pub normal: Vec3,
     /// The object that it hit, walls included. `None` at the end of its range.
     pub object: Option<Entity>,
+    /// The collider that it hit, which is `object` or one of its parts.
+    pub collider: Option<Entity>,
+    /// The sum of its plain damage effects, for things that take damage without a `Health`.
+    pub damage: f32,
+    /// Who fired it.
+    pub by: Option<Entity>,
+}
+
+impl Struck {
+    /// A shot that was going along `heading` has met `hit`, or else has run out at `end`.
+    pub(super) fn new(
+        hit: Option<CastHit<Entity>>,
+        (end, heading): (Vec3, Vec3),
+        effects: &[HitEffect],
+        attacker: &Attacker,
+    ) -> Self {
+        Self {
+            point: hit.map_or(end, |hit| hit.point),
+            normal: hit.map_or(-heading, |hit| hit.normal),
+            object: hit.map(|hit| hit.owner),
+            collider: hit.map(|hit| hit.collider),
+            damage: plain_damage(effects),
+            by: attacker.object,
+        }
+    }
 }
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
@@ -74,13 +99,12 @@ pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
     if heading != ORIGIN && travel::above(world, projectile).is_none() {
         world.transform_mut(projectile)?.rotation = look_rotation(heading, UP);
     }
-    let struck = match hit {
-        Some(hit) => Struck { point: hit.point, normal: hit.normal, object: Some(hit.owner) },
-        None if flight.spent => Struck { point: end, normal: -heading, object: None },
-        None => return Ok(()),
-    };
+    if hit.is_none() && !flight.spent {
+        return Ok(());
+    }
 
     let effects = world.get::<Projectile>(projectile)?.effects().to_vec();
+    let struck = Struck::new(hit, (end, heading), &effects, &attacker);
     let impact =
         Impact::new(struck.point, heading, hit.and_then(|hit| victim(world, hit.collider)));
     let mut failures = Failures::default();

@@ -8,6 +8,7 @@ mod dispatch;
 mod drawing;
 mod fit;
 mod motion;
+mod passing;
 mod queries;
 mod sync;
 
@@ -27,6 +28,7 @@ pub use self::collision::{
 };
 pub use self::dispatch::Clicked;
 use self::drawing::{Smoothing, draw_overlay};
+pub use self::passing::PassingExt;
 pub use self::queries::CollisionExt;
 use self::{dispatch::PendingEnds, sync::PhysicsCopy};
 use crate::draw::{DrawPlugin, DrawSetupExt};
@@ -94,7 +96,7 @@ impl Physics {
 }
 
 /// The collision world as the components are now.
-struct Current<'w>(RwLockReadGuard<'w, PhysicsCopy>);
+pub(crate) struct Current<'w>(RwLockReadGuard<'w, PhysicsCopy>);
 
 impl Deref for Current<'_> {
     type Target = CollisionWorld<Entity>;
@@ -105,7 +107,7 @@ impl Deref for Current<'_> {
 }
 
 /// `None` in a world that no engine made.
-fn current(world: &World) -> Option<Current<'_>> {
+pub(crate) fn current(world: &World) -> Option<Current<'_>> {
     let lock = &world.try_resource::<Physics>()?.copy;
     // Whoever else holds the lock has borrowed this same world, and so has caught up or is doing
     // so. Never waiting to write is what lets a query's filter run a query of its own.
@@ -113,6 +115,17 @@ fn current(world: &World) -> Option<Current<'_>> {
         copy.catch_up(world);
     }
     Some(Current(lock.read().unwrap_or_else(PoisonError::into_inner)))
+}
+
+/// The entities whose colliders may have been added, changed, moved or removed since the last call.
+/// `None` means any of them: it is the first call, or the first after a load, a rewind or
+/// a change of level. The list is handed over once, so it can have only one reader.
+#[cfg(feature = "navigation")]
+#[allow(dead_code)]
+pub(crate) fn take_changed_colliders(world: &World) -> Option<std::collections::BTreeSet<Entity>> {
+    let Current(copy) = current(world)?;
+    let mut noted = copy.changed_colliders.lock().unwrap_or_else(PoisonError::into_inner);
+    noted.replace(Default::default())
 }
 
 /// Runs `work` on the world and an up-to-date copy. It must run none of the game's code.
@@ -163,5 +176,8 @@ fn update(world: &mut World, dt: f32) -> Result {
 /// Ends a frame: updates the copy, so that no later query changes what is saved, and reports the
 /// components that the collision world refused.
 fn finish_frame(world: &mut World) -> Result {
-    with_copy(world, |_, copy| std::mem::take(&mut copy.failures).finish())
+    with_copy(world, |world, copy| {
+        passing::forget_destroyed(world, &mut copy.collision);
+        std::mem::take(&mut copy.failures).finish()
+    })
 }

@@ -4,6 +4,8 @@
 //! copying one that has not changed must leave the collision world exactly as it is.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "dynamics")]
 use playhouse_collision::{Body, BodyKind};
@@ -26,6 +28,9 @@ pub(super) struct PhysicsCopy {
     pub collision: CollisionWorld<Entity>,
     #[serde(skip)]
     pub failures: Failures,
+    /// The colliders copied since they were last asked for. Nothing is noted until someone asks.
+    #[serde(skip)]
+    pub changed_colliders: Mutex<Option<BTreeSet<Entity>>>,
     #[serde(skip)]
     watchers: Box<Watchers>,
     #[serde(skip)]
@@ -162,6 +167,14 @@ impl PhysicsCopy {
             }
             self.copy_body_or_character(world, entity);
         }
+        let list = self.changed_colliders.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(noted) = list {
+            noted.extend(&changed);
+            // A reader that has stopped asking must not make the list grow for ever.
+            if noted.len() > 1024 + 2 * self.collision.len() {
+                *list = None;
+            }
+        }
         // Moving a body or character moves its other colliders too, so those are placed after it.
         queue.extend(changed.drain(..).map(|entity| {
             let owner = owner_of(world, entity);
@@ -182,7 +195,7 @@ impl PhysicsCopy {
     /// Forgets every collider and body. The components that are left are copied again.
     pub fn clear(&mut self) {
         self.collision.clear();
-        (self.watchers, self.fitter) = Default::default();
+        (self.watchers, self.fitter, self.changed_colliders) = Default::default();
     }
 
     fn is_carrier(&self, entity: Entity) -> bool {
