@@ -9,9 +9,10 @@ use serde::de::IgnoredAny;
 
 use super::{Plan, Writer};
 use crate::disposal::dispose;
-use crate::schema::{Persistence, TypeInfo};
+use crate::schema::Persistence;
 use crate::snapshot::{Codec, Sink, Source};
-use crate::{Bundle, Component, Context, Error, Result, World, WorldErrorKind};
+use crate::storage::ComponentId;
+use crate::{Bundle, Component, Context, Entity, Error, Result, World, WorldErrorKind};
 
 type Value = Box<dyn Any + Send + Sync>;
 
@@ -100,8 +101,17 @@ impl World {
             .with_context(|| format!("cannot make the component \"{name}\""))
     }
 
+    /// Like [`remove`](Self::remove), for a name that [`component_from`](Self::component_from) takes.
+    pub fn remove_named(&mut self, entity: Entity, name: &str) -> Result<bool> {
+        self.alive(entity)?;
+        let found = self.saved_type_named(name);
+        let (id, _) = found.with_context(|| format!("cannot remove the component \"{name}\""))?;
+        self.remove_fully(entity, id)
+    }
+
     fn decode_component(&self, name: &str, bytes: &[u8]) -> Result<AnyComponent> {
-        let (info, codec) = self.saved_type_named(name)?;
+        let (id, codec) = self.saved_type_named(name)?;
+        let info = &self.registry[id];
         // Serde passes over a misspelt field, which would then do nothing without a word.
         if let Some(fields) = (codec.fields)()
             && let Ok(given) = Source::new(bytes).take::<BTreeMap<String, IgnoredAny>>()
@@ -115,21 +125,24 @@ impl World {
         Ok(AnyComponent { name: info.name.clone(), value, adder: codec.adder })
     }
 
-    fn saved_type_named(&self, name: &str) -> Result<(&TypeInfo, Codec)> {
-        let saved = self.registry.names.values().filter_map(|&id| match &self.registry[id] {
-            info @ &TypeInfo { persistence: Persistence::Saved(codec), .. } => Some((info, codec)),
+    fn saved_type_named(&self, name: &str) -> Result<(ComponentId, Codec)> {
+        let types = &self.registry;
+        let saved = |&id: &ComponentId| match types[id].persistence {
+            Persistence::Saved(codec) => Some((id, codec)),
             _ => None,
-        });
-        if let Some(found) = saved.clone().find(|(info, _)| info.name == name) {
+        };
+        if let Some(found) = types.names.get(name).and_then(saved) {
             return Ok(found);
         }
-        let alike: Vec<_> = saved.clone().filter(|it| it.0.rust_type.to_string() == name).collect();
+        let all = types.names.values().filter_map(saved);
+        let alike: Vec<_> =
+            all.clone().filter(|it| types[it.0].rust_type.to_string() == name).collect();
         let (problem, choices) = match alike[..] {
             [only] => return Ok(only),
-            [] => ("no saved type has that name; `register` it", saved.collect()),
+            [] => ("no saved type has that name; `register` it", all.collect()),
             _ => ("several types have that name; give the saved one", alike),
         };
-        let choices: Vec<_> = choices.iter().map(|(info, _)| info.name.as_str()).collect();
+        let choices: Vec<_> = choices.iter().map(|it| types[it.0].name.as_str()).collect();
         let message = format_args!("{problem} (there are: {})", choices.join(", "));
         Err(WorldErrorKind::Registration.error(message))
     }

@@ -61,7 +61,7 @@ impl World {
     }
 
     #[inline(never)]
-    fn remove_fully(&mut self, entity: Entity, id: ComponentId) -> Result<bool> {
+    pub(super) fn remove_fully(&mut self, entity: Entity, id: ComponentId) -> Result<bool> {
         if !self.state.stores[id].contains(entity.index()) {
             return Ok(false);
         }

@@ -45,7 +45,8 @@ fn components_from_data_are_one_list_whose_rules_are_checked_together() -> Resul
         assert_eq!(world.get::<Coin>(object)?, &Coin { worth: 0, weight: 2.0 });
         world.insert(object, world.component_from(name, &data([("worth", 7)]))?)?;
         assert_eq!(world.get::<Coin>(object)?.worth, 7);
-        assert!(world.has::<Shiny>(object));
+        assert!(world.remove_named(object, name).is_err());
+        assert!(world.remove_named(object, "Shiny")? && !world.remove_named(object, "Shiny")?);
     }
     Ok(())
 }
