@@ -1,15 +1,73 @@
-//! State machines, counted timers and leaving the screen.
+//! State machines, counted timers, leaving the screen, sight and hearing: `use playhouse::gameplay::*;`.
+//!
+//! Each is a component of plain data that tells its object what happens through events, so a game
+//! that uses them can be saved at any frame.
 
-use playhouse_components::Result;
-use playhouse_kernel::{Plugin, Setup};
+mod counted_timer;
+mod offscreen;
+mod senses;
+mod state_machine;
 
-/// State machines, counted timers and leaving the screen.
+use playhouse_components::{Entity, Result, World};
+use playhouse_kernel::{FrameStage, InPause, Plugin, PluginId, Setup, stages};
+
+pub use counted_timer::{Counted, CountedTimer};
+pub use offscreen::{EnteredView, LeftView, Offscreen};
+pub use senses::{Heard, Hearing, LostSight, Noise, NoiseExt, Seen, Sight, Sighting};
+pub use state_machine::{StateEntered, StateExited, StateMachine, StateMachineExt, StateUpdate};
+
+use crate::Key;
+use crate::inspector::InspectorSetupExt;
+use crate::objects::each;
+use crate::physics::PhysicsPlugin;
+use crate::view::{VIEW, ViewPlugin};
+
+/// The stage in which each [`CountedTimer`] fires, after the other timers.
+pub const COUNTED_TIMERS: &str = "counted timers";
+/// The stage in which each [`StateMachine`] starts, times out and updates, before anything moves.
+pub const STATE_MACHINES: &str = "state machines";
+/// The stage of [`Sight`] and [`Hearing`], after everything has moved.
+pub const SENSES: &str = "senses";
+/// The stage in which each [`Offscreen`] is held against the finished view.
+pub const OFFSCREEN: &str = "offscreen";
+
+/// Runs [`StateMachine`], [`CountedTimer`], [`Offscreen`], [`Sight`] and [`Hearing`].
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct GameplayPlugin {}
 
 impl Plugin for GameplayPlugin {
-    fn install(self, _: &mut Setup<'_>) -> Result {
-        Ok(())
+    fn requires(&self) -> Vec<PluginId> {
+        vec![PluginId::of::<PhysicsPlugin>(), PluginId::of::<ViewPlugin>()]
     }
+
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        let world = setup.world_mut();
+        world.register::<CountedTimer>()?.inspect(CountedTimer::summary).begin(CountedTimer::begin);
+        world.register::<StateMachine>()?.inspect(StateMachine::summary);
+        world.register::<Offscreen>()?.inspect(Offscreen::summary).end(Offscreen::end);
+        senses::register(setup)?;
+
+        let timers = FrameStage::new(COUNTED_TIMERS, |world, dt| {
+            each::<CountedTimer>(world, |world, it| counted_timer::update(world, it, dt))
+        });
+        let machines = FrameStage::new(STATE_MACHINES, |world, dt| {
+            each::<StateMachine>(world, |world, it| state_machine::update(world, it, dt))
+        });
+        for stage in [
+            timers.after(stages::TIMERS),
+            machines.after(COUNTED_TIMERS),
+            FrameStage::new(SENSES, senses::update).before(stages::PURGE),
+        ] {
+            setup.add_stage(stage.in_pause(InPause::MarkedObjects));
+        }
+        setup
+            .add_stage(FrameStage::new(OFFSCREEN, |world, _| offscreen::update(world)).after(VIEW));
+        setup.add_overlay("senses", Key::F8, senses::draw_overlay)
+    }
+}
+
+/// The object that hears the events of a component on `entity`: an attachment's go to its owner.
+fn object_of(world: &World, entity: Entity) -> Entity {
+    world.owner(entity).unwrap_or(entity)
 }

@@ -1,7 +1,7 @@
 //! Everyday ways to move, change and end an object, all of them saved data.
 
 mod appearance;
-mod check;
+pub(crate) mod check;
 mod follow;
 mod lifespan;
 mod move_to;
