@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playhouse_collision::{Collider, ColliderRef, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
-use playhouse_interactables::{Interactables, MemberKey, ObjectHandle, PartSpec};
+use playhouse_interactables::{Interactables, MemberKey, ObjectHandle, ObjectSpec, PartSpec};
 use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,16 @@ impl Solids {
         std::mem::take(&mut self.attachments)
             .into_values()
             .try_for_each(|(entity, _)| world.destroy(entity))
+    }
+
+    /// The id of the part that one of the attachments rides on.
+    pub fn part_of<'s>(&self, collider: Entity, spec: &'s ObjectSpec) -> Option<&'s String> {
+        let (id, _) = self.attachments.iter().find(|(_, (entity, _))| *entity == collider)?;
+        if let Some(named) = spec.colliders.iter().find(|it| it.id == *id) {
+            return named.part.as_ref();
+        }
+        let index: usize = id.strip_prefix("visual.")?.split('.').next()?.parse().ok()?;
+        spec.visuals.get(index)?.part.as_ref()
     }
 
     /// Makes the attachments of a new spec, or moves those that ride on parts.

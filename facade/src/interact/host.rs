@@ -1,9 +1,11 @@
 //! The world as the simulation's host.
 
-use playhouse_components::{Entity, World};
+use playhouse_components::{Entity, Result, World};
 use playhouse_interactables::{Host, UseRequest};
 
+use super::interactor::Interactor;
 use super::inventory::Inventory;
+use super::items;
 use super::links::entity_of;
 use super::lock::Lock;
 
@@ -24,16 +26,33 @@ impl<'w> WorldHost<'w> {
     }
 }
 
+/// The name of an entity in the simulation and its events: its interactor's, or else `#` and its
+/// handle as a number.
+pub(super) fn actor_name(world: &World, user: Entity) -> Result<String> {
+    world.transform(user)?;
+    let own = world.try_get::<Interactor>(user).map(|it| it.actor.clone());
+    Ok(own.unwrap_or_else(|| format!("#{}", user.to_bits())))
+}
+
+/// How many of an item an entity has, in its inventory and its hand.
+fn count(world: &World, user: Entity, item: &str) -> u32 {
+    let in_hand = items::in_hand(world, user).filter(|stack| stack.item == item);
+    let in_bag = world.try_get::<Inventory>(user).map_or(0, |bag| bag.count(item));
+    in_bag.saturating_add(in_hand.map_or(0, |stack| stack.qty))
+}
+
+/// Whether an object has a [`Lock`] that the user has no key for.
+pub(super) fn is_locked_for(world: &World, object: Entity, user: Option<Entity>) -> bool {
+    let lock = world.try_get::<Lock>(object).filter(|_| world.is_component_enabled::<Lock>(object));
+    lock.is_some_and(|lock| {
+        lock.key.as_deref().zip(user).is_none_or(|(key, user)| count(world, user, key) == 0)
+    })
+}
+
 impl Host for WorldHost<'_> {
     fn can_interact(&self, request: &UseRequest<'_>) -> bool {
-        let world = self.world;
-        let object = entity_of(world, request.handle);
-        let locked = object.filter(|&entity| world.is_component_enabled::<Lock>(entity));
-        let Some(lock) = locked.and_then(|entity| world.try_get::<Lock>(entity)) else {
-            return true;
-        };
-        let bag = self.user.and_then(|user| world.try_get::<Inventory>(user));
-        lock.key.as_deref().zip(bag).is_some_and(|(key, bag)| bag.count(key) > 0)
+        let object = entity_of(self.world, request.handle);
+        !object.is_some_and(|object| is_locked_for(self.world, object, self.user))
     }
 
     fn draw_water(&mut self, litres: f64) -> f64 {

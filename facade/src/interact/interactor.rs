@@ -2,9 +2,11 @@
 
 use playhouse_components::{Actor, EndReason, Hooks, Result};
 use playhouse_interactables::{Interactables, Interaction};
+use playhouse_kernel::{PadButton, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::brush::Brush;
+use super::offer::Offer;
 use super::seating::{self, Seated};
 use crate::{Bindings, Button, Component, GameExt, Key, PointerButton};
 
@@ -21,17 +23,18 @@ const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 ///
 /// Of several, the player's has the action `use` and the screen: the one that the view looks
 /// through, or else the one named `player`. Another acts on [`use_target`](Self::use_target), or on
-/// an [`action`](Self::action) of its own. What comes of using something is told only to its user.
+/// an [`action`](Self::action) or a local [`player`](Self::player()) of its own. What comes of using
+/// something is told only to its user.
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.Interactor")]
-#[serde(default, rename(serialize = "Interactor+~surface_target"))]
+#[serde(default, rename(serialize = "Interactor+~surface_target+offer+player"))]
 #[non_exhaustive]
 pub struct Interactor {
     /// Its name in the simulation and its events. Default: `player`.
     #[component(skip)]
     pub actor: String,
-    /// The input action that uses the target. Default: `use`, on E and the primary button unless
-    /// the game binds it.
+    /// The input action that uses the target. Default: `use`, on E, the primary button and a pad's
+    /// west button unless the game binds it.
     #[component(skip)]
     pub action: String,
     /// How far it reaches, in metres. Default: 1.8.
@@ -54,6 +57,14 @@ pub struct Interactor {
     pub(super) requested: bool,
     #[component(skip)]
     pub(super) seated: Option<Seated>,
+    /// What it would use in place of any interaction.
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) offer: Option<Offer>,
+    /// The local player whose devices it reads. Default: anyone's.
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
 }
 
 impl Default for Interactor {
@@ -76,6 +87,8 @@ impl Interactor {
             message: None,
             requested: false,
             seated: None,
+            offer: None,
+            player: None,
         }
     }
 
@@ -89,6 +102,16 @@ impl Interactor {
     #[must_use]
     pub fn action(self, action: impl Into<String>) -> Self {
         Self { action: action.into(), ..self }
+    }
+
+    /// Gives it to one local player. If it still has the name `player`, any but player 0's is
+    /// renamed: player 1's is `player_1`.
+    #[must_use]
+    pub fn player(self, player: impl Into<PlayerId>) -> Self {
+        let player = player.into();
+        let is_renamed = self.actor == Interactables::PLAYER && player.0 != 0;
+        let actor = if is_renamed { format!("{}_{}", self.actor, player.0) } else { self.actor };
+        Self { actor, player: Some(player), ..self }
     }
 
     /// Sets how far it reaches, in metres.
@@ -112,6 +135,9 @@ impl Interactor {
     /// What it would use, as of the end of the last frame. That is the best interaction within its
     /// cone, or else getting up from its seat, or else the part or object whose surface its gaze
     /// hits. A locked object is a target too, with its refusal.
+    ///
+    /// It is `None` while a `Usable`, an item or a body is the better target:
+    /// [`use_prompt`](super::UseExt::use_prompt) tells of those too.
     pub fn target(&self) -> Option<&Interaction> {
         self.target.as_ref().or(self.surface_target.as_ref())
     }
@@ -146,7 +172,8 @@ impl Interactor {
     fn bind(&self, me: &mut Actor) {
         if self.action == DEFAULT_ACTION {
             let buttons: [Button; 2] = [Key::E.into(), PointerButton::Primary.into()];
-            me.input_mut().bind_defaults(Bindings::new().action(DEFAULT_ACTION, buttons));
+            let keys = Bindings::new().action(DEFAULT_ACTION, buttons);
+            me.input_mut().bind_defaults(keys.pad(DEFAULT_ACTION, [PadButton::West]));
         }
     }
 }

@@ -62,6 +62,15 @@ impl Inventory {
         true
     }
 
+    /// Takes one out of the stack at this place, whatever other stacks of its item there are.
+    #[cfg(feature = "dynamics")]
+    pub(super) fn remove_one_at(&mut self, index: usize) {
+        if let Some(stack) = self.stacks.get_mut(index) {
+            stack.qty = stack.qty.saturating_sub(1);
+        }
+        self.stacks.retain(|stack| stack.qty > 0);
+    }
+
     /// Moves one of an item into a container, and returns its slot. A system can borrow both sides.
     ///
     /// # Errors

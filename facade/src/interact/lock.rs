@@ -4,13 +4,15 @@ use playhouse_components::{Actor, Entity, Hooks, Result, World};
 use playhouse_kernel::PluginExt;
 use serde::{Deserialize, Serialize};
 
+use super::carry;
 use super::inventory::Inventory;
 use super::links::simulation;
 use super::object::Interactive;
+use super::usable::Usable;
 use crate::Component;
 
-/// Keeps an [`Interactor`](crate::Interactor) from using an [`Interactive`] object, unless its
-/// [`Inventory`] holds the key. Remove the component to unlock the object for good.
+/// Keeps an [`Interactor`](crate::Interactor) from using an [`Interactive`] object or a [`Usable`],
+/// unless the key is in its [`Inventory`] or its hand. Remove the component to unlock the object for good.
 ///
 /// A key that no pack defines, and no container or inventory holds, is warned of.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
@@ -59,7 +61,9 @@ pub(super) fn check_new(world: &mut World) {
 
 pub(super) fn warn_if_mistaken(world: &World, entity: Entity) {
     let Some(lock) = world.try_get::<Lock>(entity) else { return };
-    let Some(object) = world.try_get::<Interactive>(entity) else {
+    let id = world.try_get::<Interactive>(entity).map(|it| it.id().to_owned());
+    let is_offered = world.has::<Usable>(entity) || carry::is_portable(world, entity);
+    let Some(id) = id.or_else(|| is_offered.then(|| world.describe(entity))) else {
         let object = world.describe(entity);
         let fix = "insert it on the entity that `world.interactive(id)` gives";
         return world.warn_once(format_args!(
@@ -70,9 +74,8 @@ pub(super) fn warn_if_mistaken(world: &World, entity: Entity) {
     let stacks = world.query_ref::<&Inventory>().into_iter().flat_map(Inventory::stacks);
     if let Err(error) = simulation(world).check_item(key, stacks.map(|stack| stack.item.as_str())) {
         world.warn_once(format_args!(
-            "the Lock of {:?} has an unknown key: {error} (a key that the game hands out later \
-                 belongs in a pack's `items`, or in `define_item`)",
-            object.id()
+            "the Lock of {id:?} has an unknown key: {error} (a key that the game hands out later \
+                 belongs in a pack's `items`, or in `define_item`)"
         ));
     }
 }

@@ -4,25 +4,32 @@
 //! [`Interactive`], which carries its colliders and hears its events. Its visuals are no entities:
 //! [`Scenery`] draws them straight from the simulation.
 
+mod aim;
 mod brush;
+mod carry;
 mod colliders;
+mod eye;
 mod file_check;
+mod hits;
 mod host;
 mod hud;
 mod interactor;
 mod inventory;
+mod items;
 mod links;
 mod lock;
 mod object;
+mod offer;
 mod packs;
+mod part_colliders;
 mod player;
 mod riders;
 mod scenery;
 mod seating;
 mod services;
-mod sight;
 mod sync;
-mod targeting;
+mod usable;
+mod users;
 mod using;
 
 use playhouse_components::{Entity, Result, World};
@@ -31,24 +38,34 @@ use playhouse_kernel::{Failures, FrameStage, Moment, Plugin, PluginId, Setup};
 use playhouse_math::{Aabb, Mat4};
 use playhouse_render::{Scene, ScreenFrame};
 
+pub use aim::UsePrompt;
 pub use brush::Brush;
+#[cfg(feature = "dynamics")]
+pub use carry::{Grabbed, Hands, LetGo, LetGoReason, Portable};
 use host::WorldHost;
 pub use interactor::Interactor;
 pub use inventory::Inventory;
+pub use items::{Collected, Hotbar, ItemExt, LooseItem};
 use links::Links;
 pub use lock::Lock;
 pub use object::Interactive;
 pub use riders::OnPart;
 use scenery::Scenery;
 pub use services::InteractExt;
+pub use usable::{Usable, Used};
+pub use users::UseExt;
 
 use crate::assets::AssetsPlugin;
 use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
 use crate::inspector::{InspectorPlugin, InspectorSetupExt};
-use crate::physics::PhysicsPlugin;
+use crate::physics::{BODIES, COLLISION, PhysicsPlugin};
 
 /// The stage of doors, lamps and the rest, and of those who use them.
 pub const INTERACTIVE_OBJECTS: &str = "interactive objects";
+/// The stage of each fixed step in which `Hands` steer what they hold, just before the bodies move.
+pub const CARRYING: &str = "carrying";
+/// The stage after collision in which `Hands` let go of what they can no longer hold.
+pub const LETTING_GO: &str = "letting go";
 
 /// Runs and draws [`Interactive`] objects.
 #[derive(Debug)]
@@ -68,6 +85,13 @@ impl Plugin for InteractPlugin {
     fn install(self, setup: &mut Setup<'_>) -> Result {
         register(setup.world_mut())?;
         setup.add_stage(FrameStage::new(INTERACTIVE_OBJECTS, update));
+        #[cfg(feature = "dynamics")]
+        let (steer, check_grips) = (carry::steer, carry::check_grips);
+        #[cfg(not(feature = "dynamics"))]
+        let [steer, check_grips] = [|_: &mut World, _: f32| Ok(()); 2];
+        setup.add_stage(FrameStage::new(CARRYING, steer).before(BODIES));
+        setup.add_stage(FrameStage::new(LETTING_GO, check_grips).after(COLLISION));
+        setup.level_resource::<aim::Nearby>();
         setup.on(Moment::LevelClosed, close);
         setup.on(Moment::Loaded, |world| {
             packs::watch_packs(world);
@@ -84,8 +108,7 @@ impl Painter for Scenery {
     }
 
     fn screen(&mut self, picture: &Picture<'_>, screen: &mut ScreenFrame<'_>) -> Result {
-        hud::draw_hud(picture.world(), screen);
-        Ok(())
+        hud::draw_hud(picture.world(), screen, &mut self.icons)
     }
 }
 
@@ -107,8 +130,16 @@ fn register(world: &mut World) -> Result {
     world.register::<Brush>()?;
     world.register::<Lock>()?;
     world.register::<OnPart>()?;
+    world.register::<Usable>()?.track_changes();
+    world.register::<LooseItem>()?.track_changes();
+    world.register::<Hotbar>()?;
     #[cfg(feature = "dynamics")]
-    world.register::<playhouse_collision::Body>()?.begin(object::refuse_tipping_body);
+    {
+        world.register::<playhouse_collision::Body>()?.begin(object::refuse_tipping_body);
+        world.register::<Hands>()?;
+        world.register::<Portable>()?;
+        world.register::<carry::Thrown>()?;
+    }
     world.on(packs::reload);
     Ok(())
 }
@@ -130,18 +161,19 @@ fn update(world: &mut World, dt: f32) -> Result {
     }
     world.interactables_mut();
     player::warn_of_shared_names(world);
-    let (mut failures, mut causes) = (Failures::default(), using::Causes::default());
+    let (mut failures, mut uses) = (Failures::default(), using::Uses::default());
     failures.note(sync::update_placements(world));
-    failures.note(using::use_targets(world, dt, &mut causes));
+    failures.note(using::use_targets(world, dt, &mut uses));
     failures.note(brush::update(world, dt));
     failures.note(world.with_resource(|world, sim: &mut Interactables| {
         Ok(sim.update_with(dt.into(), &mut WorldHost::new(world))?)
     }));
     failures.note(sync::update_entities(world));
-    failures.note(using::emit_events(world, &causes));
+    failures.note(using::emit_events(world, uses));
+    failures.note(items::read_input(world, dt));
     // Handlers may have driven the simulation in turn.
     failures.note(sync::update_entities(world));
     failures.note(using::update_sitters(world));
-    targeting::update(world);
+    aim::update(world);
     failures.finish()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playhouse_components::{Entity, World};
 use playhouse_interactables::Interactables;
-use playhouse_kernel::PluginExt;
+use playhouse_kernel::{PlayerInput, PluginExt};
 use playhouse_render::Camera;
 
 use super::interactor::{DEFAULT_ACTION, Interactor};
@@ -67,7 +67,10 @@ pub(super) fn find(world: &World) -> Option<Entity> {
     let (player, own) = all().max_by_key(rank)?;
     let best = signs(player, own);
     let is_rival = |&(entity, it): &(Entity, &Interactor)| {
-        entity != player && signs(entity, it) == best && it.action == own.action
+        entity != player
+            && it.player.is_none()
+            && signs(entity, it) == best
+            && it.action == own.action
     };
     if let Some((_, rival)) = all().find(is_rival).filter(|_| best.has_action && best.is_enabled) {
         world.warn_once(format_args!(
@@ -80,7 +83,7 @@ pub(super) fn find(world: &World) -> Option<Entity> {
 }
 
 /// Whether an interactor answers to its action: the player's does, and so does a second player's,
-/// which has an action of its own. `use` is what a guard's has by default, so that does not count.
+/// which has an action or a local player of its own. `use` is what a guard's has by default, so that does not count.
 pub(super) fn reads_input(world: &World, player: Option<Entity>, entity: Entity) -> bool {
     let Some(it) = world.try_get::<Interactor>(entity).filter(|it| !it.action.is_empty()) else {
         return false;
@@ -89,7 +92,24 @@ pub(super) fn reads_input(world: &World, player: Option<Entity>, entity: Entity)
         .and_then(|player| world.try_get::<Interactor>(player))
         .is_some_and(|player| player.action == it.action);
     let was_chosen = it.action != DEFAULT_ACTION || it.actor == Interactables::PLAYER;
-    player == Some(entity) || was_chosen && !is_taken
+    player == Some(entity) || it.player.is_some() || was_chosen && !is_taken
+}
+
+/// The running interactors that answer to input.
+pub(super) fn listeners(world: &World) -> Vec<Entity> {
+    let player = find(world);
+    let all = running::<Interactor>(world).into_iter();
+    all.filter(|&entity| reads_input(world, player, entity)).collect()
+}
+
+/// The devices of an interactor's local player, or all of them if it names none.
+pub(super) fn input(world: &World, user: Entity) -> PlayerInput<'_> {
+    world.input().player_or_all(world.try_get::<Interactor>(user).and_then(|it| it.player))
+}
+
+/// Whether the view looks through an entity, or follows it.
+pub(super) fn is_viewed_through(world: &World, entity: Entity) -> bool {
+    view_holders(world).contains(&world.owner(entity).unwrap_or(entity))
 }
 
 /// The simulation knows who is on a seat only by name.

@@ -17,7 +17,7 @@ use crate::objects::travel;
 #[serde(default)]
 pub struct OnPart {
     #[component(skip)]
-    part: String,
+    pub(super) part: String,
     /// Its transform with the part closed, taken when it first moves.
     #[component(skip)]
     rest: Option<Transform>,

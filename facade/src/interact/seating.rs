@@ -6,8 +6,8 @@ use playhouse_interactables::{ObjectHandle, SeatView};
 use playhouse_math::{UP, Vec3, axis_angle, float};
 use serde::{Deserialize, Serialize};
 
+use super::eye::eye;
 use super::links::simulation_mut;
-use super::sight;
 use crate::objects::put;
 use crate::objects::travel;
 
@@ -69,7 +69,7 @@ fn hold(world: &mut World, entity: Entity, was: Option<Seated>, view: &SeatView)
     if turn != 0.0 {
         put(world, entity, &pose.with_rotation(axis_angle(UP, turn) * pose.rotation))?;
     }
-    let offset = view.eye - sight::eye(world, entity)?.position;
+    let offset = view.eye - eye(world, entity)?.position;
     if offset.norm() > 1e-5 {
         travel::place(world, entity, pose.position + offset)?;
     }

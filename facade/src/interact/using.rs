@@ -6,68 +6,161 @@ use playhouse_components::{Entity, Result, World};
 use playhouse_interactables::{InteractEvent, Interactables, Interaction, Refusal};
 use playhouse_kernel::Failures;
 
-use super::host::WorldHost;
+use super::aim::{self, Target};
+#[cfg(feature = "dynamics")]
+use super::carry;
+use super::host::{WorldHost, actor_name};
 use super::interactor::Interactor;
 use super::inventory::Inventory;
 use super::links::{entity_of, simulation, simulation_mut};
-use super::targeting::{self, Target};
-use super::{lock, player, seating};
-use crate::GameExt;
+use super::offer::{Offer, OfferKind};
+use super::usable::Used;
+use super::{items, lock, player, seating};
 use crate::objects::running;
 
-/// Who caused each stretch of the simulation's queue of events, this frame. A message does not say.
+/// What has been used since the simulation's events were last emitted.
 #[derive(Default)]
-pub(super) struct Causes(Vec<(Range<usize>, Entity)>);
+pub(super) struct Uses {
+    /// Who caused each stretch of the simulation's queue of events. A message does not say.
+    causes: Vec<(Range<usize>, Entity)>,
+    used: Vec<Used>,
+    /// Each user who took up an offer, or who had nothing to use. These run the game's handlers,
+    /// and so wait until the queue has been emptied.
+    offers: Vec<(Entity, Option<Offer>)>,
+}
+
+impl Uses {
+    /// Runs `work`, and credits the events that it queues to `user`.
+    fn credit<T>(
+        &mut self,
+        world: &mut World,
+        user: Entity,
+        work: impl FnOnce(&mut World) -> T,
+    ) -> T {
+        let first = simulation(world).events().len();
+        let outcome = work(world);
+        self.causes.push((first..simulation(world).events().len(), user));
+        outcome
+    }
+
+    fn act(
+        &mut self,
+        world: &mut World,
+        user: Entity,
+        it: &Interaction,
+    ) -> Result<Option<Refusal>> {
+        let (actor, object) = (actor_name(world, user)?, entity_of(world, it.handle.object()));
+        if let Some(object) = object.filter(|_| it.refusal == Some(Refusal::Locked)) {
+            // The game may have changed the key since the lock was added.
+            lock::warn_if_mistaken(world, object);
+        }
+        let outcome = self.credit(world, user, |world| {
+            world.with_resource(|world, sim: &mut Interactables| {
+                Ok(sim.act_with(it.handle, &actor, &WorldHost::for_user(world, user)))
+            })
+        })?;
+        match outcome {
+            // A refusal is no failure: the user gets a message about it.
+            Err(error) => error.refusal().map(Some).ok_or_else(|| error.into()),
+            Ok(_) => {
+                let interaction = Some(it.id.clone());
+                self.used.extend(object.map(|object| Used { user, object, interaction }));
+                Ok(None)
+            }
+        }
+    }
+}
 
 /// Uses the target of each interactor that asks to.
-pub(super) fn use_targets(world: &mut World, dt: f32, causes: &mut Causes) -> Result {
-    let player = player::find(world);
-    for entity in running::<Interactor>(world) {
-        let action = world.get::<Interactor>(entity)?.action.as_str();
-        let pressed = player::reads_input(world, player, entity) && world.input().pressed(action);
-        let me = world.get_mut::<Interactor>(entity)?;
+pub(super) fn use_targets(world: &mut World, dt: f32, uses: &mut Uses) -> Result {
+    let listeners = player::listeners(world);
+    for user in running::<Interactor>(world) {
+        let action = world.get::<Interactor>(user)?.action.as_str();
+        let pressed = listeners.contains(&user) && player::input(world, user).pressed(action);
+        let me = world.get_mut::<Interactor>(user)?;
         me.age_message(dt);
         if std::mem::take(&mut me.requested) || pressed {
-            let (actor, first_event) = (me.actor.clone(), simulation(world).events().len());
-            match targeting::find(world, entity) {
-                Some(Target::Point(it) | Target::Surface(it)) => {
-                    use_as(world, entity, &actor, &it)?
+            let actor = me.actor.clone();
+            match aim::find(world, user) {
+                Some(Target::Point(it) | Target::Surface(it)) => _ = uses.act(world, user, &it)?,
+                Some(Target::Offer(offer)) => uses.offers.push((user, Some(offer))),
+                None => {
+                    uses.credit(world, user, |world| simulation_mut(world).stand(&actor));
+                    uses.offers.push((user, None));
                 }
-                None => _ = simulation_mut(world).stand(&actor),
             }
-            causes.0.push((first_event..simulation(world).events().len(), entity));
         }
     }
     Ok(())
 }
 
-fn use_as(world: &mut World, user: Entity, actor: &str, target: &Interaction) -> Result {
-    if target.refusal == Some(Refusal::Locked)
-        && let Some(object) = entity_of(world, target.handle.object())
-    {
-        // The game may have changed the key since the lock was added.
+/// Uses an interaction outside the simulation's step, and emits what comes of it.
+pub(super) fn use_now(
+    world: &mut World,
+    user: Entity,
+    it: &Interaction,
+) -> Result<Option<Refusal>> {
+    let mut uses = Uses::default();
+    let refusal = uses.act(world, user, it)?;
+    emit_events(world, uses).map(|()| refusal)
+}
+
+fn take_offer(world: &mut World, user: Entity, offer: Offer) -> Result {
+    let object = offer.object;
+    if let Some(why) = aim::refusal_of(world, user, offer) {
         lock::warn_if_mistaken(world, object);
+        world.get_mut::<Interactor>(user)?.say(why);
+        return Ok(());
     }
-    world.with_resource(|world, sim: &mut Interactables| {
-        match sim.act_with(target.handle, actor, &WorldHost::for_user(world, user)) {
-            // A refusal is no failure: the user gets a message about it.
-            Err(error) if error.refusal().is_none() => Err(error.into()),
-            _ => Ok(()),
+    // Another user may have got there first in this frame.
+    match offer.kind {
+        OfferKind::Use => world.emit_at(object, Used { user, object, interaction: None }),
+        OfferKind::Collect if items::can_collect(world, user, object) => {
+            items::collect(world, user, object)
         }
-    })
+        #[cfg(feature = "dynamics")]
+        OfferKind::PickUp
+            if carry::is_offered(world, user, object)
+                && carry::holder_of(world, object).is_none() =>
+        {
+            carry::grab(world, user, object)
+        }
+        OfferKind::Put(container) => {
+            let mut uses = Uses::default();
+            uses.credit(world, user, |world| items::put_held(world, user, container))?;
+            emit_events(world, uses)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Emits each queued event at its object, or on the world if it has none.
-pub(super) fn emit_events(world: &mut World, causes: &Causes) -> Result {
+pub(super) fn emit_events(world: &mut World, uses: Uses) -> Result {
     let mut failures = Failures::default();
     for (index, event) in simulation_mut(world).drain_events().into_iter().enumerate() {
-        let user = causes.0.iter().find(|(events, _)| events.contains(&index)).map(|it| it.1);
+        let user = uses.causes.iter().find(|(events, _)| events.contains(&index)).map(|it| it.1);
         deliver(world, &event, user);
         let object = event.object().and_then(|id| simulation(world).get(id));
         failures.note(match object.and_then(|object| entity_of(world, object.handle())) {
             Some(entity) => world.emit_at(entity, event),
             None => world.emit(event),
         });
+    }
+    for used in uses.used {
+        let is_there = world.is_alive(used.object);
+        failures.note(if is_there { world.emit_at(used.object, used) } else { world.emit(used) });
+    }
+    for (user, offer) in uses.offers {
+        match offer {
+            Some(offer) if world.is_alive(offer.object) && world.has::<Interactor>(user) => {
+                failures.note(take_offer(world, user, offer));
+            }
+            #[cfg(feature = "dynamics")]
+            None if carry::held(world, user).is_some() => {
+                failures.note(carry::let_go(world, user, carry::LetGoReason::Dropped).map(drop));
+            }
+            _ => {}
+        }
     }
     failures.finish()
 }
@@ -80,6 +173,13 @@ fn deliver(world: &mut World, event: &InteractEvent, user: Option<Entity>) {
         InteractEvent::Message { text, .. } => {
             let all = world.query::<(Entity, &mut Interactor)>().into_iter();
             all.filter(|(entity, _)| is_concerned(*entity)).for_each(|(_, me)| me.say(text));
+        }
+        InteractEvent::Pickup { stack, .. }
+            if user.is_some_and(|it| !world.has::<Interactor>(it)) =>
+        {
+            if let Some(bag) = user.and_then(|user| world.try_get_mut::<Inventory>(user)) {
+                bag.add(stack.clone());
+            }
         }
         InteractEvent::Pickup { actor, stack, .. } => {
             let mut all = world.query::<(Entity, &Interactor, &mut Inventory)>().into_iter();

@@ -46,7 +46,7 @@ pub(super) fn pieces(
 }
 
 /// The look of an item without visuals, from its hint and colour.
-fn plain_look(item: &ItemSpec) -> VisualSpec {
+pub(super) fn plain_look(item: &ItemSpec) -> VisualSpec {
     const BOTTLE: [[f32; 2]; 7] =
         [[0.0, 0.0], [0.5, 0.0], [0.5, 0.6], [0.42, 0.7], [0.2, 0.82], [0.2, 1.0], [0.0, 1.0]];
     let visual = VisualSpec::new().size(item.size).color(item.color.unwrap_or(Tint(0xb8a888)));

@@ -1,7 +1,10 @@
 //! Draws the simulation's objects straight into the renderer's scene. It only reads the world.
 
+mod icons;
+mod item_look;
 mod items;
 mod look;
+mod loose;
 mod particles;
 mod piece;
 mod shapes;
@@ -17,6 +20,7 @@ use playhouse_render::{Mirror, Scene, SceneHandle};
 
 use super::links::{Links, entity_of};
 use super::object::Interactive;
+pub(super) use icons::Icons;
 use look::Look;
 pub(crate) use look::bounds;
 use particles::Particles;
@@ -31,6 +35,8 @@ pub(crate) struct Scenery {
     edition: u64,
     meshes: MeshCache,
     particles: Particles,
+    loose: loose::LooseItems,
+    pub(super) icons: Icons,
     mirrors: BTreeMap<MemberHandle<MirrorSpec>, (SceneHandle, Mirror)>,
 }
 
@@ -43,6 +49,8 @@ impl Scenery {
             edition: 0,
             meshes: MeshCache::default(),
             particles: Particles::default(),
+            loose: loose::LooseItems::default(),
+            icons: Icons::default(),
             mirrors: BTreeMap::new(),
         }
     }
@@ -56,22 +64,24 @@ impl Scenery {
             };
         });
         let edition = world.try_resource::<Links>().map_or(0, |links| links.edition);
-        if std::mem::replace(&mut self.edition, edition) != edition {
+        let is_new_edition = std::mem::replace(&mut self.edition, edition) != edition;
+        if is_new_edition {
             rebuilt.extend(self.looks.keys());
             self.meshes = MeshCache::default();
         }
         for entity in &rebuilt {
             self.forget(*entity, scene)?;
         }
+        let mut failures = Failures::default();
+        failures.note(self.loose.update(world, is_new_edition, &mut self.meshes, scene));
         let Some(sim) = world.try_resource::<Interactables>() else {
             self.particles.clear(scene)?;
-            return self.set_mirrors(BTreeMap::new(), scene);
+            return self.set_mirrors(BTreeMap::new(), scene).and(failures.finish());
         };
         stale.extend(
             rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))),
         );
 
-        let mut failures = Failures::default();
         for entity in stale {
             let drawn = self.refresh(world, sim, entity, scene);
             failures.note(drawn.with_context(|| format!("cannot draw {}", world.describe(entity))));

@@ -1,0 +1,15 @@
+//! Items outside containers: in the world, in hand and on the hotbar.
+
+mod controls;
+mod hotbar;
+mod loose;
+mod moving;
+mod services;
+
+pub(super) use controls::read_input;
+pub use hotbar::Hotbar;
+pub(super) use hotbar::actions;
+pub use loose::{Collected, LooseItem};
+pub(super) use loose::{any_loose, has_own_look, in_hand, spec_of};
+pub(super) use moving::{can_collect, collect, put_held, text_of};
+pub use services::ItemExt;
