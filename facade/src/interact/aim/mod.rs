@@ -7,7 +7,7 @@ mod sight;
 
 use playhouse_components::{Entity, World};
 use playhouse_interactables::{
-    ActionSpec, Gaze, Interaction, InteractionSpec, Refusal, TargetOptions,
+    ActionSpec, ContainerSpec, Gaze, Interaction, InteractionSpec, Refusal, TargetOptions,
 };
 
 pub(super) use self::nearby::Nearby;
@@ -46,12 +46,16 @@ pub(super) fn find(world: &mut World, entity: Entity) -> Option<Target> {
     }
 }
 
-/// With an item in hand, the empty slot of a container offers to take it.
+/// With an item in hand, an open shelf or an empty slot offers to take it.
 fn putting(world: &World, user: Entity, it: &Interaction) -> Option<Offer> {
-    items::in_hand(world, user).filter(|_| it.refusal == Some(Refusal::Empty))?;
+    items::in_hand(world, user)?;
     let (sim, object) = (simulation(world), it.handle.object());
-    let ActionSpec::Take { container, .. } = &sim.member(it.handle).ok()?.action else {
-        return None;
+    let is_shelf =
+        |id| sim.member::<ContainerSpec>((object, id)).is_ok_and(|it| it.access.is_none());
+    let container = match (&sim.member(it.handle).ok()?.action, it.refusal) {
+        (ActionSpec::Take { container, .. }, Some(Refusal::Empty)) => container,
+        (ActionSpec::OpenContainer { container }, None) if is_shelf(container) => container,
+        _ => return None,
     };
     let kind = OfferKind::Put(sim.find((object, container)).ok()?);
     Some(Offer { object: entity_of(world, object)?, kind, position: it.position })

@@ -2,7 +2,9 @@
 
 use playhouse_collision::{Body, Character, ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
-use playhouse_math::{FORWARD, Quat, Ray, Transform, UP, Vec2, Vec3, axis_angle};
+use playhouse_math::{
+    FORWARD, Quat, Ray, Transform, UP, Vec2, Vec3, VectorExt, axis_angle, float, vec3,
+};
 
 use super::grip::{bears, dynamic_body, heading, is_too_heavy, let_go, velocity_of};
 use super::hands::{Grip, Hands, LetGoReason};
@@ -126,6 +128,7 @@ fn pull(world: &mut World, holder: Entity, grip: Grip, dt: f32) -> Result<Follow
     let acceleration = (ACCELERATION.0 * max_mass / body.mass).min(ACCELERATION.1);
     // It goes no faster than it can stop from, so that a heavy thing does not swing past.
     let top_speed = (acceleration * error.norm()).sqrt().min(TOP_SPEED.0);
+    let error = way_round(center - eye.position, error);
     let wanted = carried + (error / response).cap_magnitude(top_speed);
     body.velocity += (wanted - body.velocity).cap_magnitude(acceleration * dt)
         - gravity * (body.gravity_scale * dt);
@@ -136,6 +139,19 @@ fn pull(world: &mut World, holder: Entity, grip: Grip, dt: f32) -> Result<Follow
         body.angular_velocity += change.cap_magnitude(4.0 * acceleration * dt);
     }
     Ok(following)
+}
+
+/// The way for a body at `offset` from the eye to make up `error`. If that leads past its holder,
+/// as after a sudden turn, it goes round at arm's length.
+fn way_round(offset: Vec3, error: Vec3) -> Vec3 {
+    const WIDEST: f32 = 0.7;
+    let level = |it: Vec3| vec3(it.x, 0.0, it.z);
+    let (from, to) = (level(offset).normalize_or_zero(), level(offset + error));
+    if from == Vec3::zeros() || from.dot(&to) >= float::cos(WIDEST) * to.norm() {
+        return error;
+    }
+    let turn = axis_angle(UP, WIDEST.copysign(from.cross(&to).y));
+    turn * from * to.norm() - level(offset) + UP * error.y
 }
 
 /// The stage after characters have moved. It lets go of what can no longer be held.
