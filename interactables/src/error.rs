@@ -16,7 +16,7 @@ pub enum Refusal {
     RequiresOpen,
     /// The device has no power.
     NoPower,
-    /// The host said no.
+    /// It is locked, or the host said no.
     Locked,
     /// The burner is burning already.
     AlreadyLit,
@@ -32,6 +32,8 @@ pub enum Refusal {
     NotPickable,
     /// Another actor is on the seat.
     Occupied,
+    /// A condition does not hold.
+    Unmet,
 }
 
 impl Refusal {
@@ -44,7 +46,7 @@ impl Refusal {
         match self {
             Self::RequiresOpen => ("requires_open", "it is behind a closed part; open that first"),
             Self::NoPower => ("no_power", "it has no power; see to its socket, breaker and grid"),
-            Self::Locked => ("locked", "the host's `can_interact` refused it"),
+            Self::Locked => ("locked", "it is locked, or the host's `can_interact` refused it"),
             Self::AlreadyLit => ("already_lit", "it is lit already"),
             Self::NeedsIgnition => ("needs_ignition", "it is lit by hand; ignite it"),
             Self::TurnOnFirst => ("turn_on_first", "it is off; turn it on first"),
@@ -52,6 +54,7 @@ impl Refusal {
             Self::Full => ("full", "it has no room for that; take something out"),
             Self::NotPickable => ("not_pickable", "the item is not pickable"),
             Self::Occupied => ("occupied", "another actor is on it"),
+            Self::Unmet => ("unmet", "its condition does not hold"),
         }
     }
 }

@@ -141,10 +141,99 @@ pub enum InteractEvent {
         /// Whether it is open. An open shelf always is.
         open: bool,
     },
+    /// An actor used an interaction. It comes before the events of what the use did.
+    ///
+    /// A simulation with nothing of version 2 raises it only after
+    /// [`report_uses`](crate::Interactables::report_uses).
+    Used {
+        /// The object.
+        object: String,
+        /// The interaction's id in it, such as `part.door`.
+        interaction: String,
+        /// Who used it.
+        actor: String,
+    },
+    /// A part was locked or unlocked.
+    Lock {
+        /// The object.
+        object: String,
+        /// The part.
+        part: String,
+        /// Whether it is locked now.
+        locked: bool,
+    },
+    /// A part met something in its way, and waits.
+    Blocked {
+        /// The object.
+        object: String,
+        /// The part.
+        part: String,
+    },
+    /// A keypad judged a code.
+    Keypad {
+        /// The object.
+        object: String,
+        /// The keypad.
+        keypad: String,
+        /// Who entered the code.
+        actor: String,
+        /// Whether it was right.
+        accepted: bool,
+    },
+    /// A flag was set or cleared.
+    Flag {
+        /// The flag.
+        flag: String,
+        /// Whether it is set now.
+        on: bool,
+    },
+    /// A rule or an interaction emitted a signal.
+    Signal {
+        /// The signal.
+        name: String,
+        /// The actor that it answers.
+        actor: String,
+    },
+    /// An actor was given items.
+    Given {
+        /// The actor.
+        actor: String,
+        /// The items.
+        stack: ItemStack,
+    },
+    /// Items were taken from an actor, by a rule or by a lock that uses up its key.
+    Taken {
+        /// The actor.
+        actor: String,
+        /// The item's id.
+        item: String,
+        /// How many.
+        qty: u32,
+    },
+    /// A sound to play once: a member's own, or that of a rule's `play`.
+    Sound {
+        /// The object that makes it. The rule of a pack has none.
+        object: Option<String>,
+        /// Its name or path.
+        sound: String,
+        /// Where, in the world, if an object makes it.
+        pos: Option<Vec3>,
+        /// A factor on its loudness.
+        volume: f32,
+        /// Metres at which it has faded out, if the pack says.
+        range: Option<f32>,
+    },
+    /// A rule set itself off with no delay between, and was kept from acting again.
+    RuleStopped {
+        /// The rule: its id, after that of its object if it has one.
+        rule: String,
+        /// The rules that led to it, in order.
+        chain: Vec<String>,
+    },
 }
 
 impl InteractEvent {
-    /// The id of the object that it is about. Messages and power events have none.
+    /// The id of the object that it is about. Messages, power, flags and the like have none.
     pub fn object(&self) -> Option<&str> {
         match self {
             Self::Part { object, .. }
@@ -157,9 +246,57 @@ impl InteractEvent {
             | Self::Damage { object, .. }
             | Self::Explosion { object, .. }
             | Self::Leak { object, .. }
-            | Self::Container { object, .. } => Some(object),
-            Self::Message { .. } | Self::Power { .. } => None,
+            | Self::Container { object, .. }
+            | Self::Used { object, .. }
+            | Self::Lock { object, .. }
+            | Self::Blocked { object, .. }
+            | Self::Keypad { object, .. } => Some(object),
+            Self::Sound { object, .. } => object.as_deref(),
+            Self::Message { .. }
+            | Self::Power { .. }
+            | Self::Flag { .. }
+            | Self::Signal { .. }
+            | Self::Given { .. }
+            | Self::Taken { .. }
+            | Self::RuleStopped { .. } => None,
         }
+    }
+
+    /// Whether it is of a kind that version 1 of a saved simulation lacks.
+    pub(crate) fn needs_version_2(&self) -> bool {
+        matches!(
+            self,
+            Self::Used { .. }
+                | Self::Lock { .. }
+                | Self::Blocked { .. }
+                | Self::Keypad { .. }
+                | Self::Flag { .. }
+                | Self::Signal { .. }
+                | Self::Given { .. }
+                | Self::Taken { .. }
+                | Self::Sound { .. }
+                | Self::RuleStopped { .. }
+                | Self::Message { key: InteractMessage::Said(_), .. }
+        )
+    }
+
+    /// Whether it reports something that a lock or a condition can read, after which an actor may
+    /// be let through where it was not, or the other way round. Levels drift with no event.
+    pub fn may_change_access(&self) -> bool {
+        matches!(
+            self,
+            Self::Part { .. }
+                | Self::Lock { .. }
+                | Self::Flag { .. }
+                | Self::Pickup { .. }
+                | Self::Given { .. }
+                | Self::Taken { .. }
+                | Self::Device { .. }
+                | Self::Power { .. }
+                | Self::Burner { .. }
+                | Self::Fixture { .. }
+                | Self::Damage { .. }
+        )
     }
 }
 
@@ -174,7 +311,7 @@ pub enum InteractMessage {
     NoGas,
     /// A fixture is on without water.
     NoWater,
-    /// The host refused an interaction.
+    /// A lock or the host refused an interaction.
     Locked,
     /// There was nothing to take, read or burn.
     Empty,
@@ -182,6 +319,8 @@ pub enum InteractMessage {
     Full,
     /// An item was read; this is the key of its text.
     Read(String),
+    /// A rule, a condition, a lock or a keypad said this: a string key, or the text itself.
+    Said(String),
 }
 
 impl InteractMessage {
@@ -194,7 +333,7 @@ impl InteractMessage {
             Self::Locked => "locked",
             Self::Empty => "empty",
             Self::Full => "full",
-            Self::Read(key) => key,
+            Self::Read(key) | Self::Said(key) => key,
         }
     }
 }

@@ -143,6 +143,8 @@ listed! {
     DamageSpec: damage.target, "damage target";
     WireSpec: wires.id, "wire";
     InteractionSpec: interactions.id, "interaction";
+    KeypadSpec: keypads.id, "keypad";
+    RuleSpec: rules.id, "rule";
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -3,7 +3,7 @@
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionSpec, DestructionTags, ObjectHandle};
+use crate::{ActionSpec, ColliderBox, DestructionTags, ObjectHandle};
 
 /// The game's side of the simulation. It is passed to the `*_with` calls and never stored, so it
 /// can borrow whatever it likes. `()` is a host that allows everything.
@@ -21,9 +21,45 @@ pub trait Host {
 
     /// Under [`DamageMode::Host`], receives each hit.
     fn hit_part(&mut self, _hit: &PartHit<'_>) {}
+
+    /// How many of an item an actor has, for keys and conditions. `None` leaves that to the
+    /// simulation's own [pockets](crate::Interactables::held).
+    ///
+    /// A host that answers changes its count as it drains [`Pickup`](crate::InteractEvent::Pickup),
+    /// [`Given`](crate::InteractEvent::Given) and [`Taken`](crate::InteractEvent::Taken), and not
+    /// before: the simulation itself allows for those that are still queued.
+    fn held(&self, _actor: &str, _item: &str) -> Option<u32> {
+        None
+    }
+
+    /// Whether something keeps a part that `stops` from making a small move. It then waits, and
+    /// asks again at each update.
+    fn is_in_the_way(&self, _step: &PartStep<'_>) -> bool {
+        false
+    }
 }
 
 impl Host for () {}
+
+/// A small move that a part is about to make.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct PartStep<'a> {
+    /// The object's id.
+    pub object: &'a str,
+    /// The object's handle.
+    pub handle: ObjectHandle,
+    /// The part's id.
+    pub part: &'a str,
+    /// Its t now.
+    pub from: f32,
+    /// Its t after the move.
+    pub to: f32,
+    /// Its solid boxes in the world now, or its `bounds` if it has none.
+    pub before: &'a [ColliderBox],
+    /// The same boxes after the move.
+    pub after: &'a [ColliderBox],
+}
 
 /// An actor's wish to use an interaction.
 #[derive(Debug, Clone, Copy)]

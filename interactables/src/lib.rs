@@ -18,15 +18,15 @@ pub use event::{InteractEvent, InteractMessage};
 pub use format::{PackProblem, PackProblems};
 pub use geometry::{Placement, rotate_axis, rotate_y};
 pub use handle::{Member, MemberHandle, MemberKey, ObjectHandle, ObjectKey};
-pub use host::{DamageMode, HitStyle, Host, PartHit, UseRequest, WaterSource};
+pub use host::{DamageMode, HitStyle, Host, PartHit, PartStep, UseRequest, WaterSource};
 pub use locale::{BUILT_IN_LOCALES, format_text, pick_locale, resolve_strings};
 pub use loot::{LootRng, LootSeed};
-pub use pack::{Pack, PackObject, StringTable};
+pub use pack::{ModelNode, Pack, PackObject, StringTable};
 pub use playhouse_math as math;
-pub use save::InteractablesState;
+pub use save::{InteractablesState, LoadReport};
 pub use sim::{
     ActiveEmitter, ActiveMirror, ColliderBox, Gaze, Interactables, Interaction, MergeOptions,
-    Outcome, PackChanges, PlacedObject, ResourceUsage, SeatView, Sway, TargetOptions,
+    Outcome, PackChanges, PlacedObject, ResourceUsage, SeatView, SoundLoop, Sway, TargetOptions,
     merge_colliders,
 };
 pub use spec::*;

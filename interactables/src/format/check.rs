@@ -10,6 +10,23 @@ use crate::{ObjectSpec, Pack};
 
 /// Reads a pack from a file's bytes, with every problem that it has.
 pub(crate) fn read_pack(bytes: &[u8]) -> Result<Pack, PackProblems> {
+    read_and_check(bytes, check_pack)
+}
+
+/// Reads a pack that others will complete, so that its references may lead outside it.
+pub(super) fn read_unlinked(bytes: &[u8]) -> Result<Pack, PackProblems> {
+    read_and_check(bytes, |pack, report| report.hold_to_version(pack.version))
+}
+
+/// [`read_unlinked`] for a pack that includes others, and [`read_pack`] for any other.
+pub(super) fn read_root(bytes: &[u8]) -> Result<Pack, PackProblems> {
+    read_and_check(bytes, |pack, report| match pack.include.is_empty() {
+        true => check_pack(pack, report),
+        false => report.hold_to_version(pack.version),
+    })
+}
+
+fn read_and_check(bytes: &[u8], references: fn(&Pack, &mut Report)) -> Result<Pack, PackProblems> {
     let mut report = Report::default();
     let value = parse(bytes, &mut report).map_err(PackProblems::one)?;
     // Neither a newer pack nor a lone spec is to be blamed for each of its unknown fields.
@@ -19,7 +36,7 @@ pub(crate) fn read_pack(bytes: &[u8]) -> Result<Pack, PackProblems> {
         whole.add("", || r#"this is one spec, not a pack; put it in { "specs": [ ] }"#.to_owned());
     }
     whole.finish(|_| None)?;
-    check(value, Source::File, report, check_pack)
+    check(value, Source::File, report, references)
 }
 
 /// Reads one spec from a file's bytes, with every problem that it has.
@@ -29,15 +46,20 @@ pub(crate) fn read_spec(bytes: &[u8]) -> Result<ObjectSpec, PackProblems> {
     check(value, Source::File, report, |spec, report| check_spec(spec, "", None, report))
 }
 
-/// Holds a value built in Rust to the rules of a file.
+/// Holds a value built in Rust to the rules of a file, and returns the version that it needs.
 pub(crate) fn check_built<T: Shaped + Serialize + DeserializeOwned>(
     built: &T,
     references: impl FnOnce(&T, &mut Report),
-) -> Result<(), PackProblems> {
+) -> Result<u32, PackProblems> {
     // Through text, so that an `f32` is checked as the decimal that was written.
     let value = serde_json::to_string(built).and_then(|text| serde_json::from_str(&text));
     let value = value.map_err(|error| PackProblems::one(error.to_string()))?;
-    check(value, Source::Built, Report::default(), references).map(drop)
+    let mut version = 1;
+    check(value, Source::Built, Report::default(), |typed, report| {
+        references(typed, report);
+        version = report.version_needed();
+    })?;
+    Ok(version)
 }
 
 fn check<T: Shaped + DeserializeOwned>(

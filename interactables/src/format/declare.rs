@@ -109,7 +109,8 @@ macro_rules! record {
         }
 
         impl $crate::format::Shaped for $name {
-            const SHAPE: $crate::format::Shape = $crate::format::Shape::Record(&$crate::format::Record {
+            const SHAPE: $crate::format::Shape = $crate::format::Shape::Record(|| {
+              static RECORD: $crate::format::Record = $crate::format::Record {
                 name: stringify!($name),
                 #[cfg(feature = "schema")]
                 doc: concat!($($doc),*),
@@ -122,6 +123,8 @@ macro_rules! record {
                         @field $m, [$($md)*], std::collections::BTreeMap<String, $mt>, false
                     ),)*)?
                 ],
+              };
+              &RECORD
             });
         }
     };
@@ -149,12 +152,14 @@ macro_rules! setter {
     (type LootSeed) => { impl Into<$crate::LootSeed> };
     (type MaterialRef) => { impl Into<$crate::MaterialRef> };
     (type Value) => { impl Into<serde_json::Value> };
+    (type Boxed) => { impl Into<Boxed> };
     (type $other:tt) => { $other };
     (value $value:ident String) => { $value.into() };
     (value $value:ident Vec3) => { $value.into() };
     (value $value:ident LootSeed) => { $value.into() };
     (value $value:ident MaterialRef) => { $value.into() };
     (value $value:ident Value) => { $value.into() };
+    (value $value:ident Boxed) => { $value.into() };
     (value $value:ident $other:tt) => { $value };
 }
 

@@ -4,19 +4,22 @@
 mod check;
 mod declare;
 mod decode;
+mod include;
 mod problem;
 mod references;
 #[cfg(feature = "schema")]
 mod schema;
 mod shape;
 mod structure;
+mod versions;
 
 pub(crate) use check::{check_built, read_pack, read_spec};
 pub(crate) use declare::{choice, record, setter};
 pub(crate) use decode::{parse, read_file};
+pub(crate) use include::read_with_includes;
 pub use problem::{PackProblem, PackProblems};
-pub(crate) use problem::{Report, suggestion};
-pub(crate) use references::{check_pack, check_spec, check_version};
+pub(crate) use problem::{Report, nearest, suggestion};
+pub(crate) use references::{check_pack, check_spec, check_version, toggles};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use shape::*;

@@ -16,10 +16,15 @@ pub struct PackProblem {
     pub subject: Option<String>,
     /// The cause and the fix.
     pub message: String,
+    /// The included file that it is in, if it is in one.
+    pub file: Option<String>,
 }
 
 impl fmt::Display for PackProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
         match (&self.subject, self.path.as_str()) {
             (_, "") => {}
             (Some(subject), path) => write!(f, "{path} (in {subject:?}): ")?,
@@ -37,7 +42,12 @@ pub struct PackProblems(Vec<PackProblem>);
 
 impl PackProblems {
     pub(crate) fn one(message: String) -> Self {
-        Self(vec![PackProblem { path: String::new(), subject: None, message }])
+        Self(vec![PackProblem { path: String::new(), subject: None, message, file: None }])
+    }
+
+    /// An error, if there are any problems.
+    pub(crate) fn of(problems: Vec<PackProblem>) -> Result<(), Self> {
+        if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
     }
 }
 
@@ -69,6 +79,8 @@ impl std::error::Error for PackProblems {}
 pub(crate) struct Report {
     problems: Vec<PackProblem>,
     muted: BTreeSet<String>,
+    /// The first path at which something of version 2 was met.
+    newest: Option<String>,
 }
 
 impl Report {
@@ -79,11 +91,34 @@ impl Report {
     /// Records a problem, unless its path is at or inside a muted one.
     pub(crate) fn add(&mut self, path: &str, message: impl FnOnce() -> String) {
         let path = path.trim_start_matches('.');
+        if !self.is_full() && !self.is_muted(path) {
+            let path = path.escape_debug().to_string();
+            self.problems.push(PackProblem { path, subject: None, message: message(), file: None });
+        }
+    }
+
+    pub(crate) fn is_muted(&self, path: &str) -> bool {
+        let path = path.trim_start_matches('.');
         let mut prefixes =
             path.match_indices(['.', '[']).map(|(end, _)| &path[..end]).chain([path]);
-        if !self.is_full() && !prefixes.any(|prefix| self.muted.contains(prefix)) {
-            let path = path.escape_debug().to_string();
-            self.problems.push(PackProblem { path, subject: None, message: message() });
+        prefixes.any(|prefix| self.muted.contains(prefix))
+    }
+
+    pub(crate) fn needs_version_2(&mut self, path: &str) {
+        if self.newest.is_none() && !self.is_muted(path) {
+            self.newest = Some(path.to_owned());
+        }
+    }
+
+    /// The oldest version of the format that has all that was met.
+    pub(crate) fn version_needed(&self) -> u32 {
+        if self.newest.is_some() { 2 } else { 1 }
+    }
+
+    /// Refuses what a pack of this version cannot have.
+    pub(crate) fn hold_to_version(&mut self, version: u32) {
+        if let Some(path) = self.newest.clone().filter(|_| version < 2) {
+            self.add(&path, || r#"needs version 2; give the pack "version": 2"#.to_owned());
         }
     }
 
@@ -97,13 +132,10 @@ impl Report {
         mut self,
         subject: impl Fn(&str) -> Option<String>,
     ) -> Result<(), PackProblems> {
-        if self.problems.is_empty() {
-            return Ok(());
-        }
         for problem in &mut self.problems {
             problem.subject = subject(&problem.path);
         }
-        Err(PackProblems(self.problems))
+        PackProblems::of(self.problems)
     }
 }
 

@@ -1,9 +1,13 @@
 //! Checks that ids are unique, that references lead somewhere, and that fields agree.
 
 mod members;
+mod overrides;
+mod puzzles;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use self::puzzles::toggles;
 use super::{Report, suggestion};
 use crate::handle::Listed;
 use crate::*;
@@ -15,7 +19,8 @@ const MAX_SHAPES: usize = 65_536;
 pub(crate) struct Surroundings<'a> {
     pack: &'a Pack,
     /// Each placed object, with its spec if that was found.
-    objects: BTreeMap<&'a str, Option<&'a ObjectSpec>>,
+    objects: BTreeMap<&'a str, Option<Cow<'a, ObjectSpec>>>,
+    flags: BTreeSet<&'a str>,
 }
 
 pub(crate) fn check_version(version: f64, report: &mut Report) {
@@ -28,12 +33,21 @@ pub(crate) fn check_version(version: f64, report: &mut Report) {
 pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
     check_version(pack.version.into(), report);
     let types = pack.types();
-    let objects =
-        pack.objects.iter().map(|object| (object.id.as_str(), object.base_spec(&types))).collect();
-    let around = Surroundings { pack, objects };
+    let objects = pack.objects.iter().map(|object| {
+        // Of all that an object overrides, only its locks matter to the links of others.
+        let spec = match object.locks.is_empty() {
+            true => object.base_spec(&types).map(Cow::Borrowed),
+            false => object.resolve(&types),
+        };
+        (object.id.as_str(), spec)
+    });
+    let around = Surroundings { pack, objects: objects.collect(), flags: pack.flag_names() };
     let blank = ObjectSpec::default();
     let mut top = Checker { spec: &blank, around: Some(&around), report };
 
+    let message =
+        "is not followed from text alone; read the pack with `Pack::load` or `Pack::read`";
+    top.refuse(!pack.include.is_empty(), "include", message);
     top.unique("specs", "type", pack.specs.iter().map(|spec| spec.type_name.as_str()));
     top.unique("objects", "id", pack.objects.iter().map(|object| object.id.as_str()));
     if let Some(tank) = &pack.default_tank {
@@ -52,6 +66,14 @@ pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
             top.refuse(backwards, &format!("{path}.qty"), "runs backwards; write the fewest first");
         }
     }
+    for (name, flag) in &pack.flags {
+        top.name(&format!("flags.{name}"), name);
+        top.condition(&format!("flags.{name}.byGame"), flag.by_game.as_ref());
+    }
+    for (name, room) in &pack.rooms {
+        top.condition(&format!("rooms.{name}"), Some(room));
+    }
+    top.rules("", &pack.rules);
     for (i, spec) in pack.specs.iter().enumerate() {
         check_spec(spec, &format!("specs[{i}]"), Some(&around), report);
     }
@@ -84,7 +106,11 @@ pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
         for (j, device) in object.controls.iter().enumerate() {
             checker.link::<DeviceSpec>(&format!("{path}.controls[{j}]"), device);
         }
+        if let Some(Some(spec)) = around.objects.get(object.id.as_str()) {
+            Checker { spec, ..checker }.overrides(&path, object);
+        }
     }
+    report.hold_to_version(pack.version);
 }
 
 pub(crate) fn check_spec(
@@ -101,6 +127,7 @@ pub(crate) fn check_spec(
     checker.scenery(path);
     checker.interactions(path);
     checker.visuals(path, &spec.visuals);
+    checker.puzzles(path);
 }
 
 /// Checks one spec. The checks of each kind of member are in [`members`].
@@ -172,19 +199,30 @@ impl<'a> Checker<'a> {
 
     /// `object:member`. It is followed only in a pack that places objects.
     fn remote<M: Listed>(&mut self, path: &str, link: &str) {
+        if let Some((object, spec, member)) = self.remote_spec(path, link, M::KIND) {
+            let kind = format!("{} of {object:?} called", M::KIND);
+            self.among(path, &kind, member, M::of(spec).iter().map(M::id));
+        }
+    }
+
+    /// The two halves of `object:member`, with that object's spec between them if it is known.
+    fn remote_spec<'l>(
+        &mut self,
+        path: &str,
+        link: &'l str,
+        kind: &str,
+    ) -> Option<(&'l str, &'a ObjectSpec, &'l str)> {
         let halves = link.split_once(':').filter(|(a, b)| super::is_id(a) && super::is_id(b));
         let Some((object, member)) = halves else {
-            return self.report.add(path, || format!("is {link:?}; write \"object:{}\"", M::KIND));
+            self.report.add(path, || format!("is {link:?}; write \"object:{kind}\""));
+            return None;
         };
-        let Some(around) = self.around.filter(|around| !around.objects.is_empty()) else { return };
-        match around.objects.get(object) {
-            Some(Some(spec)) => {
-                let kind = format!("{} of {object:?} called", M::KIND);
-                self.among(path, &kind, member, M::of(spec).iter().map(M::id));
-            }
-            Some(None) => {}
-            None => self.among(path, "object", object, around.objects.keys().copied()),
-        }
+        let around = self.around.filter(|around| !around.objects.is_empty())?;
+        let Some(spec) = around.objects.get(object) else {
+            self.among(path, "object", object, around.objects.keys().copied());
+            return None;
+        };
+        Some((object, spec.as_deref()?, member))
     }
 
     /// An entry in one of the pack's tables.

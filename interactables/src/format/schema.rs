@@ -40,7 +40,10 @@ fn describe(shape: &Shape, rule: Rule, definitions: &mut Map<String, Value>) -> 
         Shape::Nullable(inner) => json!({ "anyOf": [{ "type": "null" }, of(inner)] }),
         Shape::TextOr(inner) => json!({ "anyOf": [{ "type": "string" }, of(inner)] }),
         Shape::Record(record) => {
+            let record = record();
             if !definitions.contains_key(record.name) {
+                // The name is taken first, since a record may hold more of its own kind.
+                definitions.insert(record.name.to_owned(), Value::Null);
                 let schema = describe_record(record, None, definitions);
                 definitions.insert(record.name.to_owned(), schema);
             }

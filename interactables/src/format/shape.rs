@@ -51,7 +51,8 @@ pub(crate) enum Shape {
     Nullable(&'static Shape),
     /// Text, or else the other shape.
     TextOr(&'static Shape),
-    Record(&'static Record),
+    /// Behind a function, so that a record can hold more of its own kind.
+    Record(fn() -> &'static Record),
     /// One of several records, chosen by name in the given field.
     Tagged(&'static str, &'static [Record]),
 }
@@ -102,6 +103,10 @@ impl<T: Shaped, const N: usize> Shaped for [T; N] {
 
 impl<T: Shaped> Shaped for Option<T> {
     const SHAPE: Shape = Shape::Nullable(&T::SHAPE);
+}
+
+impl<T: Shaped> Shaped for Box<T> {
+    const SHAPE: Shape = T::SHAPE;
 }
 
 impl<T: Shaped> Shaped for Vec<T> {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::problem::{nearest, suggestion};
+use super::versions::needs_version_2;
 use super::{MAX_ENTRIES, MAX_OBJECTS, Record, Report, Rule, Shape};
 use crate::Tint;
 
@@ -98,7 +99,7 @@ impl Structure<'_> {
                 true
             }
             (Shape::Record(record), Value::Object(map)) => {
-                self.record(map, record, path);
+                self.record(map, record(), path);
                 true
             }
             (Shape::Tagged(tag, variants), Value::Object(map)) => {
@@ -163,6 +164,8 @@ impl Structure<'_> {
             if !good {
                 map.remove(field.name);
                 complete &= !field.required;
+            } else if needs_version_2(record.name, field.name) {
+                self.report.needs_version_2(&path());
             }
         }
         complete

@@ -7,9 +7,11 @@ use crate::error::{Result, in_world, within};
 use crate::format::{MAX_MAGNITUDE, is_id};
 use crate::handle::Listed;
 use crate::sim::Shared;
+use crate::sim::blueprint::find;
 use crate::sim::fuel::SMOKE_SECONDS;
 use crate::sim::placing::check_placement;
-use crate::sim::state::ObjectState;
+use crate::sim::rules::Rules;
+use crate::sim::state::{NamedState, ObjectState};
 use crate::sim::water::FLUSH_SECONDS;
 use crate::*;
 
@@ -23,37 +25,103 @@ pub(super) fn object(saved: &SavedObject, spec: &ObjectSpec) -> Result<ObjectSta
     })
 }
 
-fn members(state: &ObjectState, spec: &ObjectSpec) -> std::result::Result<(), String> {
-    fn each<M: Listed, S>(
-        specs: &[M],
-        states: &[S],
-        fits: impl Fn(&M, &S) -> bool,
-    ) -> std::result::Result<(), String> {
-        let misfit = specs.iter().zip(states).find(|(spec, state)| !fits(spec, state));
-        misfit.map_or(Ok(()), |(m, _)| Err(format!("the {} {:?} is out of range", M::KIND, m.id())))
-    }
-    each(&spec.parts, &state.parts, |_, part| {
-        part.limit <= 1.0 && [part.t, part.target].iter().all(|t| (0.0..=part.limit).contains(t))
-    })?;
-    each(&spec.containers, &state.containers, |spec, slots| {
+/// Declares, from one test for each kind of member, how a state is held to them all and how it is
+/// sifted by them.
+macro_rules! fitting {
+    ($($list:ident: $spec:ident => $fits:expr,)*) => {
+        fn members(state: &ObjectState, spec: &ObjectSpec) -> std::result::Result<(), String> {
+            $(all_fit::<$spec, _>(spec, &state.$list, $fits)?;)*
+            Ok(())
+        }
+
+        /// Copies into `state` each saved member that fits, and returns the ids of the others.
+        pub(super) fn keep_what_fits(saved: &NamedState, spec: &ObjectSpec, state: &mut ObjectState) -> Vec<String> {
+            let (saved, mut reset) = (adapted(saved, spec), Vec::new());
+            $(sift::<$spec, _>(spec, &saved.$list, &mut state.$list, $fits, &mut reset);)*
+            reset
+        }
+    };
+}
+
+fitting! {
+    parts: PartSpec => |spec, part| {
+        part.limit <= 1.0
+            && [part.t, part.target].iter().all(|t| (0.0..=part.limit).contains(t))
+            && part.latch.locked.is_some() == spec.lock.is_some()
+    },
+    containers: ContainerSpec => |spec, slots| {
         let is_sane = |stack: &ItemStack| (1.0..=MAX_MAGNITUDE).contains(&stack.qty.into());
         slots.len() == spec.slots.len() && slots.iter().flatten().all(is_sane)
-    })?;
-    each(&spec.devices, &state.devices, |spec, d| {
-        d.channel < spec.channels && (d.on || !d.running)
-    })?;
-    each(&spec.fuels, &state.fuels, |spec, level| (0.0..=spec.capacity).contains(level))?;
-    each(&spec.tanks, &state.tanks, |spec, level| (0.0..=spec.capacity).contains(level))?;
-    each(&spec.damage, &state.damage, |spec, hp| (0.0..=spec.hp).contains(hp))?;
-    each(&spec.burners, &state.burners, |_, burner| {
+    },
+    devices: DeviceSpec => |spec, device| device.channel < spec.channels && (device.on || !device.running),
+    fuels: FuelSpec => |spec, level| (0.0..=spec.capacity).contains(level),
+    tanks: TankSpec => |spec, level| (0.0..=spec.capacity).contains(level),
+    damage: DamageSpec => |spec, hp| (0.0..=spec.hp).contains(hp),
+    burners: BurnerSpec => |_, burner| {
         (0.0..=SMOKE_SECONDS).contains(&burner.smoke) && (burner.on || !burner.lit)
-    })?;
-    each(&spec.fixtures, &state.fixtures, |spec, fixture| {
+    },
+    fixtures: FixtureSpec => |spec, fixture| {
         let longest = if spec.kind == FixtureKind::Flush { FLUSH_SECONDS } else { 0.0 };
         (0.0..=longest).contains(&fixture.flush) && (fixture.on || !fixture.flowing)
-    })?;
-    each(&spec.soft, &state.soft, |_, soft| {
-        soft.angle.iter().chain(&soft.velocity).all(|x| x.abs() < 1e9)
+    },
+    soft: SoftSpec => |_, soft| soft.angle.iter().chain(&soft.velocity).all(|x| x.abs() < 1e9),
+    keypads: KeypadSpec => |spec, entry| entry.chars().count() < spec.code.chars().count(),
+    switches: SwitchSpec => |_, _| true,
+    seats: SeatSpec => |_, _| true,
+}
+
+fn all_fit<M: Listed, S>(
+    spec: &ObjectSpec,
+    states: &[S],
+    fits: fn(&M, &S) -> bool,
+) -> std::result::Result<(), String> {
+    let misfit = M::of(spec).iter().zip(states).find(|(spec, state)| !fits(spec, state));
+    misfit.map_or(Ok(()), |(m, _)| Err(format!("the {} {:?} is out of range", M::KIND, m.id())))
+}
+
+fn sift<M: Listed, S: Clone>(
+    spec: &ObjectSpec,
+    saved: &[(String, S)],
+    states: &mut [S],
+    fits: fn(&M, &S) -> bool,
+    reset: &mut Vec<String>,
+) {
+    for (member, state) in M::of(spec).iter().zip(states) {
+        match saved.iter().find(|(id, saved)| id == member.id() && fits(member, saved)) {
+            Some((_, saved)) => state.clone_from(saved),
+            None => reset.push(member.id().to_owned()),
+        }
+    }
+}
+
+/// A saved state after the locks and slots that its spec has gained or lost.
+fn adapted(saved: &NamedState, spec: &ObjectSpec) -> NamedState {
+    let mut saved = saved.clone();
+    for (id, part) in &mut saved.parts {
+        let lock = find::<PartSpec>(spec, id).and_then(|part| part.lock.as_ref());
+        part.latch.locked = lock.map(|lock| part.latch.locked.unwrap_or(lock.locked));
+    }
+    for (id, slots) in &mut saved.containers {
+        let count = find::<ContainerSpec>(spec, id).map_or(0, |it| it.slots.len());
+        let mut displaced = slots.split_off(count.min(slots.len())).into_iter().flatten();
+        slots.resize(count, None);
+        slots.iter_mut().filter(|slot| slot.is_none()).for_each(|slot| *slot = displaced.next());
+    }
+    saved
+}
+
+/// Checks that a save has exactly these rules.
+pub(super) fn rules(shared: &Shared, rules: &Rules) -> Result {
+    let puzzle = &shared.puzzle;
+    let mut saved = puzzle.rules.keys().chain(puzzle.delays.iter().map(|delay| &delay.rule));
+    let extra = saved.find(|name| rules.named(name).is_none());
+    let missing = rules.all().map(|rule| &rule.name).find(|name| !puzzle.rules.contains_key(*name));
+    let cause = extra.map(|name| format!("it needs the rule {name:?}"));
+    let cause = cause.or(missing.map(|name| format!("it has no rule {name:?}")));
+    cause.map_or(Ok(()), |cause| {
+        Err(InteractError::BadSave(format!(
+            "{cause}; load it onto the packs that it was saved with"
+        )))
     })
 }
 
@@ -61,7 +129,13 @@ fn members(state: &ObjectState, spec: &ObjectSpec) -> std::result::Result<(), St
 pub(super) fn together(shared: &Shared, objects: &[PlacedObject]) -> Result {
     let usage = shared.usage;
     let totals = [usage.fuel_burned, usage.fuel_exploded, usage.water_drawn, usage.water_leaked];
-    let mut totals = totals.into_iter().chain([usage.water_collected, shared.time]);
+    let dues = shared.puzzle.delays.iter().map(|delay| delay.due);
+    if !dues.clone().is_sorted() {
+        return Err(InteractError::BadSave(
+            "it is damaged: its delays are out of order".to_owned(),
+        ));
+    }
+    let mut totals = totals.into_iter().chain([usage.water_collected, shared.time]).chain(dues);
     totals
         .try_for_each(|total| within(total, 0.0, 1e30, || "the time or a total".to_owned()))
         .and(within(shared.rain, 0.0, MAX_MAGNITUDE, || "the rain".to_owned()))

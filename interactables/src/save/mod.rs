@@ -1,12 +1,14 @@
 //! Saving and loading: the state alone, or the whole simulation.
 
 mod fit;
+mod partial;
 mod whole;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::partial::LoadReport;
 use crate::error::Result;
 use crate::sim::Shared;
 use crate::sim::state::NamedState;
@@ -33,11 +35,11 @@ struct SavedObject {
 /// The version of both saved forms. It comes first, so that a newer save fails on it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct Version(u32);
 
 impl From<Version> for u32 {
-    fn from(_: Version) -> u32 {
-        InteractablesState::VERSION
+    fn from(version: Version) -> u32 {
+        version.0
     }
 }
 
@@ -46,14 +48,15 @@ impl TryFrom<u32> for Version {
 
     fn try_from(version: u32) -> std::result::Result<Self, String> {
         const KNOWN: u32 = InteractablesState::VERSION;
-        let unknown = || format!("its format is version {version}, not {KNOWN}; update Playhouse");
-        (version == KNOWN).then_some(Self).ok_or_else(unknown)
+        let unknown =
+            || format!("its format is version {version}, not 1 to {KNOWN}; update Playhouse");
+        (1..=KNOWN).contains(&version).then_some(Self(version)).ok_or_else(unknown)
     }
 }
 
 impl InteractablesState {
-    /// The version of the save format that this crate writes and reads.
-    pub const VERSION: u32 = 1;
+    /// The newest version of the save format. A simulation with nothing of version 2 writes 1.
+    pub const VERSION: u32 = 2;
 
     /// The state as JSON, which keeps every bit of every number.
     pub fn to_json(&self) -> String {
@@ -75,7 +78,8 @@ impl InteractablesState {
 
 impl Interactables {
     /// Everything that has changed since the objects were added: their placements, swept limits
-    /// and state, the breakers, the weather and the locale. Queued events are left out.
+    /// and state, the breakers, flags, rules and pockets, the weather and the locale. Queued
+    /// events are left out.
     pub fn save(&self) -> InteractablesState {
         let save = |object: &PlacedObject| SavedObject {
             id: object.id.clone(),
@@ -83,7 +87,12 @@ impl Interactables {
             state: object.state.named(object.spec()),
         };
         let objects = self.objects().map(save).collect();
-        InteractablesState { version: Version, shared: self.shared.clone(), objects }
+        let is_new = self.has_version_2() || !self.shared.puzzle.is_empty();
+        InteractablesState {
+            version: Version(1 + u32::from(is_new)),
+            shared: self.shared.clone(),
+            objects,
+        }
     }
 
     /// Puts a simulation that has the same objects, added in any order, back in a saved state.
@@ -91,7 +100,7 @@ impl Interactables {
     ///
     /// # Errors
     /// The objects or their members are not those of the save, or a value does not fit its spec.
-    /// Then nothing changes.
+    /// Then nothing changes; see [`load_what_fits`](Self::load_what_fits).
     pub fn load(&mut self, saved: &InteractablesState) -> Result {
         let bad = InteractError::BadSave;
         let listed: BTreeSet<_> = saved.objects.iter().map(|object| object.id.as_str()).collect();
@@ -106,6 +115,7 @@ impl Interactables {
         };
         let objects = saved.objects.iter().map(restore).collect::<Result<Vec<_>>>()?;
         fit::together(&saved.shared, &objects)?;
+        fit::rules(&saved.shared, &self.index.rules)?;
         self.install(saved.shared.clone(), objects, self.objects.next_serial);
         self.changed = self.objects().map(PlacedObject::handle).collect();
         self.events.clear();
@@ -120,7 +130,9 @@ impl Interactables {
         for (rank, object) in (0..).zip(objects) {
             let key = self.objects.insert(PlacedObject { rank, ..object });
             self.set_attached(key, true);
+            self.index_object_rules(key, true);
         }
+        self.index_pack_rules();
         self.plug_in();
     }
 }

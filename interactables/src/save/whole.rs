@@ -59,14 +59,17 @@ impl Interactables {
             let PlacedObject { handle, revision, .. } = *object;
             identities.push(Identity { handle, revision, spec, origin: object.origin.clone() });
         }
+        let state = self.save();
+        // Events of version 2 can outlast the objects and the items that caused them.
+        let has_new_events = self.events.iter().any(InteractEvent::needs_version_2);
         Whole {
-            version: Version,
+            version: if has_new_events { Version(2) } else { state.version },
             settings: Cow::Borrowed(&self.settings),
             catalog: serde_json::to_string(&self.catalog).expect("every key of a pack is text"),
             specs,
             identities,
             next_serial: self.objects.next_serial,
-            state: self.save(),
+            state,
             events: Cow::Borrowed(&self.events),
             changed: Cow::Borrowed(&self.changed),
         }
@@ -117,6 +120,7 @@ impl Whole<'_> {
         }
         fit::together(&self.state.shared, &objects)?;
         new.install(self.state.shared, objects, self.next_serial);
+        fit::rules(&new.shared, &new.index.rules)?;
         new.changed = self.changed.into_owned();
         new.events = self.events.into_owned();
         Ok(new)

@@ -21,6 +21,9 @@ pub enum Outcome {
     Sat(SeatView),
     /// The actor got up, and stands here.
     Stood(Vec3),
+    /// The actor stepped up to this keypad: show its keys, and pass them to
+    /// [`press_key`](Interactables::press_key).
+    Keypad(MemberHandle<KeypadSpec>),
 }
 
 impl Interactables {
@@ -39,20 +42,60 @@ impl Interactables {
         actor: &str,
         host: &(impl Host + ?Sized),
     ) -> Result<Outcome> {
-        let interaction = self.key(interaction)?;
-        if let Some(reason) = self.why_not(interaction, actor, host) {
-            return Err(self.refuse::<InteractionSpec>(interaction, reason));
+        self.use_interaction(self.key(interaction)?, actor, host)
+    }
+
+    /// Raises [`Used`](InteractEvent::Used) from now on, as any pack or spec of version 2 would.
+    pub fn report_uses(&mut self) {
+        self.shared.puzzle.reports_uses = true;
+    }
+
+    pub(crate) fn use_interaction(
+        &mut self,
+        key: Key,
+        actor: &str,
+        host: &(impl Host + ?Sized),
+    ) -> Result<Outcome> {
+        if let Some(reason) = self.why_not(key, actor, host) {
+            return Err(self.refuse_use(key, reason, actor, host));
         }
+        if self.has_version_2() || self.shared.puzzle.reports_uses {
+            let (object, interaction) = self.ids::<InteractionSpec>(key);
+            self.events.push(InteractEvent::Used { object, interaction, actor: actor.to_owned() });
+            self.happen(Moment::Used, self.path::<InteractionSpec>(key), actor);
+            self.use_keys(key, actor, host);
+        }
+        let outcome = self.do_action(key, actor, host);
+        self.run_rules(actor, host);
+        outcome
+    }
+
+    fn do_action(
+        &mut self,
+        interaction: Key,
+        actor: &str,
+        host: &(impl Host + ?Sized),
+    ) -> Result<Outcome> {
         let key = self.subject(interaction);
         match self.spec::<InteractionSpec>(interaction).action.clone() {
             ActionSpec::Take { slot, .. } => {
-                return self.pick_up(key, slot, actor).map(Outcome::Took);
+                return self.pick_up(key, slot, actor, host).map(Outcome::Took);
             }
-            ActionSpec::Read { slot, .. } => return self.read_slot(key, slot).map(Outcome::Read),
+            ActionSpec::Read { slot, .. } => {
+                return self.read_slot(key, slot, actor).map(Outcome::Read);
+            }
             ActionSpec::Sit { .. } if self.sitter(key).is_some() => {
                 return Ok(self.stand(actor).map_or(Outcome::Done, Outcome::Stood));
             }
             ActionSpec::Sit { .. } => return self.take_seat(key, actor).map(Outcome::Sat),
+            ActionSpec::UseKeypad { .. } => {
+                return Ok(Outcome::Keypad(self.objects[key].member_handle(key)));
+            }
+            ActionSpec::PressKey { key: pressed, .. } => {
+                let pressed = pressed.filter(|key| key != KeypadSpec::CLEAR);
+                self.type_key(key, pressed.and_then(|key| key.chars().next()), actor);
+            }
+            ActionSpec::Emit { signal } => self.signal(&signal, actor),
             ActionSpec::TogglePart { .. } => self.flip_part(key)?,
             ActionSpec::OpenContainer { .. } => self.open_container(key)?,
             ActionSpec::ToggleDevice { .. } => self.switch_devices([key], !self.device(key).on),
@@ -85,19 +128,22 @@ impl Interactables {
             Refusal::Locked => self.say(InteractMessage::Locked),
             Refusal::NoPower => self.say(InteractMessage::NoPower),
             Refusal::Empty => self.say(InteractMessage::Empty),
+            Refusal::Unmet => self.say(InteractMessage::Said(reason.key().to_owned())),
             Refusal::Full => self.say(InteractMessage::Full),
             _ => {}
         }
         self.refused::<M>(key, reason)
     }
 
-    /// The member that an interaction acts on. A breaker has none, and gets the interaction.
-    pub(super) fn subject(&self, interaction: Key) -> Key {
+    /// The member that an interaction acts on. A breaker or a signal has none, and gets the
+    /// interaction.
+    pub(crate) fn subject(&self, interaction: Key) -> Key {
         use ActionKind::*;
         let (object, action) =
             (&self.objects[interaction], &self.spec::<InteractionSpec>(interaction).action);
         let find = match action.kind() {
-            ToggleBreaker => return interaction,
+            ToggleBreaker | Emit => return interaction,
+            UseKeypad | PressKey => PlacedObject::find::<KeypadSpec>,
             TogglePart => PlacedObject::find::<PartSpec>,
             OpenContainer | Take | Read => PlacedObject::find::<ContainerSpec>,
             ToggleDevice | CycleDevice => PlacedObject::find::<DeviceSpec>,
@@ -110,7 +156,7 @@ impl Interactables {
         find(object, action.subject()).expect("the spec has been checked")
     }
 
-    pub(super) fn why_not(
+    pub(crate) fn why_not(
         &self,
         key: Key,
         actor: &str,
@@ -154,11 +200,13 @@ impl Interactables {
             action: &spec.action,
             actor,
         };
-        of_state.or_else(|| (!host.can_interact(&request)).then_some(Refusal::Locked))
+        of_state
+            .or_else(|| Some(self.barrier(key, actor, host)?.reason))
+            .or_else(|| (!host.can_interact(&request)).then_some(Refusal::Locked))
     }
 
     /// The part that a hand moves to do an action.
-    pub(super) fn handled_part(&self, subject: Key, action: &ActionSpec) -> Option<Key> {
+    pub(crate) fn handled_part(&self, subject: Key, action: &ActionSpec) -> Option<Key> {
         self.objects[subject].named::<PartSpec>(match action {
             ActionSpec::TogglePart { .. } => return Some(subject),
             ActionSpec::OpenContainer { .. } => &self.spec::<ContainerSpec>(subject).access,

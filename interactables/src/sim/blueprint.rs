@@ -7,6 +7,7 @@ use playhouse_math::Vec3;
 
 use super::surfaces::Surface;
 use crate::error::Result;
+use crate::format::{check_built, check_spec};
 use crate::handle::Listed;
 use crate::*;
 
@@ -25,35 +26,47 @@ pub(crate) struct Blueprint {
     pub size_class: Option<u32>,
     /// `given` as JSON, which is its identity.
     pub text: Arc<str>,
+    /// Whether it uses anything that version 1 lacks.
+    pub needs_version_2: bool,
 }
 
 /// The blueprints in use, each with its number of objects.
 #[derive(Clone, Default)]
-pub(crate) struct Blueprints(BTreeMap<Arc<str>, (Arc<Blueprint>, usize)>);
+pub(crate) struct Blueprints {
+    by_text: BTreeMap<Arc<str>, (Arc<Blueprint>, usize)>,
+    /// How many objects have one that needs version 2.
+    of_version_2: usize,
+}
 
 impl Blueprints {
     /// The blueprint of a spec, which is checked unless an object has it already.
     pub(crate) fn get(&self, spec: &ObjectSpec) -> Result<Arc<Blueprint>> {
         let text = serde_json::to_string(spec).expect("every key of a spec is text");
-        if let Some((known, _)) = self.0.get(text.as_str()) {
+        if let Some((known, _)) = self.by_text.get(text.as_str()) {
             return Ok(known.clone());
         }
-        spec.check()?;
-        Ok(Arc::new(Blueprint::new(spec, text.into())))
+        let version = check_built(spec, |spec, report| check_spec(spec, "", None, report))?;
+        Ok(Arc::new(Blueprint::new(spec, text.into(), version >= 2)))
+    }
+
+    pub(crate) fn has_version_2(&self) -> bool {
+        self.of_version_2 > 0
     }
 
     /// Counts one more object, and returns the copy that it is to share.
     pub(crate) fn retain(&mut self, blueprint: Arc<Blueprint>) -> Arc<Blueprint> {
-        let (shared, users) = self.0.entry(blueprint.text.clone()).or_insert((blueprint, 0));
+        self.of_version_2 += usize::from(blueprint.needs_version_2);
+        let (shared, users) = self.by_text.entry(blueprint.text.clone()).or_insert((blueprint, 0));
         *users += 1;
         shared.clone()
     }
 
     pub(crate) fn release(&mut self, blueprint: &Blueprint) {
-        if let Some((_, users)) = self.0.get_mut(&blueprint.text) {
+        if let Some((_, users)) = self.by_text.get_mut(&blueprint.text) {
+            self.of_version_2 -= usize::from(blueprint.needs_version_2);
             *users -= 1;
             if *users == 0 {
-                self.0.remove(&blueprint.text);
+                self.by_text.remove(&blueprint.text);
             }
         }
     }
@@ -64,7 +77,7 @@ pub(crate) fn find<'a, M: Listed>(spec: &'a ObjectSpec, id: &str) -> Option<&'a 
 }
 
 impl Blueprint {
-    fn new(given: &ObjectSpec, text: Arc<str>) -> Self {
+    fn new(given: &ObjectSpec, text: Arc<str>, needs_version_2: bool) -> Self {
         let rockers = given.interactions.iter().map(|interaction| match &interaction.action {
             ActionSpec::ToggleBreaker { part, .. } => part,
             _ => &None,
@@ -78,22 +91,37 @@ impl Blueprint {
             .collect();
         let shows_state = given.parts.iter().map(|part| shown.contains(&&part.id)).collect();
 
-        let mut interactions = Deriver { spec: given, list: Vec::new() };
-        if given.interactions.is_empty() || given.keep_derived {
-            interactions.derive();
-        }
-        interactions.pickups();
-        let mut interactions = interactions.list;
-        interactions.retain(|derived| find::<InteractionSpec>(given, &derived.id).is_none());
-        interactions.extend_from_slice(&given.interactions);
+        let interactions = interactions_of(given);
         let derived = ObjectSpec { interactions, visuals: Vec::new(), ..given.clone() };
         let surfaces =
             if derived.interactions.is_empty() { Vec::new() } else { Surface::all_of(given) };
         let radius = surfaces.iter().map(|surface| surface.radius(given)).reduce(f32::max);
         let size_class =
             radius.map(|radius| (radius.ceil() as u32).min(1 << 31).next_power_of_two());
-        Self { given: given.clone(), derived, shows_state, surfaces, size_class, text }
+        Self {
+            given: given.clone(),
+            derived,
+            shows_state,
+            surfaces,
+            size_class,
+            text,
+            needs_version_2,
+        }
     }
+}
+
+/// The interactions of a spec, derived and then explicit.
+pub(crate) fn interactions_of(given: &ObjectSpec) -> Vec<InteractionSpec> {
+    let mut interactions = Deriver { spec: given, list: Vec::new() };
+    if given.interactions.is_empty() || given.keep_derived {
+        interactions.derive();
+    }
+    interactions.pickups();
+    interactions.keypads();
+    let mut interactions = interactions.list;
+    interactions.retain(|derived| find::<InteractionSpec>(given, &derived.id).is_none());
+    interactions.extend_from_slice(&given.interactions);
+    interactions
 }
 
 /// The middle of the visuals and colliders on a part, or on the fixed body.
@@ -208,6 +236,34 @@ impl Deriver<'_> {
         }
         for seat in &spec.seats {
             self.add("seat", Sit { seat: seat.id.clone() }, &seat.label, None, || seat.pos);
+        }
+    }
+
+    /// A keypad is of no use without an interaction, so it gets one unless it has an explicit one.
+    fn keypads(&mut self) {
+        use ActionSpec::{PressKey, UseKeypad};
+        for keypad in &self.spec.keypads {
+            let id = || keypad.id.clone();
+            let on_keypad = |id, pos, action| InteractionSpec {
+                part: keypad.part.clone(),
+                ..InteractionSpec::new(id, pos, action)
+            };
+            for (key, &pos) in &keypad.buttons {
+                let action = PressKey { keypad: id(), key: Some(key.clone()) };
+                self.list.push(on_keypad(format!("keypad.{}.{key}", keypad.id), pos, action));
+            }
+            let mut actions = self.spec.interactions.iter().map(|interaction| &interaction.action);
+            let is_served = actions.any(|it| {
+                matches!(it, UseKeypad { .. } | PressKey { .. }) && it.subject() == keypad.id
+            });
+            if keypad.buttons.is_empty() && !is_served {
+                let plain = on_keypad(
+                    format!("keypad.{}", keypad.id),
+                    keypad.pos,
+                    UseKeypad { keypad: id() },
+                );
+                self.list.push(InteractionSpec { label: keypad.label.clone(), ..plain });
+            }
         }
     }
 

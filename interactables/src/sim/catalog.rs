@@ -21,12 +21,16 @@ pub(crate) struct Catalog {
     /// The texts of the present locale.
     #[serde(skip)]
     texts: StringTable,
+    /// The player's language, which is no part of the state.
+    #[serde(skip)]
+    preferred: Option<String>,
 }
 
 impl Catalog {
     /// Returns the pack that had this one's name.
     pub(super) fn set_pack(&mut self, pack: &Pack, locale: &str) -> Option<Pack> {
-        let tables = Pack { specs: Vec::new(), objects: Vec::new(), ..pack.clone() };
+        let mut tables = Pack { specs: Vec::new(), objects: Vec::new(), ..pack.clone() };
+        tables.breakers.extend(pack.objects.iter().flat_map(|object| object.breakers.clone()));
         let before = self.packs.insert(pack.name.clone(), tables);
         self.merge(locale);
         before
@@ -35,6 +39,7 @@ impl Catalog {
     pub(crate) fn merge(&mut self, locale: &str) {
         self.merged = Pack::new();
         for pack in self.packs.values().chain([&self.own]) {
+            self.merged.version = self.merged.version.max(pack.version);
             self.merged.items.extend(pack.items.clone());
             self.merged.loot.extend(pack.loot.clone());
             self.merged.materials.extend(pack.materials.clone());
@@ -42,7 +47,12 @@ impl Catalog {
                 self.merged.strings.entry(locale.clone()).or_default().extend(texts.clone());
             }
         }
-        self.texts = resolve_strings(locale, &self.merged.strings);
+        self.resolve_texts(locale);
+    }
+
+    fn resolve_texts(&mut self, locale: &str) {
+        let shown = self.preferred.as_deref().unwrap_or(locale);
+        self.texts = resolve_strings(shown, &self.merged.strings);
     }
 }
 
@@ -76,7 +86,9 @@ impl Interactables {
     /// # Errors
     /// One of its numbers is out of range.
     pub fn define_item(&mut self, id: impl Into<String>, item: ItemSpec) -> Result {
-        check_built(&item, |_, _| {})?;
+        let version = check_built(&item, |_, _| {})?;
+        self.catalog.own.version = self.catalog.own.version.max(version);
+        self.catalog.merged.version = self.catalog.merged.version.max(version);
         let id = id.into();
         self.catalog.merged.items.insert(id.clone(), item.clone());
         self.catalog.own.items.insert(id, item);
@@ -106,6 +118,11 @@ impl Interactables {
         self.catalog.merge(&self.shared.locale);
     }
 
+    /// The texts that [`define_strings`](Self::define_strings) has given, by locale.
+    pub fn defined_strings(&self) -> &BTreeMap<String, StringTable> {
+        &self.catalog.own.strings
+    }
+
     /// Every kind of item, by id.
     pub fn items(&self) -> &BTreeMap<String, ItemSpec> {
         &self.catalog.merged.items
@@ -130,7 +147,16 @@ impl Interactables {
     /// Changes the language of prompts and messages to the nearest there is; see [`pick_locale`].
     pub fn set_locale(&mut self, locale: &str) {
         locale.clone_into(&mut self.shared.locale);
-        self.catalog.texts = resolve_strings(locale, &self.catalog.merged.strings);
+        self.catalog.resolve_texts(locale);
+    }
+
+    /// Words texts in the player's own language, whatever the [`locale`](Self::locale) is; `None`
+    /// goes back to that. It is not saved.
+    pub fn prefer_locale(&mut self, locale: Option<&str>) {
+        if self.catalog.preferred.as_deref() != locale {
+            self.catalog.preferred = locale.map(str::to_owned);
+            self.catalog.resolve_texts(&self.shared.locale);
+        }
     }
 
     /// The text of a key in the present locale, or else in English, or else the key itself.

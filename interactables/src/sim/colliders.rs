@@ -7,7 +7,7 @@ use playhouse_math::{Quat, Vec3};
 use super::Interactables;
 use crate::error::Result;
 use crate::geometry::turn_y;
-use crate::{MemberHandle, ObjectHandle, ObjectKey, PartSpec, PlacedObject};
+use crate::{ColliderSpec, MemberHandle, ObjectHandle, ObjectKey, PartSpec, PlacedObject};
 
 /// A solid box in the world.
 #[derive(Debug, Clone, PartialEq)]
@@ -66,12 +66,12 @@ impl MergeOptions {
 impl Interactables {
     /// Every solid box: the colliders, less those that are off, and the solid visuals.
     pub fn colliders(&self) -> Vec<ColliderBox> {
-        self.objects().flat_map(boxes).collect()
+        self.objects().flat_map(|object| boxes(object, None)).collect()
     }
 
     /// The solid boxes of one object.
     pub fn colliders_of(&self, object: impl ObjectKey) -> Result<Vec<ColliderBox>> {
-        Ok(boxes(self.object(object)?).collect())
+        Ok(boxes(self.object(object)?, None).collect())
     }
 
     /// [`colliders`](Self::colliders), through [`merge_colliders`].
@@ -80,38 +80,62 @@ impl Interactables {
     }
 }
 
-fn boxes(object: &PlacedObject) -> impl Iterator<Item = ColliderBox> {
-    let place = move |id, center, half: Vec3, rotation: Quat, part: &Option<String>| {
-        let (mut half, mut turned) = (half, rotation);
-        if let Some((part, t)) = object.carrier(part) {
-            let stretch = |axis: Vec3| part.matrix(t).transform_vector(&(rotation * axis)).norm();
-            if part.motion.kind == crate::MotionKind::Scale {
-                half.component_mul_assign(&Vec3::from(
-                    [Vec3::x(), Vec3::y(), Vec3::z()].map(stretch),
-                ));
-            }
-            turned = part.rotation(t) * rotation;
+/// A box of an object in the world, from its middle, half size and rotation, and the part that
+/// carries it with its t.
+pub(super) fn place(
+    object: &PlacedObject,
+    id: String,
+    (mut center, mut half, mut rotation): (Vec3, Vec3, Quat),
+    carrier: Option<(&PartSpec, f32)>,
+) -> ColliderBox {
+    if let Some((part, t)) = carrier {
+        let stretch = |axis: Vec3| part.matrix(t).transform_vector(&(rotation * axis)).norm();
+        if part.motion.kind == crate::MotionKind::Scale {
+            half.component_mul_assign(&Vec3::from([Vec3::x(), Vec3::y(), Vec3::z()].map(stretch)));
         }
-        ColliderBox {
-            object: object.handle,
-            id,
-            center: object.locate(center, part),
-            half,
-            rotation: object.placement.rotation() * turned,
-            part: object.named::<PartSpec>(part).map(|part| object.member_handle(part)),
-        }
+        (center, rotation) = (part.carry(t, center), part.rotation(t) * rotation);
+    }
+    let part = carrier.and_then(|(part, _)| object.find::<PartSpec>(&part.id));
+    ColliderBox {
+        object: object.handle,
+        id,
+        center: object.placement.to_world(center),
+        half,
+        rotation: object.placement.rotation() * rotation,
+        part: part.map(|part| object.member_handle(part)),
+    }
+}
+
+/// The solid boxes of an object as it stands, or those of `only` one part at a given t.
+pub(super) fn boxes<'a>(
+    object: &'a PlacedObject,
+    only: Option<(&'a PartSpec, f32)>,
+) -> impl Iterator<Item = ColliderBox> + 'a {
+    let is_chosen =
+        move |id: &Option<String>| only.is_none_or(|(part, _)| id.as_ref() == Some(&part.id));
+    let carrier = move |id: &Option<String>| only.or_else(|| object.carrier(id));
+    let is_off = move |it: &ColliderSpec| {
+        it.off_when_open && carrier(&it.part).is_some_and(|(_, t)| t > 0.5)
     };
-    let is_past_half = |part| object.carrier(part).is_some_and(|(_, t)| t > 0.5);
     let colliders =
-        object.spec().colliders.iter().filter(move |c| !(c.off_when_open && is_past_half(&c.part)));
-    let colliders =
-        colliders.map(move |c| place(c.id.clone(), c.center, c.half, turn_y(c.ry), &c.part));
-    let solids = object.spec().visuals.iter().enumerate().filter(|(_, visual)| visual.solid);
+        object.spec().colliders.iter().filter(move |it| is_chosen(&it.part) && !is_off(it));
+    let colliders = colliders.map(move |it| {
+        place(object, it.id.clone(), (it.center, it.half, turn_y(it.ry)), carrier(&it.part))
+    });
+    // The size of a model is in its file: `fit_models` makes colliders of a solid one.
+    let visuals = object.spec().visuals.iter().enumerate();
+    let solids =
+        visuals.filter(move |(_, it)| it.solid && it.model.is_none() && is_chosen(&it.part));
     colliders.chain(solids.flat_map(move |(i, visual)| {
         let (half, rotation) = (visual.center_and_size().1 / 2.0, visual.rotation());
         let copies = visual.positions().enumerate();
         copies.map(move |(j, center)| {
-            place(format!("visual.{i}.{j}"), center, half, rotation, &visual.part)
+            place(
+                object,
+                format!("visual.{i}.{j}"),
+                (center, half, rotation),
+                carrier(&visual.part),
+            )
         })
     }))
 }

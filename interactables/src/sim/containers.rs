@@ -52,7 +52,7 @@ impl Interactables {
         slot: usize,
         actor: &str,
     ) -> Result<ItemStack> {
-        self.pick_up(self.slot_key(container, slot)?, Some(slot), actor)
+        self.pick_up(self.slot_key(container, slot)?, Some(slot), actor, &())
     }
 
     /// Puts a stack in a container, open or not, and returns its slot: on an equal stack with room
@@ -99,7 +99,25 @@ impl Interactables {
         container: impl MemberKey<ContainerSpec>,
         slot: usize,
     ) -> Result<String> {
-        self.read_slot(self.slot_key(container, slot)?, Some(slot))
+        self.read_slot(self.slot_key(container, slot)?, Some(slot), Self::PLAYER)
+    }
+
+    /// What reading a stack would say, if it or its item has a `text`.
+    pub fn stack_text(&self, stack: &ItemStack) -> Option<String> {
+        self.text_key(stack).map(|key| self.text(key).to_owned())
+    }
+
+    /// An actor reads a stack that it carries: [`stack_text`](Self::stack_text), which also sets
+    /// off the rules that wait for that item to be read.
+    pub fn read_stack(&mut self, stack: &ItemStack, actor: &str) -> Option<String> {
+        let text = self.stack_text(stack)?;
+        self.happen(Moment::Read, stack.item.clone(), actor);
+        Some(text)
+    }
+
+    fn text_key<'a>(&'a self, stack: &'a ItemStack) -> Option<&'a str> {
+        let of_item = || self.items().get(&stack.item)?.text.as_deref();
+        stack.data.get("text").and_then(|key| key.as_str()).or_else(of_item)
     }
 
     fn slot_key(&self, container: impl MemberKey<ContainerSpec>, slot: usize) -> Result<Key> {
@@ -113,11 +131,11 @@ impl Interactables {
         Err(InteractError::NotFound { kind: "slot", id, advice })
     }
 
-    pub(super) fn slots(&self, key: Key) -> &[Option<ItemStack>] {
+    pub(crate) fn slots(&self, key: Key) -> &[Option<ItemStack>] {
         &self.state(key).containers[key.index()]
     }
 
-    pub(super) fn access_part(&self, key: Key) -> Option<Key> {
+    pub(crate) fn access_part(&self, key: Key) -> Option<Key> {
         self.objects[key].named::<PartSpec>(&self.spec::<ContainerSpec>(key).access)
     }
 
@@ -152,29 +170,38 @@ impl Interactables {
         key: Key,
         slot: Option<usize>,
         actor: &str,
+        host: &(impl Host + ?Sized),
     ) -> Result<ItemStack> {
         let (slot, taken) = match self.chosen(key, slot, ActionKind::Take) {
             Ok((slot, stack)) => (slot, stack.clone()),
             Err(reason) => return Err(self.refuse::<ContainerSpec>(key, reason)),
         };
         self.edit(key).containers[key.index()][slot] = None;
+        if self.has_version_2() {
+            self.pocket(actor, &taken.item, taken.qty.into(), host);
+            self.happen(Moment::Picked, taken.item.clone(), actor);
+        }
         let (object, container) = self.ids::<ContainerSpec>(key);
         let (stack, actor) = (taken.clone(), actor.to_owned());
         self.events.push(InteractEvent::Pickup { object, container, slot, stack, actor });
         Ok(taken)
     }
 
-    pub(super) fn read_slot(&mut self, key: Key, slot: Option<usize>) -> Result<String> {
+    pub(super) fn read_slot(
+        &mut self,
+        key: Key,
+        slot: Option<usize>,
+        actor: &str,
+    ) -> Result<String> {
         let stack = match self.chosen(key, slot, ActionKind::Read) {
             Ok((_, stack)) => stack,
             Err(reason) => return Err(self.refuse::<ContainerSpec>(key, reason)),
         };
-        let of_item = || self.items().get(&stack.item)?.text.as_deref();
-        let (key, text) = match stack.data.get("text").and_then(|key| key.as_str()).or_else(of_item)
-        {
+        let (key, text) = match self.text_key(stack) {
             Some(key) => (key.to_owned(), self.text(key).to_owned()),
             None => (format!("item.{}", stack.item), self.item_text(&stack.item)),
         };
+        self.happen(Moment::Read, stack.item.clone(), actor);
         self.events
             .push(InteractEvent::Message { key: InteractMessage::Read(key), text: text.clone() });
         Ok(text)

@@ -68,6 +68,20 @@ impl Interactables {
         Ok(())
     }
 
+    /// Where one of an object's damage targets is in the world.
+    pub fn damage_position(&self, object: impl ObjectKey, target: &str) -> Result<Vec3> {
+        let object = self.object(object)?;
+        self.key::<DamageSpec>((object.handle, target))?;
+        Ok(target_position(object, target))
+    }
+
+    /// Whether the game's projectiles and blasts should damage an object: its spec's
+    /// `vulnerable`, or else whether a version 2 pack placed it.
+    pub fn is_vulnerable(&self, object: impl ObjectKey) -> Result<bool> {
+        let object = self.object(object)?;
+        Ok(object.spec().vulnerable.unwrap_or_else(|| self.is_from_version_2(object)))
+    }
+
     /// Gives a target back all its hit points, which stops its leak.
     pub fn repair(&mut self, object: impl ObjectKey, target: &str) -> Result {
         let key = self.key::<DamageSpec>((self.object(object)?.handle, target))?;
@@ -108,14 +122,14 @@ impl Interactables {
     }
 
     /// The tank that a damage target is, or stands for as an object of water.
-    fn holed_tank(&self, key: Key) -> Option<Key> {
+    pub(crate) fn holed_tank(&self, key: Key) -> Option<Key> {
         let spec = self.spec::<DamageSpec>(key);
         let whole = spec.target == "self" && spec.kind == DamageMaterial::Water;
         let mut tanks = self.objects[key].each::<TankSpec>();
         tanks.find(|(_, tank)| whole || tank.id == spec.target).map(|(key, _)| key)
     }
 
-    fn holed_gas(&self, key: Key) -> Option<Key> {
+    pub(crate) fn holed_gas(&self, key: Key) -> Option<Key> {
         let spec = self.spec::<DamageSpec>(key);
         let whole = spec.target == "self" && spec.kind == DamageMaterial::Gas;
         let mut gas = self.objects[key].each::<FuelSpec>().filter(|(_, f)| f.kind == FuelKind::Gas);
@@ -123,7 +137,7 @@ impl Interactables {
     }
 
     /// The litres a second that a tank loses while it has any.
-    pub(super) fn leak_rate(&self, tank: Key) -> f64 {
+    pub(crate) fn leak_rate(&self, tank: Key) -> f64 {
         let object = &self.objects[tank];
         let targets = object.each::<DamageSpec>().zip(&object.state.damage);
         let holes = targets

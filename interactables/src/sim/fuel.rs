@@ -65,19 +65,19 @@ impl Interactables {
         self.light_burner(self.key(burner)?)
     }
 
-    pub(super) fn fuel(&self, key: Key) -> f64 {
+    pub(crate) fn fuel(&self, key: Key) -> f64 {
         self.state(key).fuels[key.index()]
     }
 
-    pub(super) fn burner(&self, key: Key) -> BurnerState {
+    pub(crate) fn burner(&self, key: Key) -> BurnerState {
         self.state(key).burners[key.index()]
     }
 
-    pub(super) fn valve(&self, fuel: Key) -> Option<Key> {
+    pub(crate) fn valve(&self, fuel: Key) -> Option<Key> {
         self.objects[fuel].named::<PartSpec>(&self.spec::<FuelSpec>(fuel).valve)
     }
 
-    pub(super) fn source_of(&self, burner: Key) -> Option<Key> {
+    pub(crate) fn source_of(&self, burner: Key) -> Option<Key> {
         let spec = self.spec::<BurnerSpec>(burner);
         if let Some(link) = explicit(&spec.fuel) {
             return self.follow::<FuelSpec>(burner, link);
@@ -86,7 +86,7 @@ impl Interactables {
         self.index.gas.near(flame, LINK_RANGE).first().copied()
     }
 
-    fn burns_solids(&self, burner: Key) -> bool {
+    pub(crate) fn burns_solids(&self, burner: Key) -> bool {
         self.source_of(burner).is_some_and(|fuel| self.spec::<FuelSpec>(fuel).kind != FuelKind::Gas)
     }
 
@@ -142,7 +142,7 @@ impl Interactables {
     }
 
     /// Sets a burner's knob, and its flame as far as fuel and `sparked` allow.
-    fn set_flame(&mut self, key: Key, on: bool, sparked: bool) {
+    pub(super) fn set_flame(&mut self, key: Key, on: bool, sparked: bool) {
         let (was, spec) = (self.burner(key), self.spec::<BurnerSpec>(key));
         let lit = on && (was.lit || sparked || !spec.needs_ignition) && self.is_fuelled(key);
         // Solid fuel has no knob to stay on: it is burning or it is not.
@@ -162,6 +162,9 @@ impl Interactables {
         set_member(&mut self.index.burning, key, on || smoke > 0.0);
         let (object, burner) = self.ids::<BurnerSpec>(key);
         self.events.push(InteractEvent::Burner { object, burner, on, lit });
+        if lit != was.lit {
+            self.sound_of_turning::<BurnerSpec>(key, lit);
+        }
     }
 
     /// Lights or puts out the burners whose fuel has come or gone.

@@ -119,11 +119,11 @@ impl Interactables {
         }
     }
 
-    pub(super) fn spec<M: Listed>(&self, key: Key) -> &M {
+    pub(crate) fn spec<M: Listed>(&self, key: Key) -> &M {
         &self.objects[key].members()[key.index()]
     }
 
-    pub(super) fn state(&self, key: Key) -> &ObjectState {
+    pub(crate) fn state(&self, key: Key) -> &ObjectState {
         &self.objects[key].state
     }
 
@@ -132,7 +132,7 @@ impl Interactables {
         (self.objects[key].id.clone(), self.spec::<M>(key).id().to_owned())
     }
 
-    pub(super) fn path<M: Listed>(&self, key: Key) -> String {
+    pub(crate) fn path<M: Listed>(&self, key: Key) -> String {
         [&self.objects[key].id, ":", self.spec::<M>(key).id()].concat()
     }
 

@@ -8,26 +8,33 @@ mod act;
 pub(crate) mod blueprint;
 mod catalog;
 mod colliders;
+pub(crate) mod conditions;
 mod containers;
 mod damage;
 mod effects;
 pub(crate) mod fuel;
 mod grid;
+mod keypads;
+mod locks;
 mod lookup;
 pub(crate) mod object;
+mod obstacles;
 mod parts;
 pub(crate) mod placing;
 mod plugs;
 mod power;
 mod prompt;
 mod reload;
+pub(crate) mod rules;
 mod seats;
 mod soft;
+pub(crate) mod sounds;
 pub(crate) mod state;
 mod surfaces;
 mod sweep;
 mod target;
 pub(crate) mod water;
+pub(crate) mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -41,13 +48,16 @@ pub(crate) use self::catalog::Catalog;
 pub use self::colliders::{ColliderBox, MergeOptions, merge_colliders};
 pub use self::effects::{ActiveEmitter, ActiveMirror};
 use self::grid::Grid;
+pub(crate) use self::object::Key;
+use self::object::Objects;
 pub use self::object::PlacedObject;
-use self::object::{Key, Objects};
 use self::plugs::Plugs;
 pub use self::prompt::Interaction;
 pub use self::reload::PackChanges;
+use self::rules::{Puzzle, Rules};
 pub use self::seats::SeatView;
 pub use self::soft::Sway;
+pub use self::sounds::SoundLoop;
 pub use self::target::{Gaze, TargetOptions};
 use crate::error::{Result, within};
 use crate::{
@@ -84,7 +94,7 @@ pub(crate) struct Settings {
 
 /// The state that belongs to no one object.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename = "Shared+puzzle", rename_all = "camelCase")]
 pub(crate) struct Shared {
     pub time: f64,
     pub locale: String,
@@ -96,6 +106,8 @@ pub(crate) struct Shared {
     /// Whether the host gave no water when it was last asked.
     pub host_dry: bool,
     pub usage: ResourceUsage,
+    #[serde(default, skip_serializing_if = "Puzzle::is_empty")]
+    pub puzzle: Puzzle,
 }
 
 /// Running totals, for meters and statistics. With the levels that remain they account for all
@@ -119,7 +131,7 @@ pub struct ResourceUsage {
 /// Everything that is derived from the objects' state.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
-    moving: BTreeSet<Key>,
+    pub moving: BTreeSet<Key>,
     swaying: BTreeSet<Key>,
     /// Soft volumes that the wind would move.
     windy: BTreeSet<Key>,
@@ -143,6 +155,7 @@ pub(crate) struct Index {
     /// The furthest that any soft volume has reached from its anchor.
     soft_reach: f32,
     mirrors: Grid,
+    pub rules: Rules,
 }
 
 fn set_member<T: Ord>(set: &mut BTreeSet<T>, value: T, member: bool) {
@@ -165,6 +178,7 @@ impl Default for Shared {
             default_tank: None,
             host_dry: false,
             usage: ResourceUsage::default(),
+            puzzle: Puzzle::default(),
         }
     }
 }
@@ -211,8 +225,8 @@ impl Interactables {
         };
     }
 
-    /// Advances by `dt` seconds: parts, then soft volumes, burners, tanks and fixtures. One long
-    /// step drains as much as many short ones, and objects at rest cost nothing.
+    /// Advances by `dt` seconds: parts, then soft volumes, burners, tanks, fixtures and rules. One
+    /// long step drains as much as many short ones, and objects at rest cost nothing.
     ///
     /// # Errors
     /// `dt` is negative, not finite, or over 10⁹.
@@ -220,7 +234,8 @@ impl Interactables {
         self.update_with(dt, &mut ())
     }
 
-    /// [`update`](Self::update), with a host to draw water from.
+    /// [`update`](Self::update), with a host to draw water from, and to ask what actors hold and
+    /// what is in the way of parts.
     ///
     /// # Errors
     /// As for `update`.
@@ -228,6 +243,7 @@ impl Interactables {
         const LONG_STEP: f64 = 0.25;
         const SLICE: f64 = 1.0 / 60.0;
         within(dt, 0.0, MAX_DT, || "the time step".to_owned())?;
+        self.run_rules(Self::PLAYER, host);
         let mut left = dt;
         // A valve on its way lets gas through for only some of a long step.
         for _ in 0..3600 {
@@ -244,8 +260,16 @@ impl Interactables {
     }
 
     fn step(&mut self, dt: f64, host: &mut (impl Host + ?Sized)) {
+        if self.index.rules.is_empty() {
+            self.advance(dt, host);
+        } else {
+            self.step_with_rules(dt, host);
+        }
+    }
+
+    fn advance(&mut self, dt: f64, host: &mut (impl Host + ?Sized)) {
         self.shared.time += dt;
-        self.step_parts(dt);
+        self.step_parts(dt, host);
         self.step_soft(dt);
         self.step_burners(dt);
         self.step_water(dt, host);
@@ -288,10 +312,23 @@ impl Interactables {
         std::mem::take(&mut self.changed).into_iter().collect()
     }
 
+    /// Whether any pack or spec is of version 2. Until one is, nothing differs from version 1.
+    pub(crate) fn has_version_2(&self) -> bool {
+        self.catalog.merged.version >= 2 || self.blueprints.has_version_2()
+    }
+
+    fn is_from_version_2(&self, object: &PlacedObject) -> bool {
+        object
+            .pack()
+            .and_then(|name| self.catalog.packs.get(name))
+            .is_some_and(|pack| pack.version >= 2)
+    }
+
     /// An object's state, to change.
     fn edit(&mut self, key: Key) -> &mut state::ObjectState {
         let object = &mut self.objects[key];
         self.changed.insert(object.handle);
+        self.index.rules.touch_object(&object.id);
         &mut object.state
     }
 

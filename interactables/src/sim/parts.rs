@@ -2,10 +2,10 @@
 
 use playhouse_math::Mat4;
 
-use super::state::PartState;
+use super::state::{Latch, PartState};
 use super::{Interactables, Key, set_member};
 use crate::error::{Result, within};
-use crate::{InteractEvent, MemberKey, PartPose, PartSpec, Refusal};
+use crate::{Host, InteractEvent, MemberKey, PartPose, PartSpec, Refusal};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Pace {
@@ -69,7 +69,7 @@ impl Interactables {
         self.flip_part(self.key(part)?)
     }
 
-    pub(super) fn part(&self, key: Key) -> PartState {
+    pub(crate) fn part(&self, key: Key) -> PartState {
         self.state(key).parts[key.index()]
     }
 
@@ -92,17 +92,22 @@ impl Interactables {
         if is_held(self, key) {
             return Err(self.refused::<PartSpec>(key, Refusal::RequiresOpen));
         }
-        let group = &self.spec::<PartSpec>(key).group;
-        let members = self.objects[key].each::<PartSpec>();
-        let members =
-            members.filter(|(k, part)| *k == key || (group.is_some() && part.group == *group));
-        for member in members.map(|(key, _)| key).collect::<Vec<_>>() {
+        for member in self.group_of(key).collect::<Vec<_>>() {
             if !is_held(self, member) {
                 self.aim_part(member, target, pace);
                 self.close_dependents(member, pace);
             }
         }
         Ok(())
+    }
+
+    /// A part, and those that move with it.
+    pub(crate) fn group_of(&self, key: Key) -> impl Iterator<Item = Key> + use<'_> {
+        let group = &self.spec::<PartSpec>(key).group;
+        let parts = self.objects[key].each::<PartSpec>();
+        parts
+            .filter(move |(k, part)| *k == key || (group.is_some() && part.group == *group))
+            .map(|(key, _)| key)
     }
 
     /// Closes the parts behind one that is closing, and the parts behind those.
@@ -136,10 +141,17 @@ impl Interactables {
         if (t, target) != (was.t, was.target) {
             self.place_part(key, PartState { t, target, ..was });
             self.report_part(key);
+            if t != target {
+                self.sound::<PartSpec>(
+                    key,
+                    |sounds| if target > t { &sounds.open } else { &sounds.close },
+                );
+            }
         }
     }
 
-    pub(super) fn place_part(&mut self, key: Key, state: PartState) {
+    pub(super) fn place_part(&mut self, key: Key, mut state: PartState) {
+        state.latch.blocked &= state.target == self.part(key).target && state.t != state.target;
         self.index_points(key, Some(key.index()), false);
         self.edit(key).parts[key.index()] = state;
         self.index_points(key, Some(key.index()), true);
@@ -152,20 +164,33 @@ impl Interactables {
         self.events.push(InteractEvent::Part { object, part, t, target });
     }
 
-    pub(super) fn step_parts(&mut self, dt: f64) {
+    pub(super) fn step_parts(&mut self, dt: f64, host: &(impl Host + ?Sized)) {
         for key in self.index.moving.clone() {
             let was = self.part(key);
             let stride = (f64::from(self.spec::<PartSpec>(key).motion.speed) * dt) as f32;
             let left = was.target - was.t;
             // The slack keeps rounding from costing a last, invisible step.
-            let t = if left.abs() <= stride + 1e-6 {
+            let goal = if left.abs() <= stride + 1e-6 {
                 was.target
             } else {
                 was.t + stride.copysign(left)
             };
-            self.place_part(key, PartState { t, ..was });
+            let t = self.free_travel(key, goal, host);
+            // A step too short to move it says nothing of whether the way is clear.
+            let blocked = if goal == was.t { was.latch.blocked } else { t != goal };
+            let now = PartState { t, latch: Latch { blocked, ..was.latch }, ..was };
+            if !blocked || now != was {
+                self.place_part(key, now);
+            }
             if t == was.target {
                 self.report_part(key);
+                self.sound::<PartSpec>(
+                    key,
+                    |sounds| if t > 0.0 { &sounds.opened } else { &sounds.closed },
+                );
+            } else if blocked && !was.latch.blocked {
+                let (object, part) = self.ids::<PartSpec>(key);
+                self.events.push(InteractEvent::Blocked { object, part });
             }
         }
     }

@@ -36,6 +36,7 @@ impl Interactables {
         let key = self.insert(id, blueprint, placement, None);
         self.settle_new(&[key]);
         self.settle_supplies(key);
+        self.settle_rules();
         Ok(self.objects[key].handle)
     }
 
@@ -81,7 +82,7 @@ impl Interactables {
         Err(InteractError::BadId { id: id.to_owned(), advice })
     }
 
-    pub(super) fn initial_state(&self, id: &str, spec: &ObjectSpec) -> ObjectState {
+    pub(crate) fn initial_state(&self, id: &str, spec: &ObjectSpec) -> ObjectState {
         let catalog = &self.catalog.merged;
         ObjectState::initial(spec, |container| {
             let table = catalog.loot.get(container.loot.as_ref()?)?;
@@ -106,6 +107,7 @@ impl Interactables {
         let key = self.objects.insert(object);
         self.changed.insert(handle);
         self.set_attached(key, true);
+        self.index_object_rules(key, true);
         key
     }
 
@@ -114,6 +116,7 @@ impl Interactables {
             self.vacate(key.at(index));
         }
         self.set_attached(key, false);
+        self.index_object_rules(key, false);
         let object = self.objects.remove(key);
         self.blueprints.release(&object.blueprint);
         self.changed.remove(&object.handle);
@@ -144,6 +147,17 @@ impl Interactables {
             raised.retain(|event| event.object().is_some_and(|id| !ids.contains(id)));
             self.events.append(&mut raised);
         }
+    }
+
+    /// Lets everything notice what a loaded state lacks, or has besides: the `new` objects.
+    pub(crate) fn settle_loaded(&mut self, new: &[String]) {
+        self.refresh_devices(self.index.devices_on.clone());
+        let new: Vec<_> =
+            new.iter().filter_map(|id| Some(self.objects.by_id(id)?.key(0))).collect();
+        self.settle_new(&new);
+        self.settle_burners();
+        self.settle_fixtures();
+        self.settle_rules();
     }
 
     /// Puts each rocker, knob and handle of an object where the state that it shows has it.

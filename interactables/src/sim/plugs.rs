@@ -58,7 +58,7 @@ impl Interactables {
         self.objects[device].placement.to_world(plug)
     }
 
-    pub(super) fn socket_of(&self, device: Key) -> Option<Key> {
+    pub(crate) fn socket_of(&self, device: Key) -> Option<Key> {
         match explicit(&self.spec::<DeviceSpec>(device).socket) {
             Some(link) => self.follow::<SocketSpec>(device, link),
             None => self.index.plugs.socket_of.get(&device).copied(),

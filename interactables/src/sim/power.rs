@@ -14,12 +14,13 @@ impl Interactables {
     /// Brings the grid up or down. Devices stay switched as they are.
     pub fn set_grid(&mut self, up: bool) {
         if std::mem::replace(&mut self.shared.grid, up) != up {
+            self.index.rules.touch_power();
             self.events.push(InteractEvent::Power { grid: up, breaker: None });
             self.refresh_devices(self.index.devices_on.clone());
         }
     }
 
-    /// Whether a circuit's breaker is on. Every one starts on.
+    /// Whether a circuit's breaker is on. Every one starts on, unless a pack's `breakers` say otherwise.
     pub fn breaker(&self, circuit: &str) -> bool {
         !self.shared.breakers_off.contains(circuit)
     }
@@ -30,6 +31,7 @@ impl Interactables {
             return;
         }
         set_member(&mut self.shared.breakers_off, circuit.to_owned(), !on);
+        self.index.rules.touch_power();
         let breaker = Some((circuit.to_owned(), on));
         self.events.push(InteractEvent::Power { grid: self.shared.grid, breaker });
         let rockers = self.index.rockers.range((circuit.to_owned(), Key::default())..);
@@ -100,7 +102,7 @@ impl Interactables {
         electric.fold(0.0, |watts, spec| watts + f64::from(spec.watts))
     }
 
-    pub(super) fn device(&self, key: Key) -> DeviceState {
+    pub(crate) fn device(&self, key: Key) -> DeviceState {
         self.state(key).devices[key.index()]
     }
 
@@ -158,8 +160,12 @@ impl Interactables {
     fn run_device(&mut self, key: Key, on: bool) -> bool {
         let running = on && self.has_power(key);
         let state = &mut self.edit(key).devices[key.index()];
+        let turns = state.running != running;
         (state.on, state.running) = (on, running);
         self.report_device(key);
+        if turns {
+            self.sound_of_turning::<DeviceSpec>(key, running);
+        }
         self.drive_inlet(key);
         on && !running
     }
@@ -182,7 +188,7 @@ impl Interactables {
         self.events.push(InteractEvent::Device { object, device, on: state.on, powered, channel });
     }
 
-    fn controlled(&self, switch: Key) -> impl Iterator<Item = Key> {
+    pub(crate) fn controlled(&self, switch: Key) -> impl Iterator<Item = Key> {
         let links = self.spec::<SwitchSpec>(switch).controls.iter();
         links.filter_map(move |link| self.follow::<DeviceSpec>(switch, link))
     }
@@ -203,6 +209,7 @@ impl Interactables {
         self.show(self.objects[key].named::<PartSpec>(&self.spec::<SwitchSpec>(key).part), on);
         let (object, switch) = self.ids::<SwitchSpec>(key);
         self.events.push(InteractEvent::Switch { object, switch, on });
+        self.sound_of_turning::<SwitchSpec>(key, on);
         self.switch_devices(devices, on);
     }
 }

@@ -3,6 +3,7 @@
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::wording::{Phrase, is_key, literal};
 use super::{Interactables, Key};
 use crate::error::Result;
 use crate::*;
@@ -81,7 +82,12 @@ impl Interactables {
         let (state, default) = self.wording(subject, &spec.action, actor);
         let own = spec.label.iter().flat_map(|label| [[label, state].concat(), label.clone()]);
         let text_key = own.into_iter().find(|key| self.known_text(key).is_some());
-        let text_key = text_key.as_deref().unwrap_or(default);
+        let is_new = object.blueprint.needs_version_2
+            || self.is_from_version_2(object)
+            || (object.pack().is_none() && self.has_version_2());
+        let words = spec.label.as_deref().filter(|label| is_new && !is_key(label));
+        let text_key =
+            text_key.as_deref().or(words.map(|words| literal(words, state))).unwrap_or(default);
 
         let name = match &spec.action {
             ActionSpec::Take { slot, .. } | ActionSpec::Read { slot, .. } => {
@@ -99,15 +105,21 @@ impl Interactables {
             ActionSpec::ToggleBreaker { circuit, .. } => circuit,
             _ => "{circuit}",
         };
-        let fill = |text| format_text(text, &[("name", &name), ("circuit", circuit)]);
-        let piece = |suffix| self.known_text(&[text_key, suffix].concat()).map(fill);
-        let label = fill(self.text(text_key));
-        let (first, rest) = label.trim().split_once(' ').unwrap_or((label.trim(), ""));
-        let verb = piece(".verb").unwrap_or_else(|| first.to_owned());
-        let after_verb = label.strip_prefix(&verb).filter(|r| r.is_empty() || r.starts_with(' '));
-        let rest = after_verb.unwrap_or(rest).trim();
-        let noun = piece(".object")
-            .unwrap_or_else(|| if rest.is_empty() { &name } else { rest }.to_owned());
+        let pressed = match &spec.action {
+            ActionSpec::PressKey { key: Some(key), .. } => key,
+            _ => "{key}",
+        };
+        let fill = |text: &str| {
+            format_text(text, &[("name", &name), ("circuit", circuit), ("key", pressed)])
+        };
+        let [verb, noun] =
+            [".verb", ".object"].map(|piece| self.known_text(&[text_key, piece].concat()));
+        let phrase = match is_new {
+            true => Phrase::new(self.text(text_key), verb, noun).filled(fill),
+            false => Phrase::verb_first(fill(self.text(text_key)), verb.map(fill), noun.map(fill)),
+        };
+        let Phrase { label, verb, noun: found } = phrase;
+        let noun = if found.is_empty() && noun.is_none() { name } else { found };
         Interaction {
             handle: object.member_handle(key),
             id: self.path::<InteractionSpec>(key),
@@ -167,6 +179,11 @@ impl Interactables {
             ActionSpec::Read { .. } => ("", "prompt.read"),
             ActionSpec::CycleDevice { .. } => ("", "prompt.change_channel"),
             ActionSpec::Ignite { .. } => ("", "prompt.light"),
+            ActionSpec::Emit { .. } | ActionSpec::UseKeypad { .. } => ("", "prompt.use"),
+            ActionSpec::PressKey { key: Some(key), .. } if key != KeypadSpec::CLEAR => {
+                ("", "prompt.press")
+            }
+            ActionSpec::PressKey { .. } => ("", "prompt.clear"),
         }
     }
 }

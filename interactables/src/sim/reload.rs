@@ -1,6 +1,6 @@
 //! Applying packs, and giving a running object a new spec.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::blueprint::Blueprint;
@@ -8,6 +8,7 @@ use super::object::Origin;
 use super::state::ObjectState;
 use super::{Interactables, Key};
 use crate::error::Result;
+use crate::format::Report;
 use crate::handle::Listed;
 use crate::*;
 
@@ -46,6 +47,7 @@ impl Interactables {
     /// The pack has problems, or one of its ids belongs to an object that it did not place.
     pub fn apply(&mut self, pack: &Pack) -> Result<PackChanges> {
         pack.check()?;
+        self.check_rule_ids(pack)?;
         let is_ours = |object: &PlacedObject| object.pack() == Some(&pack.name);
         let (types, mut known) = (pack.types(), self.blueprints.clone());
         let mut plan = Vec::with_capacity(pack.objects.len());
@@ -63,6 +65,7 @@ impl Interactables {
         if let Some(seed) = edited(&before.seed, &pack.seed, LootSeed::default()) {
             self.set_seed(seed);
         }
+        self.apply_starting_values(&before, pack);
         let listed: BTreeSet<_> = pack.objects.iter().map(|object| object.id.as_str()).collect();
         let dropped =
             self.objects().filter(|object| is_ours(object) && !listed.contains(object.id()));
@@ -87,11 +90,46 @@ impl Interactables {
                 changes.changed.push(self.objects[key].handle);
             }
         }
+        self.index_pack_rules();
         self.settle_new(&new);
         self.apply_settings(&before, pack)?;
         self.settle_burners();
         self.settle_fixtures();
+        self.settle_rules();
         Ok(changes)
+    }
+
+    /// A save knows a pack's rule by its id alone.
+    fn check_rule_ids(&self, pack: &Pack) -> Result {
+        let others = self.catalog.packs.values().filter(|other| other.name != pack.name);
+        let taken: BTreeMap<_, _> =
+            others.flat_map(|it| it.rules.iter().map(|rule| (&rule.id, &it.name))).collect();
+        let mut report = Report::default();
+        for (i, rule) in pack.rules.iter().enumerate() {
+            if let Some(other) = taken.get(&rule.id) {
+                report.add(&format!("rules[{i}].id"), || {
+                    format!("the pack {other:?} has a rule {:?} too; rename one", rule.id)
+                });
+            }
+        }
+        Ok(report.finish(|_| None)?)
+    }
+
+    /// Sets the breakers and flags whose starting values are new or were edited.
+    fn apply_starting_values(&mut self, before: &Pack, pack: &Pack) {
+        let breakers = self.catalog.packs[&pack.name].breakers.clone();
+        for circuit in before.breakers.keys().chain(breakers.keys()).collect::<BTreeSet<_>>() {
+            let [was, on] = [&before.breakers, &breakers].map(|it| it.get(circuit) != Some(&false));
+            if was != on {
+                self.set_breaker(circuit, on);
+            }
+        }
+        for (name, flag) in &pack.flags {
+            self.shared.puzzle.flags.entry(name.clone()).or_insert(false);
+            if before.flags.get(name).is_some_and(|it| it.on) != flag.on {
+                self.set_flag(name, flag.on);
+            }
+        }
     }
 
     fn apply_settings(&mut self, before: &Pack, pack: &Pack) -> Result {
@@ -111,8 +149,9 @@ impl Interactables {
     }
 
     /// Gives an object another spec. A member with the same id keeps its state, brought within any
-    /// new capacity, unless its starting value (`t0`, `on`, `level`, `hp`, `contents` or `loot`)
-    /// was edited. Stacks whose slots are gone move to empty ones while there are any.
+    /// new capacity, unless its starting value (`t0`, `on`, `level`, `hp`, `contents`, `loot` or
+    /// `locked`) was edited.
+    /// Stacks whose slots are gone move to empty ones while there are any.
     ///
     /// # Errors
     /// The spec has problems.
@@ -122,6 +161,7 @@ impl Interactables {
             self.replug();
             self.settle_burners();
             self.settle_fixtures();
+            self.settle_rules();
         }
         Ok(())
     }
@@ -150,6 +190,7 @@ impl Interactables {
         object.blueprint = self.blueprints.retain(blueprint);
         object.revision = object.revision.wrapping_add(1);
         self.set_attached(key, true);
+        self.index_object_rules(key, true);
         self.show_states(key);
         true
     }
@@ -180,9 +221,12 @@ impl Refit<'_> {
 
 fn carry_over(refit: Refit<'_>, was: &ObjectState, now: &mut ObjectState) {
     refit.each(&was.parts, &mut now.parts, |old: &PartSpec, new, was, now| {
+        let starts_locked = now.latch.locked;
         if old.t0 == new.t0 {
             *now = *was;
         }
+        let is_edited = old.lock.as_ref().map(|lock| lock.locked) != starts_locked;
+        now.latch.locked = if is_edited { starts_locked } else { was.latch.locked };
         let swept =
             |part: &PartSpec| (part.motion.clone(), part.pivot, part.ry, part.sweep, part.bounds);
         if swept(old) != swept(new) {
@@ -220,6 +264,11 @@ fn carry_over(refit: Refit<'_>, was: &ObjectState, now: &mut ObjectState) {
     refit.each(&was.damage, &mut now.damage, |old: &DamageSpec, new, was, now| {
         if old.hp == new.hp {
             *now = *was;
+        }
+    });
+    refit.each(&was.keypads, &mut now.keypads, |old: &KeypadSpec, new, was, now| {
+        if old.code == new.code {
+            now.clone_from(was);
         }
     });
     refit.each(&was.switches, &mut now.switches, |_: &SwitchSpec, _, was, now| *now = *was);

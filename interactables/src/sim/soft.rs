@@ -79,8 +79,9 @@ impl Interactables {
             let local = rotate_y(velocity, -object.placement.yaw);
             let from_front = object.placement.to_local(center).z >= spec.anchor.z && local.z < 0.0;
             let opens = spec.kind == SoftKind::Panel && from_front;
-            if let Some(part) =
-                object.named::<PartSpec>(&spec.part).filter(|&p| opens && !self.is_gated(p))
+            if let Some(part) = object
+                .named::<PartSpec>(&spec.part)
+                .filter(|&p| opens && !self.is_gated(p) && !self.is_barred(p))
             {
                 self.drive_part(part, 1.0, Pace::Animated)?;
             }

@@ -6,16 +6,43 @@ use crate::handle::Listed;
 use crate::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "PartState+latch")]
 pub(crate) struct PartState {
     pub t: f32,
     pub target: f32,
     /// The furthest that it opens.
     pub limit: f32,
+    #[serde(default, skip_serializing_if = "Latch::is_unused")]
+    pub latch: Latch,
+}
+
+/// What holds a part back. It takes no room in a save while it is unused.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Latch {
+    /// `None` for a part without a lock.
+    pub locked: Option<bool>,
+    /// Whether it waits for something in its way.
+    pub blocked: bool,
+}
+
+impl Latch {
+    pub(crate) fn is_unused(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl PartState {
+    /// The t from which it counts as open.
+    pub(crate) fn open_from(&self) -> f32 {
+        f32::min(0.5, 0.9 * self.limit)
+    }
+
     fn counts_as_open(&self, t: f32) -> bool {
-        self.limit >= 0.1 && t >= f32::min(0.5, 0.9 * self.limit)
+        self.limit >= 0.1 && t >= self.open_from()
+    }
+
+    pub(crate) fn is_locked(&self) -> bool {
+        self.latch.locked == Some(true)
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -115,6 +142,7 @@ member_states! {
     seats: SeatSpec => Option<String>,
     soft: SoftSpec => SoftState,
     damage: DamageSpec => f32,
+    keypads: KeypadSpec => String,
 }
 
 fn ids<M: Listed>(spec: &ObjectSpec) -> impl Iterator<Item = String> {
@@ -150,13 +178,17 @@ impl ObjectState {
             slots.resize(container.slots.len(), None);
             slots
         };
+        let latch = |part: &PartSpec| Latch {
+            locked: part.lock.as_ref().map(|lock| lock.locked),
+            blocked: false,
+        };
         let device =
             |device: &DeviceSpec| DeviceState { on: device.on, running: false, channel: 0 };
         Self {
             parts: spec
                 .parts
                 .iter()
-                .map(|p| PartState { t: p.t0, target: p.t0, limit: 1.0 })
+                .map(|p| PartState { t: p.t0, target: p.t0, limit: 1.0, latch: latch(p) })
                 .collect(),
             containers: spec.containers.iter().map(fill).collect(),
             switches: vec![false; spec.switches.len()],
@@ -168,6 +200,7 @@ impl ObjectState {
             seats: vec![None; spec.seats.len()],
             soft: vec![SoftState::default(); spec.soft.len()],
             damage: spec.damage.iter().map(|damage| damage.hp).collect(),
+            keypads: vec![String::new(); spec.keypads.len()],
         }
     }
 }

@@ -40,7 +40,7 @@ impl Interactables {
             (None, None) => 1.0,
         };
         let was = self.part(key);
-        let now = PartState { t: was.t.min(limit), target: was.target.min(limit), limit };
+        let now = PartState { t: was.t.min(limit), target: was.target.min(limit), limit, ..was };
         self.place_part(key, now);
         if (now.t, now.target) != (was.t, was.target) {
             self.report_part(key);

@@ -79,11 +79,11 @@ impl Interactables {
         Ok(())
     }
 
-    pub(super) fn fixture(&self, key: Key) -> FixtureState {
+    pub(crate) fn fixture(&self, key: Key) -> FixtureState {
         self.state(key).fixtures[key.index()]
     }
 
-    pub(super) fn level(&self, tank: Key) -> f64 {
+    pub(crate) fn level(&self, tank: Key) -> f64 {
         self.state(tank).tanks[tank.index()]
     }
 
@@ -93,7 +93,7 @@ impl Interactables {
         Some(heater.is_some_and(|heater| self.device(heater).running))
     }
 
-    fn set_level(&mut self, tank: Key, level: f64) {
+    pub(super) fn set_level(&mut self, tank: Key, level: f64) {
         if self.level(tank) != level {
             self.edit(tank).tanks[tank.index()] = level;
             self.index_tank(tank, true);
@@ -113,7 +113,7 @@ impl Interactables {
         self.settings.water_source == WaterSource::Host
     }
 
-    fn tank_of(&self, fixture: Key) -> Option<Key> {
+    pub(crate) fn tank_of(&self, fixture: Key) -> Option<Key> {
         let follow = |link: &str| self.follow::<TankSpec>(fixture, link);
         let default = || self.shared.default_tank.as_deref().and_then(follow);
         match explicit(&self.spec::<FixtureSpec>(fixture).tank) {
@@ -160,6 +160,9 @@ impl Interactables {
             let ((object, fixture), FixtureState { on, flowing, .. }) =
                 (self.ids::<FixtureSpec>(key), now);
             self.events.push(InteractEvent::Fixture { object, fixture, on, flowing });
+            if flowing != was.flowing {
+                self.sound_of_turning::<FixtureSpec>(key, flowing);
+            }
             if on && !flowing {
                 self.say(InteractMessage::NoWater);
             }

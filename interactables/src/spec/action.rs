@@ -3,6 +3,7 @@
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Condition;
 use crate::format::{NOT_NEGATIVE, Record, Rule, Shape, Shaped, record};
 
 macro_rules! actions {
@@ -153,6 +154,23 @@ actions! {
         /// The seat.
         seat,
     }
+    /// Raises a signal, for rules and for the game: a plain button.
+    Emit = "emit" {
+        /// The signal.
+        signal,
+    }
+    /// Steps up to a keypad, whose keys the game then shows.
+    UseKeypad = "use_keypad" {
+        /// The keypad.
+        keypad,
+    }
+    /// Presses one key of a keypad.
+    PressKey = "press_key" {
+        /// The keypad.
+        keypad,
+        /// One character, or "clear" (the default) to empty the entry.
+        key: String,
+    }
 }
 
 impl Default for ActionSpec {
@@ -177,12 +195,15 @@ record! {
         radius: f32 = 1.2 => NOT_NEGATIVE,
     }
     optional {
-        /// The string key of its prompt. Default the built-in prompt of its action.
+        /// Its prompt: a string key or, from version 2, text. Default the built-in
+        /// prompt of its action.
         label: String,
         /// A part that must be open for it to be used.
         requires: PartGate,
         /// The part that `pos` rides on.
         part: String,
+        /// What must hold for it to be used.
+        condition as "if": Condition,
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::format::{COUNT, FRACTION, NOT_NEGATIVE, Rule, record};
 use crate::{Tint, VisualSpec};
 
-type Contents = Vec<Option<ItemStack>>;
+pub(crate) type Contents = Vec<Option<ItemStack>>;
 
 record! {
     /// A place that holds items, one stack to a slot.
@@ -28,7 +28,7 @@ record! {
         loot: String,
         /// What it starts with, slot by slot, with null for an empty one. Overrides `loot`.
         contents: Contents,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
     }
     lists {
@@ -104,6 +104,10 @@ record! {
         shape: String,
         /// Its colour when it has no visuals.
         color: Tint,
+        /// The path of its picture in an inventory.
+        icon: String,
+        /// The path of a glTF model to draw it with, besides any visuals.
+        model: String,
     }
     lists {
         /// How one looks, with the origin at the middle of its base.

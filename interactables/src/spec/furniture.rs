@@ -34,7 +34,7 @@ record! {
     optional {
         /// Metres from `pos` up to the eye. Default 0.62 sitting and 0.18 lying.
         eye: f32,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
     }
 }

@@ -1,5 +1,7 @@
 //! A whole object.
 
+use serde_json::Value;
+
 use crate::format::{self, Rule, record};
 use crate::spec::*;
 use crate::{InteractError, PackProblems};
@@ -18,6 +20,9 @@ record! {
     optional {
         /// What its fixed body is made of, for a destruction system.
         destruction: DestructionTags,
+        /// Whether the game's projectiles and blasts damage it. Default true if a version 2 pack
+        /// places it.
+        vulnerable: bool,
     }
     lists {
         /// Things that move.
@@ -58,6 +63,20 @@ record! {
         visuals / visual: VisualSpec,
         /// Lights.
         lights / light: LightSpec,
+        /// Keypads.
+        keypads / keypad: KeypadSpec,
+        /// Rules that each object of this kind has.
+        rules / rule: RuleSpec,
+        /// Words for the game to find it by.
+        tags / tag: String,
+    }
+    maps {
+        /// What must hold for an interaction to be used, by its id, such as "device.motor".
+        conditions / condition: Condition,
+        /// Anything that the game keeps with it.
+        data / datum: Value,
+        /// The game's components for it: the fields of each, by its name.
+        components / component: Value,
     }
 }
 
@@ -77,5 +96,6 @@ impl ObjectSpec {
     /// Every problem, each with its path.
     pub fn check(&self) -> Result<(), PackProblems> {
         format::check_built(self, |spec, report| format::check_spec(spec, "", None, report))
+            .map(drop)
     }
 }

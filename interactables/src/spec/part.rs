@@ -2,9 +2,9 @@
 
 use playhouse_math::{Mat4, Quat, Vec3};
 
-use crate::DestructionTags;
 use crate::format::{FRACTION, NOT_NEGATIVE, Rule, choice, record};
 use crate::geometry::{turn, turn_y};
+use crate::{Condition, DestructionTags, LockSpec, SoundsSpec};
 
 choice! {
     /// The way a part moves.
@@ -117,7 +117,8 @@ record! {
         motion: Motion,
     }
     defaulted {
-        /// The point that it turns about or scales towards. Default the object's origin.
+        /// The point that it turns about or scales towards. Default the origin of the model's
+        /// node that it moves (from version 2), or else the object's.
         pivot: Vec3 = Vec3::zeros(),
         /// Radians about +Y by which the motion's axis is turned. Default 0.
         ry: f32 = 0.0,
@@ -131,7 +132,8 @@ record! {
         bounds: [f32; 6] => Rule::Within(-100.0, 100.0),
         /// A part that must be open for this one to open, and that closes this one with it.
         requires: String,
-        /// The string key of its prompt. Only a labelled part gets an interaction of its own.
+        /// Its prompt: a string key or, from version 2, text. Only a labelled part gets an
+        /// interaction of its own.
         label: String,
         /// Parts of one object with the same group move together.
         group: String,
@@ -140,6 +142,15 @@ record! {
         aim: Vec3,
         /// What it is made of, for a destruction system.
         destruction: DestructionTags,
+        /// Its lock.
+        lock: LockSpec,
+        /// What must hold for an actor to open it.
+        condition as "if": Condition,
+        /// Whether it waits for what is in its way. Default true for a hinge or a slide that a
+        /// version 2 pack places.
+        stops: bool,
+        /// Its sounds: `open`, `close`, `opened`, `closed`, `locked`, `unlock` and `loop`.
+        sounds: SoundsSpec,
     }
 }
 

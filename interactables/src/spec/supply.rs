@@ -4,6 +4,7 @@
 
 use playhouse_math::Vec3;
 
+use crate::SoundsSpec;
 use crate::format::{COUNT, NOT_NEGATIVE, POSITIVE, Rule, choice, record};
 
 record! {
@@ -31,8 +32,10 @@ record! {
     optional {
         /// The rocker that shows its state.
         part: String,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
+        /// Its sounds: `on` and `off`.
+        sounds: SoundsSpec,
     }
     lists {
         /// The devices that it drives: ids in this object, or "object:device".
@@ -87,10 +90,12 @@ record! {
         part: String,
         /// A fixture of this object that flows while it runs.
         fixture: String,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
         /// The point to look at to use it. Default its part, or the middle of the object's visuals.
         aim: Vec3,
+        /// Its sounds: `on`, `off` and `loop`.
+        sounds: SoundsSpec,
     }
 }
 
@@ -122,7 +127,7 @@ record! {
         level: f64 => NOT_NEGATIVE,
         /// The part that must be open for fuel to pass.
         valve: String,
-        /// The string key of the valve's prompt.
+        /// The valve's prompt: a string key or, from version 2, text.
         label: String,
     }
 }
@@ -148,8 +153,10 @@ record! {
         fuel: String,
         /// The knob that shows whether it is on.
         part: String,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
+        /// Its sounds: `on`, `off` and `loop`.
+        sounds: SoundsSpec,
     }
 }
 
@@ -217,8 +224,10 @@ record! {
         /// The device that warms its water: an id in this object, or "object:device". Its steam
         /// shows only while that runs.
         heater: String,
-        /// The string key of its prompt.
+        /// Its prompt: a string key or, from version 2, text.
         label: String,
+        /// Its sounds: `on`, `off` and `loop`.
+        sounds: SoundsSpec,
     }
 }
 

@@ -149,7 +149,7 @@ record! {
         taper: f32 = 1.0 => Rule::Within(0.0, 100.0),
         /// How many times a sheet waves across its width. Default 0.
         folds: u32 = 0 => Rule::Within(0.0, 256.0),
-        /// Whether its box is also a collider. Default false.
+        /// Whether its box, or that of each mesh of its model, is also a collider. Default false.
         solid: bool = false,
         /// Whether it casts a shadow. Default true.
         shadow: bool = true,

@@ -122,7 +122,7 @@ fn what_is_no_pack_is_one_clear_problem() {
         (b"{,}", "not valid JSON"),
         (b"{}\n/* oh", "starts on line 2 never ends"),
         (b"{\n\"name\": \"fog\xe3o\"}", "line 2 is not UTF-8"),
-        (br#"{ "version": 2, "lifts": [], "rain": "heavy" }"#, "update Playhouse"),
+        (br#"{ "version": 3, "lifts": [], "rain": "heavy" }"#, "update Playhouse"),
         (br#"{ "type": "shelf", "parts": [], "seats": [] }"#, "one spec, not a pack"),
         (deep.as_bytes(), "recursion limit"),
     ];

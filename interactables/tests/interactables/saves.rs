@@ -60,7 +60,7 @@ fn a_save_that_does_not_fit_is_refused_with_nothing_changed() -> Test {
     let (json, mut sim) = (busy()?.save().to_json(), cabin());
     let before = bytes(&sim);
     let cases = [
-        (r#""version":1"#, r#""version":2,"new":0"#, "version 2, not 1"),
+        (r#""version":1"#, r#""version":3,"new":0"#, "version 3, not 1 to 2"),
         (r#""id":"sink""#, r#""id":"basin""#, r#"it has no object "sink""#),
         (r#""handle","#, r#""lever","#, r#"its spec has no part "lever""#),
         (r#""logs",2.0"#, r#""logs",2.5"#, r#"the fuel "logs" is out of range"#),

@@ -52,24 +52,29 @@ impl Checker<'_> {
             for (i, slot) in container.slots.iter().enumerate() {
                 self.rides(&format!("{path}.slots[{i}]"), &slot.part);
             }
-            for (i, stack) in container.contents.iter().flatten().enumerate() {
-                let (path, Some(stack)) = (format!("{path}.contents[{i}]"), stack) else {
-                    continue;
-                };
-                let item = self.keyed(&format!("{path}.type"), "item", &stack.item, |p| &p.items);
-                match container.slots.get(i) {
-                    None => self.refuse(true, &path, "has no slot; add one or remove this"),
-                    Some(slot) => {
-                        self.refuse(
-                            !slot.fits(item),
-                            &path,
-                            "is too big for its slot; raise its `max`",
-                        );
-                    }
-                }
-                let over = item.is_some_and(|item| stack.qty > item.stack);
-                self.refuse(over, &format!("{path}.qty"), "is over the item's `stack`; lower it");
+            if let Some(contents) = &container.contents {
+                self.contents(&format!("{path}.contents"), container, contents);
             }
+        }
+    }
+
+    pub(super) fn contents(
+        &mut self,
+        path: &str,
+        container: &ContainerSpec,
+        contents: &[Option<ItemStack>],
+    ) {
+        for (i, stack) in contents.iter().enumerate() {
+            let (path, Some(stack)) = (format!("{path}[{i}]"), stack) else { continue };
+            let item = self.keyed(&format!("{path}.type"), "item", &stack.item, |p| &p.items);
+            match container.slots.get(i) {
+                None => self.refuse(true, &path, "has no slot; add one or remove this"),
+                Some(slot) => {
+                    self.refuse(!slot.fits(item), &path, "is too big for its slot; raise its `max`")
+                }
+            }
+            let over = item.is_some_and(|item| stack.qty > item.stack);
+            self.refuse(over, &format!("{path}.qty"), "is over the item's `stack`; lower it");
         }
     }
 
@@ -169,6 +174,7 @@ impl Checker<'_> {
                 }
                 None => {}
             }
+            self.condition(&format!("{path}.if"), interaction.condition.as_ref());
             self.action(&format!("{path}.action"), &interaction.action);
         }
     }
@@ -202,6 +208,14 @@ impl Checker<'_> {
                 let container = self.local::<ContainerSpec>(path, "container", Some(container));
                 let past = container.is_some_and(|container| *slot >= Some(container.slots.len()));
                 self.refuse(past, &format!("{path}.slot"), "is past the last slot; count from 0");
+            }
+            Emit { .. } => {}
+            UseKeypad { keypad } => {
+                self.local::<KeypadSpec>(path, "keypad", Some(keypad));
+            }
+            PressKey { keypad, key } => {
+                self.local::<KeypadSpec>(path, "keypad", Some(keypad));
+                key.iter().for_each(|key| self.key(&format!("{path}.key"), key));
             }
             ToggleFuel { fuel } => {
                 let fuel = self.local::<FuelSpec>(path, "fuel", Some(fuel));
@@ -256,10 +270,13 @@ impl Checker<'_> {
                     "solid",
                     "is set on a soft visual; remove it",
                 ),
-                (visual.solid && (lathe || model), "solid", "needs a known size; add a collider"),
+                (visual.solid && lathe && !model, "solid", "needs a known size; add a collider"),
             ];
             for (wrong, field, message) in faults {
                 self.refuse(wrong, &format!("{path}.{field}"), message);
+            }
+            if visual.solid && model {
+                self.report.needs_version_2(&format!("{path}.solid"));
             }
             let repeats = visual.repeat.as_ref().map_or(1, |repeat| repeat.count as usize);
             shapes = shapes.saturating_add((1 + visual.copies.len()) * repeats);

@@ -1,16 +1,21 @@
 //! Content packs: specs, items, loot, strings and placed objects in one file.
 
+mod models;
+mod names;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 
 use playhouse_math::Vec3;
+use serde_json::Value;
 
+pub use self::models::ModelNode;
 use crate::format::{self, COUNT, NOT_NEGATIVE, Rule, record};
-use crate::{
-    ActionSpec, InteractError, ItemSpec, LootSeed, LootTable, MaterialSpec, ObjectSpec,
-    PackProblems, Placement,
-};
+use crate::*;
+
+type Tags = Vec<String>;
 
 /// The texts of one locale, by key.
 pub type StringTable = BTreeMap<String, String>;
@@ -19,7 +24,7 @@ record! {
     /// Everything that a place is made of.
     Pack
     defaulted {
-        /// The version of the pack format. Default 1.
+        /// The version of the pack format: 1, the default, or 2.
         version: u32 = 1 => COUNT,
         /// What tells this pack from others in one simulation. Applying a pack replaces the
         /// objects of the last one with its name. Default empty.
@@ -44,6 +49,10 @@ record! {
         specs / spec: ObjectSpec => Rule::Unbounded,
         /// Objects to place, in order.
         objects / object: PackObject => Rule::Unbounded,
+        /// Pack files to read first, by their paths from this one.
+        include / including: String,
+        /// Rules that belong to no object, in the order that they act.
+        rules / rule: RuleSpec,
     }
     maps {
         /// Kinds of item, by id.
@@ -54,6 +63,12 @@ record! {
         materials / material: MaterialSpec,
         /// Texts, by locale and then by key.
         strings / string_table: StringTable,
+        /// The flags that start set, or that the game sets, by name.
+        flags / flag: FlagSpec,
+        /// What holds while a player can get into each room. Only the search for a flag reads it.
+        rooms / room: Condition,
+        /// Whether each circuit's breaker starts on. Default true.
+        breakers / breaker: bool,
     }
 }
 
@@ -77,10 +92,36 @@ record! {
         spec: ObjectSpec,
         /// The circuit of its sockets and wired devices, in place of the spec's.
         circuit: String,
+        /// The one of the pack's `rooms` that it is in. Default within reach from the start.
+        room: String,
+        /// Its tags, in place of the spec's.
+        tags: Tags,
     }
     lists {
         /// Devices that its switches drive besides the spec's, each as "object:device".
         controls / control: String,
+    }
+    maps {
+        /// What each container starts with, in place of the spec's contents or loot.
+        contents / container: Contents,
+        /// Where each part starts, from 0 (closed) to 1 (open).
+        t0 / part_at: f32,
+        /// Whether each device starts on.
+        on / device_on: bool,
+        /// The litres or kilograms that each tank or fuel source starts with.
+        levels / level: f64,
+        /// Whether each circuit's breaker starts on, over what the pack says.
+        breakers / breaker: bool,
+        /// The lock of each part.
+        locks / lock: LockSpec,
+        /// The code of each keypad.
+        codes / code: String,
+        /// What must hold for each interaction to be used, over the spec's `conditions`.
+        conditions / condition: Condition,
+        /// Anything that the game keeps with it, over the spec's `data`.
+        data / datum: Value,
+        /// The game's components for it, over the spec's `components`.
+        components / component: Value,
     }
 }
 
@@ -99,7 +140,7 @@ impl PackObject {
         self.spec.as_ref().or_else(by_type)
     }
 
-    /// Its spec with its own circuit and controls.
+    /// Its spec with all that it overrides.
     pub(crate) fn resolve<'a>(
         &'a self,
         types: &BTreeMap<&str, &'a ObjectSpec>,
@@ -117,22 +158,98 @@ impl PackObject {
                 switch.controls.extend_from_slice(&self.controls);
             }
         }
+        let changes = [
+            self.contents.len(),
+            self.t0.len(),
+            self.on.len(),
+            self.levels.len(),
+            self.locks.len(),
+            self.codes.len(),
+            self.conditions.len(),
+            self.data.len(),
+            self.components.len(),
+        ];
+        if self.tags.is_some() || changes.iter().any(|&count| count > 0) {
+            self.override_members(spec.to_mut());
+        }
         Some(spec)
+    }
+
+    fn override_members(&self, spec: &mut ObjectSpec) {
+        for container in &mut spec.containers {
+            container.contents =
+                self.contents.get(&container.id).cloned().or(container.contents.take());
+        }
+        for part in &mut spec.parts {
+            part.t0 = self.t0.get(&part.id).copied().unwrap_or(part.t0);
+            part.lock = self.locks.get(&part.id).cloned().or(part.lock.take());
+        }
+        for device in &mut spec.devices {
+            device.on = self.on.get(&device.id).copied().unwrap_or(device.on);
+        }
+        for fuel in &mut spec.fuels {
+            // A tank of the same id comes first, as it does in conditions.
+            if spec.tanks.iter().all(|tank| tank.id != fuel.id) {
+                fuel.level = self.levels.get(&fuel.id).copied().or(fuel.level);
+            }
+        }
+        for tank in &mut spec.tanks {
+            tank.level = self.levels.get(&tank.id).copied().or(tank.level);
+        }
+        for keypad in &mut spec.keypads {
+            self.codes.get(&keypad.id).inspect(|code| keypad.code.clone_from(code));
+        }
+        self.tags.as_ref().inspect(|tags| spec.tags.clone_from(tags));
+        spec.conditions.extend(self.conditions.clone());
+        spec.data.extend(self.data.clone());
+        spec.components.extend(self.components.clone());
     }
 }
 
 impl Pack {
     /// The newest version of the pack format that this crate reads.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
-    /// Reads and checks a pack file. See [`from_json`](Self::from_json).
+    /// Reads and checks a pack file, with those that it includes. See
+    /// [`from_json`](Self::from_json).
     ///
     /// # Errors
     /// [`InteractError::Io`], or [`InteractError::Invalid`] with the file's path and every problem.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InteractError> {
         let path = path.as_ref();
-        format::read_pack(&format::read_file(path)?)
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let folder = path.parent().unwrap_or(path);
+        let mut read = |file: &str| {
+            format::read_file(&folder.join(file)).map_err(|error| match error {
+                InteractError::Io { source, .. } => source.to_string(),
+                error => error.to_string(),
+            })
+        };
+        format::read_with_includes(&name, &format::read_file(path)?, &mut read)
             .map_err(|problems| InteractError::Invalid { file: Some(path.to_owned()), problems })
+    }
+
+    /// [`load`](Self::load), through a reader of files. It is asked for `path`, and then once for
+    /// each included file, by a path that starts where `path` does and has `/` between its names.
+    ///
+    /// The result is one pack without `include`. Objects and rules add up, those of included files
+    /// first, and anything else replaces what an earlier file has under its name.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn read<B: AsRef<[u8]>, E: Display>(
+        path: &str,
+        mut read: impl FnMut(&str) -> Result<B, E>,
+    ) -> Result<Self, InteractError> {
+        let mut read = |file: &str| {
+            read(file).map(|bytes| bytes.as_ref().to_vec()).map_err(|error| error.to_string())
+        };
+        let bytes = read(path).map_err(|cause| InteractError::Io {
+            path: path.into(),
+            source: std::io::Error::other(cause),
+        })?;
+        format::read_with_includes(path, &bytes, &mut read)
+            .map_err(|problems| InteractError::Invalid { file: Some(path.into()), problems })
     }
 
     /// Reads and checks a pack from text or bytes: UTF-8 or UTF-16, with or without a byte-order
@@ -159,7 +276,7 @@ impl Pack {
     /// # Errors
     /// Every problem, each with its path.
     pub fn check(&self) -> Result<(), PackProblems> {
-        format::check_built(self, format::check_pack)
+        format::check_built(self, format::check_pack).map(drop)
     }
 
     /// The spec in `specs` of the given type.
