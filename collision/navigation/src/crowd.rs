@@ -128,13 +128,13 @@ fn danger(me: &Walker, velocity: Vec2, other: &Walker, horizon: f32) -> f32 {
     }
     if gap <= 0.0 {
         // They touch already, and only pressing on matters.
-        return 1.0 + 3.0 * towards / (closing.norm() * offset.norm()).max(1e-9);
+        return 2.0 + 3.0 * towards / (closing.norm() * offset.norm()).max(1e-9);
     }
     let seconds = (towards - root.sqrt()) / closing.norm_squared();
     // Slowing down only puts a meeting off, so it must not look like a way around.
     let pace = velocity.norm() / me.wanted.map_or(1.0, |it| it.xz().norm());
     let seconds = if pace > 0.0 { seconds * pace } else { seconds };
-    if seconds < horizon { 0.3 + 0.5 / (seconds + 0.15) } else { 0.0 }
+    if seconds < horizon { 0.8 + 0.8 / (seconds + 0.3) } else { 0.0 }
 }
 
 /// The walkers, sorted into the squares of the ground that they stand on.

@@ -19,6 +19,10 @@ use crate::{NavError, NavId, NavMesh, Path};
 /// The most tiles that the nearest point is looked for in, in each direction.
 const WIDEST_LOOK: f32 = 8.0;
 
+/// How many cells a clear line may stray from the mesh, so that the legs of a path are still clear
+/// once their ends are rounded.
+const LEEWAY: f64 = 0.25;
+
 /// Whether one query may pass a gate or take a link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -93,7 +97,7 @@ impl<'a, Id: NavId> NavQuery<'a, Id> {
         let is_level = |area: &AreaRef<Id>| {
             (grid.position(end, area.level(end)).y - to.y).abs() <= settings.height / 2.0
         };
-        self.trace(&start, end, is_level, &[]).is_some()
+        self.trace(&start, end, is_level, &[], LEEWAY).is_some()
     }
 
     fn passage(&self, id: Id) -> Passage {

@@ -9,6 +9,8 @@ use crate::{NavId, Passage, Step, Waypoint};
 
 /// How many times a stretch is moved to a better corridor, at most.
 const ROUNDS: usize = 3;
+/// How many cells a leg may stray from the mesh.
+const ROUNDING: f64 = 1e-6;
 
 impl<Id: NavId> NavQuery<'_, Id> {
     /// Cuts the corridor at each link and priced gate, and straightens the stretches between.
@@ -82,7 +84,7 @@ impl<Id: NavId> NavQuery<'_, Id> {
     fn crossed(&self, from: &Spot<Id>, to: &Spot<Id>, paid: &[Id]) -> Option<Vec<Portal<Id>>> {
         let level = to.area.level(to.at);
         let step = u32::from(self.mesh.grid.climb);
-        self.trace(from, to.at, |area| area.level(to.at).abs_diff(level) <= step, paid)
+        self.trace(from, to.at, |area| area.level(to.at).abs_diff(level) <= step, paid, ROUNDING)
     }
 
     /// Drops each corner whose neighbours see each other, and says whether there was one.
@@ -108,7 +110,10 @@ impl<Id: NavId> NavQuery<'_, Id> {
                 let cells = std::iter::successors(Some(4.0), |cells| Some(cells * 2.0));
                 for cells in cells.take_while(|&cells| cells < way.norm()) {
                     let at = origin.at + way * (cells / way.norm());
-                    let Some(mut crossed) = self.trace(&origin, at, |_| true, paid) else { break };
+                    let Some(mut crossed) = self.trace(&origin, at, |_| true, paid, ROUNDING)
+                    else {
+                        break;
+                    };
                     let area = crossed.pop().map_or_else(|| origin.area.clone(), |it| it.into);
                     let spot = Spot { area, at };
                     let sees = |other: usize| self.crossed(&line[other], &spot, paid).is_some();

@@ -31,7 +31,9 @@ fn a_ring_of_walkers_swaps_places_without_walking_through_each_other() {
             }
         }
         assert!(closest > 0.55, "{count} walkers came within {closest} m");
-        assert!(crowd.iter().zip(&goals).all(|(it, goal)| (it.position - goal).norm() < 0.01));
+        for (it, goal) in crowd.iter().zip(&goals) {
+            assert!((it.position - goal).norm() < 0.01, "one of {count} is stuck: {it:?}");
+        }
     }
 }
 
