@@ -1,6 +1,6 @@
 //! The game itself.
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*};
 
 const SAVE_FILE: &str = "collect.save";
 const HALF_FIELD: f32 = 9.0;
@@ -32,10 +32,12 @@ impl Hooks for Player {
         let here = place.position;
         for coin in me.world().tagged("coin") {
             if me.world().transform(coin)?.position.metric_distance(&here) < 0.9 {
+                me.play(Sfx::Coin)?.vary_pitch(0.04).range(15.0, 60.0);
                 me.world_mut().destroy(coin)?;
                 me.world_mut().resource_mut::<Score>()?.coins += 1;
                 if me.world().tagged("coin").is_empty() {
                     me.after(1.0, "cleared")?;
+                    me.play(Sfx::Win)?.everywhere();
                 }
             }
         }
@@ -78,6 +80,7 @@ impl Hooks for Menu {
         if me.input().pressed("pause") {
             let paused = me.world().is_game_paused();
             me.world_mut().set_game_paused(!paused);
+            me.play(Sfx::Click)?.bus(Bus::INTERFACE);
         }
         if me.input().pressed("save") {
             me.save_game(SAVE_FILE);
@@ -168,6 +171,26 @@ fn hud(world: &World, canvas: &mut Canvas) -> Result {
     Ok(())
 }
 
+/// Eight bars of a melody over a bass line.
+fn tune(melody: &str, bass: &str, step: f32) -> LoopingSound {
+    let flute = Synth::triangle(440.0).vibrato(0.004, 5.0).envelope(0.02, step * 0.4, step * 2.0);
+    let pluck = Synth::sine(110.0).envelope(0.01, step, step * 4.0);
+    let both = flute.notes(melody, step).and(pluck.notes(bass, step * 4.0));
+    LoopingSound::new(both.looping(step * 32.0)).volume(0.25)
+}
+
+/// Each level has its tune, and one fades into the other.
+fn music() -> impl Fn(&World, &mut Soundscape) -> Result {
+    let day = "E5 - G5 E5 C5 - D5 E5 F5 - A5 F5 D5 - - - E5 - G5 C6 A5 - G5 F5 E5 - D5 - C5 - - -";
+    let night = "A4 - C5 - E5 - D5 C5 B4 - - G4 B4 - - - A4 - C5 - F5 - E5 D5 E5 - B4 - A4 - - -";
+    let day = tune(day, "C3 G2 F2 G2 C3 F2 G2 C3", 0.2);
+    let night = tune(night, "A2 E2 G2 E2 F2 D2 E2 A2", 0.26);
+    move |world, sounds| {
+        sounds.music(if world.level() == "meadow" { day.clone() } else { night.clone() });
+        Ok(())
+    }
+}
+
 pub fn game() -> EngineBuilder {
     let bindings = Bindings::new()
         .axis("sideways", [Key::A, Key::Left], [Key::D, Key::Right])
@@ -191,5 +214,6 @@ pub fn game() -> EngineBuilder {
         .level("dusk", |world| {
             field(world, Color::SLATE_BLUE, Color::SEA_GREEN, Color::SANDY_BROWN, 8)
         })
+        .soundscape(music())
         .overlay(hud)
 }

@@ -6,8 +6,9 @@
 
 mod cat;
 mod game;
+mod sound;
 mod tour;
 
 fn main() -> playhouse::Result {
-    playhouse_examples::play("house", tour::game, tour::script)
+    playhouse_examples::play("house", || sound::add(tour::game()), tour::script)
 }

@@ -1,11 +1,14 @@
 //! The game itself.
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*};
 
 pub const START: Vec3 = vec3(0.0, 0.91, 7.0);
 /// The heights of the deck and of the tower, which the lift runs between.
 pub const DECK: f32 = 2.0;
 pub const TOWER: f32 = 5.0;
+/// The range of sounds, for a camera that is 14 m from the player.
+const NEAR: f32 = 12.0;
+const FAR: f32 = 60.0;
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(hooks, save)]
@@ -18,8 +21,8 @@ impl Hooks for Player {
         let jump = me.input().pressed("jump");
         let character = me.get_mut::<Character>()?;
         character.walk(velocity);
-        if jump {
-            character.jump();
+        if jump && character.jump() {
+            me.play(Sfx::Jump)?.range(NEAR, FAR).vary_pitch(0.05);
         }
 
         let place = me.transform_mut()?;
@@ -33,6 +36,7 @@ impl Hooks for Player {
         }
         if me.input().pressed("throw") {
             throw(me.world_mut(), place)?;
+            me.play(Sfx::Whoosh)?.range(NEAR, FAR);
         }
         if me.input().pressed("restart") {
             me.open_level("playground")?;
@@ -96,12 +100,41 @@ fn weigh(plate: &mut Actor, change: i32) -> Result {
     gate.weights = gate.weights.saturating_add_signed(change);
     let glow = if gate.weights > 0 { Color::GREEN } else { Color::BLACK };
     plate.get_mut::<Mesh>()?.material.emissive = glow;
+    plate.play(Sfx::Switch)?.range(NEAR, FAR).pitch(if change > 0 { 0.7 } else { 0.5 });
+    Ok(())
+}
+
+/// The sound of a body that meets something, as loud as it is fast.
+fn knock(me: &mut Actor, sound: Sfx) -> Result {
+    let speed = me.get::<Body>()?.velocity.norm();
+    if speed > 0.5 {
+        me.play(sound)?.volume((speed / 6.0).min(1.0)).vary_pitch(0.2).range(NEAR, FAR);
+    }
+    Ok(())
+}
+
+/// The motors of the lift and of the gate, which run while those move.
+fn motors(world: &World, sounds: &mut Soundscape) -> Result {
+    let motor = LoopingSound::new(Sfx::Motor).volume(0.5).range(8.0, 40.0).fade(0.15);
+    let (lift, gate) = (world.single::<Lift>()?.0, world.single::<Gate>()?.0);
+    for (object, ends, pitch) in [(lift, DECK - 0.14..TOWER - 0.16, 0.8), (gate, -1.19..1.24, 1.5)]
+    {
+        if ends.contains(&world.transform(object)?.position.y) {
+            sounds.looping(object, motor.clone().pitch(pitch).through_walls());
+        }
+    }
     Ok(())
 }
 
 /// Handlers by tag are installed once, so they outlast levels and saved games.
 fn rules(world: &mut World) -> Result {
-    world.on_collide("star", "player", |star, _| star.destroy());
+    world.on_collide("star", "player", |star, _| {
+        let is_last = star.world().tagged("star").len() == 1;
+        star.play(if is_last { Sfx::Win } else { Sfx::PowerUp })?.everywhere();
+        star.destroy()
+    });
+    world.on_tag("ball", |ball, _: &CollisionBegin| knock(ball, Sfx::Hit));
+    world.on_tag("crate", |it, _: &CollisionBegin| knock(it, Sfx::Land));
     for weight in ["player", "crate"] {
         world.on_collide("plate", weight, |plate, _| weigh(plate, 1));
         world.on_collide_end("plate", weight, |plate, _| weigh(plate, -1));
@@ -218,5 +251,6 @@ pub fn game() -> EngineBuilder {
         .shadows(true)
         .setup(rules)
         .level("playground", playground)
+        .soundscape(motors)
         .overlay(hud)
 }

@@ -22,6 +22,9 @@ pub struct Options {
     /// Write the demo's last picture here
     #[arg(long, value_name = "OUT")]
     pub png: Option<PathBuf>,
+    /// Write the demo's sound here
+    #[arg(long, value_name = "OUT")]
+    pub wav: Option<PathBuf>,
     /// Stop the demo at this frame
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
@@ -45,7 +48,7 @@ pub struct Options {
 /// If the game fails to start, the demo fails, or a file cannot be read or written.
 pub fn play(name: &str, game: impl Fn() -> EngineBuilder, script: Script) -> Result {
     let mut options: Options = clap::Parser::parse();
-    if !options.demo && options.png.is_none() && options.frames.is_none() {
+    if !options.demo && options.png.is_none() && options.wav.is_none() && options.frames.is_none() {
         let mut engine = options.begin(game().build()?)?;
         match engine.run() {
             Ok(()) => return options.end(&mut engine),
@@ -61,7 +64,13 @@ pub fn play(name: &str, game: impl Fn() -> EngineBuilder, script: Script) -> Res
 
     let mut engine = options.begin(game().headless()?)?;
     let script: Script = if options.replay.is_some() { until_the_replay_ends } else { script };
+    if options.wav.is_some() {
+        engine.start_sound_recording()?;
+    }
     run_script(&mut engine, script, options.frames)?;
+    if let Some(wav) = &options.wav {
+        engine.stop_sound_recording().save_wav(wav)?;
+    }
     if let Some(png) = &options.png {
         engine.screenshot()?.save_png(png)?;
     }

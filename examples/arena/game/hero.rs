@@ -1,6 +1,6 @@
 //! The player.
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*};
 
 use super::{Best, Match, effects};
 
@@ -78,6 +78,7 @@ impl Hooks for Hero {
             let way = intent.movement.try_normalize(0.1).unwrap_or(me.transform()?.forward());
             me.insert(Knockback::new(way * 24.0).for_seconds(0.17))?;
             me.get_mut::<Health>()?.make_invulnerable(0.35)?;
+            me.play(Sfx::Whoosh)?.everywhere();
         }
         if me.try_get::<Knockback>().is_some_and(|push| push.velocity().norm() > 20.0) {
             let ghost = Mesh::capsule(0.4, 0.6).unlit().color(Color::DEEP_SKY_BLUE).opacity(0.3);
@@ -117,6 +118,7 @@ impl On<Died> for Hero {
         let score = game.score;
         let best = world.resource_mut::<Best>()?;
         best.0 = best.0.max(score);
+        world.play(Sfx::Lose)?;
         effects::burst(world, here, ARMOUR, 40, 0.25)
     }
 }

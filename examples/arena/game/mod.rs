@@ -5,9 +5,10 @@ mod hero;
 mod hud;
 mod monsters;
 mod pickups;
+mod sounds;
 mod stage;
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*};
 
 pub use hero::Hero;
 pub use monsters::Monster;
@@ -56,6 +57,7 @@ impl Hooks for Match {
             (self.waiting, self.countdown) = (monsters::wave(self.wave, world.rng()), 2.0);
             self.wave_began = world.time().elapsed();
             pickups::supply(world, self.wave)?;
+            world.play(Sfx::Confirm)?.bus(Bus::INTERFACE);
         } else if self.countdown <= 0.0
             && let Some(monster) = self.waiting.pop()
         {
@@ -103,6 +105,8 @@ pub fn game() -> EngineBuilder {
         .register::<effects::Caption>()
         .drawn::<effects::Caption>()
         .setup(effects::listen)
+        .setup(sounds::listen)
+        .soundscape(sounds::music())
         .level("arena", arena)
         .overlay(hud::draw)
 }

@@ -149,6 +149,7 @@ impl On<Died> for Monster {
         game.kills += 1;
         game.wardens_slain += u32::from(*self == Self::Warden);
         effects::burst(world, here, breed.color, (breed.radius * 24.0) as u32, breed.radius * 0.4)?;
+        super::sounds::death(world, here, breed.radius)?;
         effects::caption(world, here, &format!("+{points}"), Color::GOLD)?;
         if breed.radius > 0.9 {
             effects::shake(world, breed.radius * 0.4)?;

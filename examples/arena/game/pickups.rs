@@ -1,6 +1,6 @@
 //! What lies on the floor to be taken.
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*};
 
 use super::{Hero, effects, hero, hud};
 
@@ -86,6 +86,7 @@ impl Hooks for Pickup {
         };
         effects::caption(me.world_mut(), here + UP, &words, color)?;
         effects::ring(me.world_mut(), here, 2.0, color)?;
+        me.play(Sfx::PowerUp)?.everywhere();
         me.destroy()
     }
 }
