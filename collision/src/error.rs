@@ -44,6 +44,20 @@ pub enum CollisionError {
         /// The id, as `Debug` prints it.
         id: String,
     },
+    /// No joint has the id.
+    #[non_exhaustive]
+    NoJoint {
+        /// The id, as `Debug` prints it.
+        id: String,
+    },
+    /// The parts of a joint do not make sense together.
+    #[non_exhaustive]
+    BadJoint {
+        /// The joint.
+        object: String,
+        /// What is wrong with it, and how to mend that.
+        reason: &'static str,
+    },
 }
 
 impl Display for CollisionError {
@@ -52,9 +66,12 @@ impl Display for CollisionError {
             Self::OutOfRange { object, field, found, expected } => {
                 write!(f, "{object}: {field} is {found}; it must be {expected}")
             }
-            Self::BadShape { object, reason } => write!(f, "{object}: {reason}"),
+            Self::BadShape { object, reason } | Self::BadJoint { object, reason } => {
+                write!(f, "{object}: {reason}")
+            }
             Self::NoCollider { id } => write!(f, "{id} has no collider; insert one first"),
             Self::NoBody { id } => write!(f, "{id} has no body; insert one first"),
+            Self::NoJoint { id } => write!(f, "there is no joint {id}; insert one first"),
             Self::BodyAndCharacter { id } => {
                 write!(f, "{id} cannot be both a body and a character; remove one of them")
             }
@@ -78,8 +95,14 @@ impl CollisionError {
 /// An error that does not know yet which object it is about.
 #[derive(Debug)]
 pub(crate) enum Fault {
-    Range { field: &'static str, found: String, expected: &'static str },
+    Range {
+        field: &'static str,
+        found: String,
+        expected: &'static str,
+    },
     Shape(&'static str),
+    #[cfg(feature = "dynamics")]
+    Joint(&'static str),
 }
 
 impl Fault {
@@ -96,6 +119,8 @@ impl Fault {
                 CollisionError::OutOfRange { object, field, found, expected }
             }
             Self::Shape(reason) => CollisionError::BadShape { object, reason },
+            #[cfg(feature = "dynamics")]
+            Self::Joint(reason) => CollisionError::BadJoint { object, reason },
         }
     }
 

@@ -15,7 +15,7 @@ mod shape;
 mod world;
 
 #[cfg(feature = "dynamics")]
-pub use body::{Body, BodyKind};
+pub use body::{Body, BodyKind, Joint, JointKind, Motor, MotorGoal};
 pub use character::Character;
 pub use collider::Collider;
 pub use contact::{CastHit, ColliderRef, CollisionEvent, Contact, Manifold};

@@ -23,6 +23,11 @@ pub(crate) fn amount(field: &'static str, value: f32) -> Result<(), Fault> {
     within(field, value, 0.0, MAX_SIZE, "from 0 to 1e6")
 }
 
+#[cfg(feature = "dynamics")]
+pub(crate) fn force(field: &'static str, value: f32) -> Result<(), Fault> {
+    within(field, value, 0.0, HUGE, "from 0 to 1e7")
+}
+
 pub(crate) fn gravity_scale(value: f32) -> Result<(), Fault> {
     within("gravity scale", value, -1e3, 1e3, "from -1000 to 1000")
 }

@@ -74,8 +74,8 @@ macro_rules! validated {
             $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)*
         }
     ) => {
-        $(#[$meta])*
         #[derive(serde::Serialize)]
+        $(#[$meta])*
         $(#[cfg_attr(
             feature = "components",
             derive(playhouse_components::Component),

@@ -21,6 +21,6 @@ pub use properties::{Properties, PropertyValue};
 pub use stat::{Modifier, ModifierKind, Stacking, StatValue};
 pub use vitals::{DamageOverTime, Health, HealthChange, Mana};
 pub use weapons::{
-    Arsenal, FireMode, Flight, Loadout, Magazine, Misfire, Projectile, ProjectileSpec, Shot,
-    Volley, Weapon, WeaponSpec, WeaponTrigger,
+    Arsenal, FireMode, Flight, Hitscan, Loadout, Magazine, Misfire, Projectile, ProjectileSpec,
+    Shot, Volley, Weapon, WeaponSpec, WeaponTrigger,
 };

@@ -1,6 +1,7 @@
 //! Rigid bodies.
 
 mod flat;
+mod joint;
 mod seams;
 mod set;
 mod snapshot;
@@ -12,6 +13,8 @@ use std::fmt;
 use playhouse_math::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::joint::SavedJoints;
+pub use self::joint::{Joint, JointKind, Motor, MotorGoal};
 pub(crate) use self::set::Bodies;
 pub(crate) use self::snapshot::SavedBodies;
 use crate::character::setters;

@@ -6,6 +6,7 @@ use parry3d::math::Vector;
 use playhouse_math::Transform;
 use serde::{Deserialize, Serialize};
 
+use super::joint::JointRecord;
 use super::solver::Solver;
 use super::{Body, BodyKind};
 use crate::geometry::{from_parry, in_range, to_parry};
@@ -13,9 +14,10 @@ use crate::{ColliderId, CollisionError, CollisionWorld, limits};
 
 pub(crate) struct Bodies<Id> {
     pub(super) records: BTreeMap<Id, Record>,
+    pub(super) joints: BTreeMap<Id, JointRecord<Id>>,
     /// There only while there is a dynamic body.
     pub(super) solver: Option<Box<Solver>>,
-    /// The last id that a collider was given for the solver.
+    /// The last id that a collider or joint was given for the solver.
     pub(super) last_solver_id: u64,
 }
 
@@ -32,7 +34,7 @@ pub(super) struct Record {
 
 impl<Id> Default for Bodies<Id> {
     fn default() -> Self {
-        Self { records: BTreeMap::new(), solver: None, last_solver_id: 0 }
+        Self { records: BTreeMap::new(), joints: BTreeMap::new(), solver: None, last_solver_id: 0 }
     }
 }
 

@@ -10,12 +10,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::flat;
 use super::set::{Bodies, Record};
+use super::solver::Solver;
 use crate::{ColliderId, limits};
 
 /// Names the serialised form of `Solver`, which any release of rapier may change. Raise the last
 /// number whenever our part of it changes.
 fn layout() -> String {
     format!("rapier {}/2", rapier3d::VERSION)
+}
+
+/// As [`layout`], for a solver that is followed by its joints.
+fn joined_layout() -> String {
+    format!("{} with joints/1", layout())
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,14 +47,29 @@ fn checksum(bytes: &[u8]) -> u64 {
 }
 
 impl Memory {
-    fn of(solver: &super::solver::Solver) -> Result<Self, String> {
-        let bytes = flat::to_bytes(solver).map_err(|error| error.to_string())?;
-        Ok(Self { layout: layout(), checksum: checksum(&bytes), bytes: Bytes(bytes) })
+    fn of(solver: &Solver) -> Result<Self, String> {
+        let (layout, bytes) = if solver.links.is_empty() {
+            (layout(), flat::to_bytes(solver))
+        } else {
+            (
+                joined_layout(),
+                flat::to_bytes(&(solver, &solver.links, &solver.world.impulse_joints)),
+            )
+        };
+        let bytes = bytes.map_err(|error| error.to_string())?;
+        Ok(Self { layout, checksum: checksum(&bytes), bytes: Bytes(bytes) })
     }
 
-    fn open(&self) -> Result<Option<Box<super::solver::Solver>>, &'static str> {
+    fn open(&self) -> Result<Option<Box<Solver>>, &'static str> {
         if checksum(&self.bytes.0) != self.checksum {
             return Err("the solver's memory fails its checksum");
+        }
+        if self.layout == joined_layout() {
+            let parts = flat::from_bytes::<(Box<Solver>, _, _)>(&self.bytes.0).ok();
+            return Ok(parts.map(|(mut solver, links, joints)| {
+                (solver.links, solver.world.impulse_joints) = (links, joints);
+                solver
+            }));
         }
         Ok((self.layout == layout()).then(|| flat::from_bytes(&self.bytes.0).ok()).flatten())
     }
@@ -78,14 +99,15 @@ impl<Id: ColliderId> SavedBodies<Id> {
         let solver = self.solver.as_ref().map_or(Ok(None), Memory::open)?;
         Ok(Bodies {
             records: self.bodies.into_iter().collect(),
+            joints: Default::default(),
             solver,
             last_solver_id: self.last_solver_id,
         })
     }
 }
 
-/// Stores a rapier world without its joints and soft bodies, which are always empty and would
-/// take a long time to compile.
+/// Stores a rapier world without its joints, which are stored after it if there are any, and its
+/// soft bodies, which are always empty and would take a long time to compile.
 pub(super) mod rigid_part {
     use rapier3d::pipeline::PhysicsWorld;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};

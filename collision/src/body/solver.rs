@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use parry3d::math::{Pose, Vector};
 use parry3d::shape::SharedShape;
 use rapier3d::dynamics::{
-    CoefficientCombineRule, MassProperties, RigidBodyBuilder, RigidBodyHandle,
+    CoefficientCombineRule, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 use rapier3d::geometry::{ColliderBuilder, ColliderHandle, SolverFlags};
 use rapier3d::pipeline::{
@@ -15,6 +15,7 @@ use rapier3d::pipeline::{
 use serde::{Deserialize, Serialize};
 
 use super::Body;
+use super::joint::links::{Link, Links};
 use super::seams::{SMOOTHED, Seams};
 use crate::geometry::{Form, Gap, Polytope, Solid, from_parry, in_range, to_parry};
 use crate::response::ResponseSummary;
@@ -40,6 +41,50 @@ pub(super) struct DynamicBody<'a> {
     pub pose: Pose,
     pub moved_by_caller: bool,
     pub parts: Vec<Part<'a>>,
+    /// Names one of the joint ends that are on it.
+    pub joint_end: Option<[u64; 2]>,
+}
+
+impl DynamicBody<'_> {
+    /// What its copy is known by between steps; nothing, if it has nothing to remember. No collider
+    /// has the solver id 0.
+    fn key(&self) -> Vec<u64> {
+        match self.joint_end.filter(|_| self.parts.is_empty()) {
+            Some([joint, side]) => {
+                vec![
+                    0,
+                    joint,
+                    side,
+                    self.body.mass.to_bits().into(),
+                    self.body.lock_rotation.into(),
+                ]
+            }
+            None => self.parts.iter().map(|part| part.solver_id).collect(),
+        }
+    }
+}
+
+/// What holds the bodies back in one step.
+pub(super) struct Surroundings<'a> {
+    pub obstacles: &'a [Part<'a>],
+    pub near_seams: &'a [NearSeams<u64>],
+    /// The pairs that pass through each other, with the lower solver id first.
+    pub passing: &'a BTreeSet<[u64; 2]>,
+    pub links: &'a mut [Link],
+}
+
+/// Has the kinematic body `carrier` go from one pose to another in the next step.
+pub(super) fn move_carrier(carrier: &mut RigidBody, from: &Pose, to: Pose) {
+    if from.translation.distance(to.translation) > LONGEST_PUSH {
+        carrier.set_position(to, true);
+    }
+    carrier.set_next_kinematic_position(to);
+}
+
+/// Whether two poses on a body differ only by the rounding of a trip through world space at `place`.
+pub(super) fn is_near(old: &Pose, new: &Pose, place: Vector) -> bool {
+    old.translation.abs_diff_eq(new.translation, 1e-4 + 2e-6 * place.abs().max_element())
+        && [new.rotation, -new.rotation].iter().any(|&new| old.rotation.abs_diff_eq(new, 1e-4))
 }
 
 /// A collider of a dynamic body that is near enough to several obstacles, or to a mesh, to meet a
@@ -54,10 +99,12 @@ pub(super) struct NearSeams<Key> {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Solver {
     #[serde(with = "super::snapshot::rigid_part")]
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
     /// Keyed by the solver ids of their colliders.
     bodies: BTreeMap<Vec<u64>, RigidBodyHandle>,
     obstacles: BTreeMap<u64, Obstacle>,
+    #[serde(skip)]
+    pub links: Links,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -71,7 +118,6 @@ struct Obstacle {
 /// Answers rapier's questions during one step.
 struct Hooks<'a> {
     parts: BTreeMap<u64, &'a Part<'a>>,
-    /// The pairs that pass through each other, with the lower solver id first.
     passing: &'a BTreeSet<[u64; 2]>,
     seams: Seams,
 }
@@ -102,9 +148,7 @@ impl Solver {
     pub fn step(
         &mut self,
         bodies: &mut [DynamicBody<'_>],
-        obstacles: &[Part<'_>],
-        near_seams: &[NearSeams<u64>],
-        passing: &BTreeSet<[u64; 2]>,
+        Surroundings { obstacles, near_seams, passing, links }: Surroundings<'_>,
         gravity: Vector,
         dt: f32,
     ) -> Vec<(u64, u64, Gap)> {
@@ -121,15 +165,19 @@ impl Solver {
         let parts = bodies.iter().flat_map(|dynamic| &dynamic.parts).chain(obstacles);
         let parts = parts.map(|part| (part.solver_id, part)).collect();
         let seams = self.prepare_seams(near_seams, bodies, &handles, &parts);
-        self.world.step_with_events(&Hooks { parts, passing, seams }, &());
+        let (hooks, mut hits) = (Hooks { parts, passing, seams }, Vec::new());
+        let mut grounded = BTreeSet::new();
+        self.links.step(&mut self.world, links, &handles, |world| {
+            world.step_with_events(&hooks, &());
+            grounded = Self::contacts(world, &mut hits);
+        });
 
-        let (hits, grounded) = self.contacts();
         for (dynamic, &handle) in bodies.iter_mut().zip(&handles) {
             self.read(dynamic, handle);
             dynamic.body.grounded =
                 dynamic.parts.iter().any(|part| grounded.contains(&part.solver_id));
-            if dynamic.parts.is_empty() {
-                // A body with no collider has no key in `bodies`, and no contacts to remember.
+            if dynamic.parts.is_empty() && dynamic.joint_end.is_none() {
+                // A lone body with no collider has no key in `bodies`, and no contacts to remember.
                 self.world.remove_body(handle);
             }
         }
@@ -183,11 +231,7 @@ impl Solver {
                 }
             };
             if let Some(carrier) = obstacle.carrier.filter(|_| obstacle.pose != pose) {
-                let carrier = &mut self.world.bodies[carrier];
-                if obstacle.pose.translation.distance(pose.translation) > LONGEST_PUSH {
-                    carrier.set_position(pose, true);
-                }
-                carrier.set_next_kinematic_position(pose);
+                move_carrier(&mut self.world.bodies[carrier], &obstacle.pose, pose);
             }
             obstacle.pose = pose;
             self.obstacles.insert(part.solver_id, obstacle);
@@ -204,7 +248,7 @@ impl Solver {
         let mut old = std::mem::take(&mut self.bodies);
         let mut handles = Vec::with_capacity(bodies.len());
         for dynamic in bodies {
-            let key: Vec<u64> = dynamic.parts.iter().map(|part| part.solver_id).collect();
+            let key = dynamic.key();
             let handle = old.remove(&key).unwrap_or_else(|| self.build(dynamic));
             if !key.is_empty() {
                 self.bodies.insert(key, handle);
@@ -262,15 +306,11 @@ impl Solver {
             || rigid.gravity_scale() != body.gravity_scale
             || [body.torque, body.twist, body.twist_impulse].map(to_parry) != [Vector::ZERO; 3];
 
-        let rounding = 1e-4 + 2e-6 * dynamic.pose.translation.abs().max_element();
         for (part, &collider) in dynamic.parts.iter().zip(rigid.colliders()) {
             let mount = dynamic.pose.inv_mul(&part.solid.pose);
-            let kept = colliders[collider].position_wrt_parent().is_some_and(|old| {
-                old.translation.abs_diff_eq(mount.translation, rounding)
-                    && [mount.rotation, -mount.rotation]
-                        .iter()
-                        .any(|&new| old.rotation.abs_diff_eq(new, 1e-4))
-            });
+            let kept = colliders[collider]
+                .position_wrt_parent()
+                .is_some_and(|old| is_near(old, &mount, dynamic.pose.translation));
             if !kept {
                 colliders[collider].set_position_wrt_parent(mount);
                 changed = true;
@@ -311,16 +351,22 @@ impl Solver {
             // Extreme numbers broke rapier's copy. The body stops where it was, and is built again.
             [dynamic.body.velocity, dynamic.body.angular_velocity] = [from_parry(Vector::ZERO); 2];
             self.bodies.retain(|_, other| *other != handle);
-            self.world.remove_body(handle);
+            if self.links.is_empty() {
+                self.world.remove_body(handle);
+            } else {
+                // Rapier does not save the news that joints went with it, so it goes in the next
+                // step, which matches nothing to this key.
+                self.bodies.insert(vec![0, handle.into_raw_parts().0.into()], handle);
+            }
         }
     }
 
-    /// The pairs that pushed on each other, and the solver ids of the colliders that rest on
-    /// something.
-    fn contacts(&self) -> (Vec<(u64, u64, Gap)>, BTreeSet<u64>) {
-        let (mut hits, mut grounded) = (Vec::new(), BTreeSet::new());
-        for pair in self.world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
-            let colliders = &self.world.colliders;
+    /// Adds the pairs that pushed on each other to `hits`, and returns the solver ids of the
+    /// colliders that rest on something.
+    fn contacts(world: &PhysicsWorld, hits: &mut Vec<(u64, u64, Gap)>) -> BTreeSet<u64> {
+        let mut grounded = BTreeSet::new();
+        for pair in world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
+            let colliders = &world.colliders;
             let (Some(a), Some(b)) = (colliders.get(pair.collider1), colliders.get(pair.collider2))
             else {
                 continue;
@@ -352,7 +398,7 @@ impl Solver {
                 hits.push((first, second, gap));
             }
         }
-        (hits, grounded)
+        grounded
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use parry3d::bounding_volume::BoundingVolume;
 use playhouse_math::{Quat, Vec3};
 
-use super::solver::{DynamicBody, NearSeams, Part};
+use super::joint::links::Link;
+use super::solver::{DynamicBody, NearSeams, Part, Surroundings};
 use super::{Body, BodyKind};
 use crate::geometry::{from_parry, grown, in_range, pose_of, to_parry, with_pose};
 use crate::world::passing::pair;
@@ -49,12 +50,14 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             }
         }
         self.carry_bodies(&moved);
+        let mut links = self.links(&dynamic, dt);
         if dynamic.is_empty() {
             self.bodies.solver = None;
         } else {
-            self.solve(&dynamic, dt);
+            self.solve(&dynamic, &mut links, dt);
             self.carry_bodies(&dynamic);
         }
+        self.read_joints(&links, dt);
         Ok(())
     }
 
@@ -68,7 +71,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
     }
 
-    fn solve(&mut self, dynamic: &[Id], dt: f32) {
+    fn solve(&mut self, dynamic: &[Id], links: &mut [Link], dt: f32) {
         let (obstacles, near_seams) = self.obstacles(dynamic, dt);
         let solid_slots = |owner| {
             self.slots_of(owner)
@@ -109,11 +112,17 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                     pose: pose_of(&record.transform),
                     moved_by_caller: record.moved_by_caller,
                     parts,
+                    joint_end: None,
                 }
             })
             .collect();
-        let (passing, gravity) = (self.passing_parts(), to_parry(self.gravity()));
-        let hits = solver.step(&mut bodies, &obstacles, &near_seams, &passing, gravity, dt);
+        for (nth, end) in links.iter().flat_map(Link::bodies) {
+            bodies[nth].joint_end.get_or_insert(end);
+        }
+        let passing = &self.passing_parts();
+        let around =
+            Surroundings { obstacles: &obstacles, near_seams: &near_seams, passing, links };
+        let hits = solver.step(&mut bodies, around, to_parry(self.gravity()), dt);
         let results: Vec<_> =
             bodies.into_iter().map(|dynamic| (dynamic.body, dynamic.pose)).collect();
         self.bodies.solver = Some(solver);

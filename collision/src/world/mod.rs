@@ -214,10 +214,13 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         Some(collider)
     }
 
-    /// Removes every collider of `owner`, and its body or character.
+    /// Removes every collider of `owner`, its body or character, and the joints that end on it.
     pub fn remove_owner(&mut self, owner: Id) {
         #[cfg(feature = "dynamics")]
-        self.remove_body(owner);
+        {
+            self.remove_joints_of(owner);
+            self.remove_body(owner);
+        }
         self.passing.asked.retain(|pair| !pair.contains(&owner));
         while let Some(&slot) = self.slots_of(owner).last() {
             self.remove(self.entries[slot as usize].who.collider);

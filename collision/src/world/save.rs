@@ -19,7 +19,9 @@ use crate::{ColliderRef, ColliderShape, Contact, Manifold, MeshFit, limits};
 const VERSION: u32 = 2;
 
 #[cfg(feature = "dynamics")]
-type SavedBodies<Id> = crate::body::SavedBodies<Id>;
+use crate::body::{SavedBodies, SavedJoints};
+#[cfg(not(feature = "dynamics"))]
+type SavedJoints<Id> = SavedBodies<Id>;
 
 /// Stands in for bodies where they are not built in, and refuses a save that has any.
 #[cfg(not(feature = "dynamics"))]
@@ -29,7 +31,7 @@ struct SavedBodies<Id>(#[serde(skip)] PhantomData<Id>, ());
 #[cfg(not(feature = "dynamics"))]
 impl<'de, Id> Deserialize<'de> for SavedBodies<Id> {
     fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
-        Err(de::Error::custom("the save has rigid bodies; turn on the `dynamics` feature"))
+        Err(de::Error::custom("the save has bodies or joints; turn on the `dynamics` feature"))
     }
 }
 
@@ -56,6 +58,7 @@ struct Saved<Id> {
 #[derive(Serialize, Deserialize)]
 struct Ties<Id> {
     passing: Vec<[Id; 2]>,
+    joints: Option<SavedJoints<Id>>,
 }
 
 #[derive(Deserialize)]
@@ -142,8 +145,14 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
             });
             (entry, index)
         });
-        let ties = Ties { passing: self.passing_pairs().collect() };
-        let ties = (!ties.passing.is_empty()).then_some(ties);
+        let ties = Ties {
+            passing: self.passing_pairs().collect(),
+            #[cfg(feature = "dynamics")]
+            joints: self.save_joints(),
+            #[cfg(not(feature = "dynamics"))]
+            joints: None,
+        };
+        let ties = (!ties.passing.is_empty() || ties.joints.is_some()).then_some(ties);
         Saved {
             version: if ties.is_some() { VERSION } else { 1 },
             gravity: self.gravity,
@@ -209,6 +218,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         world.broad.tidy();
         if let Some(ties) = saved.ties {
             world.passing.asked = ties.passing.into_iter().map(|[a, b]| pair(a, b)).collect();
+            #[cfg(feature = "dynamics")]
+            ties.joints.map_or(Ok(()), |joints| world.restore_joints(joints))?;
         }
         if let Some(id) = world.characters.keys().find(|&&id| world.slot(id).is_none()) {
             return Err(format!("character {id:?} has no collider").into());

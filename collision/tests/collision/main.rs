@@ -7,6 +7,8 @@ mod brute_force;
 mod character;
 mod events;
 mod hulls;
+#[cfg(feature = "dynamics")]
+mod joints;
 mod lifts;
 mod passing;
 mod queries;

@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::attacker::{Attacker, announce_launch};
 use super::choice::{CombatSystem, is_on};
 use super::health::is_dead;
+use super::hitscan::trace;
 use super::projectiles::{self, LONGEST_STEP};
+use super::sweep::sweep;
 use crate::objects::travel::lineage;
 use crate::objects::{each, travel};
 use crate::{Component, GameExt};
@@ -158,7 +160,7 @@ fn muzzle(world: &World, attacker: &Attacker, holder: Entity, weapon: Entity) ->
     }
     let tip = travel::position(world, weapon)?;
     let shoulder = vec3(center.x, tip.y, center.z);
-    let blocked = projectiles::sweep(world, attacker, None, (shoulder, tip), 0.0);
+    let blocked = sweep(world, attacker, None, &[], (shoulder, tip), 0.0);
     Ok(blocked.map_or(tip, |hit| shoulder.lerp(&hit.point, 0.9)))
 }
 
@@ -179,7 +181,13 @@ fn launch(
 
     let mut failures = Failures::default();
     for shot in shots {
-        let place = start.with_rotation(look_rotation(shot.velocity(), UP));
+        let is_hitscan = shot.spec().hitscan.is_some();
+        if is_hitscan && is_on(world, CombatSystem::Projectiles) {
+            failures.note(trace(world, &attacker, shot, start.position, None));
+            continue;
+        }
+        let heading = if is_hitscan { shot.direction() } else { shot.velocity() };
+        let place = start.with_rotation(look_rotation(heading, UP));
         let projectile = world.spawn((shot, place, attacker.components()))?.id();
         failures.note(announce_launch(world, projectile, &attacker));
         if is_on(world, CombatSystem::Projectiles) && world.has::<Projectile>(projectile) {

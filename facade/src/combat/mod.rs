@@ -6,10 +6,12 @@ mod battlefield;
 mod choice;
 mod firing;
 mod health;
+mod hitscan;
 mod inspect;
 mod movement;
 mod projectiles;
 mod services;
+mod sweep;
 mod systems;
 
 use playhouse_components::Result;
@@ -22,8 +24,10 @@ pub use choice::CombatSystem;
 pub(crate) use choice::turn_on;
 pub use firing::{Equipped, WeaponEvent};
 pub use health::{Died, Healed, Hurt, Revived};
-pub use projectiles::Struck;
+pub use hitscan::Traced;
+pub use playhouse_stats::Hitscan;
 pub use services::{ActorCombatExt, CombatExt};
+pub use sweep::Struck;
 
 use crate::assets::AssetsPlugin;
 use crate::motion::MotionPlugin;

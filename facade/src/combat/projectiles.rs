@@ -1,59 +1,18 @@
 //! Projectiles in flight, and the zones that they leave.
 
-use playhouse_collision::{CastHit, ColliderRef, ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::Failures;
-use playhouse_math::{ORIGIN, Ray, UP, Vec3, VectorExt, look_rotation};
-use playhouse_stats::{EffectZone, HitEffect, Impact, Projectile};
+use playhouse_math::{ORIGIN, UP, VectorExt, look_rotation};
+use playhouse_stats::{EffectZone, Impact, Projectile};
 
 use super::attacker::{Attacker, FiredBy};
-use super::battlefield::{plain_damage, run_effects, victim};
-use crate::CollisionExt;
-use crate::objects::travel::lineage;
+use super::battlefield::{run_effects, victim};
+use super::hitscan::trace;
+use super::sweep::{Struck, sweep};
 use crate::objects::{each, travel};
 
 /// The longest step that weapons and zones take, in seconds. Only a scaled clock gives more.
 pub(super) const LONGEST_STEP: f32 = 60.0;
-
-/// The collision channel that projectiles are swept on.
-const CHANNEL: &str = "projectile";
-
-/// Emitted at a projectile as its flight ends, before its effects run and it is destroyed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Struck {
-    /// Where: on the surface that it hit, or at the end of its range.
-    pub point: Vec3,
-    /// The unit normal of that surface, or the reverse of its flight.
-    pub normal: Vec3,
-    /// The object that it hit, walls included. `None` at the end of its range.
-    pub object: Option<Entity>,
-    /// The collider that it hit, which is `object` or one of its parts.
-    pub collider: Option<Entity>,
-    /// The sum of its plain damage effects, for things that take damage without a `Health`.
-    pub damage: f32,
-    /// Who fired it.
-    pub by: Option<Entity>,
-}
-
-impl Struck {
-    /// A shot that was going along `heading` has met `hit`, or else has run out at `end`.
-    pub(super) fn new(
-        hit: Option<CastHit<Entity>>,
-        (end, heading): (Vec3, Vec3),
-        effects: &[HitEffect],
-        attacker: &Attacker,
-    ) -> Self {
-        Self {
-            point: hit.map_or(end, |hit| hit.point),
-            normal: hit.map_or(-heading, |hit| hit.normal),
-            object: hit.map(|hit| hit.owner),
-            collider: hit.map(|hit| hit.collider),
-            damage: plain_damage(effects),
-            by: attacker.object,
-        }
-    }
-}
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
@@ -62,38 +21,17 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
     failures.finish()
 }
 
-/// The first collider that stops this attacker's shot between two points. The shot is a sphere,
-/// or a ray if `radius` is 0.
-pub(super) fn sweep(
-    world: &World,
-    attacker: &Attacker,
-    projectile: Option<Entity>,
-    (from, to): (Vec3, Vec3),
-    radius: f32,
-) -> Option<CastHit<Entity>> {
-    let (direction, length) = ((to - from).normalize_or_zero(), (to - from).norm());
-    let in_the_way = |it: ColliderRef<Entity>| {
-        !lineage(world, it.collider)
-            .any(|part| Some(part) == attacker.object || Some(part) == projectile)
-            && !attacker.spares(world, victim(world, it.collider).unwrap_or(it.owner))
-    };
-    let can_be_hit =
-        |it: ColliderRef<Entity>| victim(world, it.collider).is_some() && in_the_way(it);
-    let filter = || CollisionFilter::new().on_channel(CHANNEL);
-    let casts = [filter().matching(can_be_hit), filter().solid_only().matching(in_the_way)];
-    let hits = casts.iter().filter_map(|filter| match radius {
-        0.0 => world.raycast(Ray::new(from, direction), length, filter),
-        _ => world.cast_shape(&ColliderShape::sphere(radius), from, direction, length, filter),
-    });
-    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
-}
-
 pub(super) fn fly(world: &mut World, projectile: Entity, dt: f32) -> Result {
     let from = travel::position(world, projectile)?;
     let flying = world.get_mut::<Projectile>(projectile)?;
+    if flying.spec().hitscan.is_some() {
+        let (shot, attacker) = (flying.clone(), Attacker::of(world, projectile));
+        return trace(world, &attacker, shot, from, Some(projectile))
+            .and(world.destroy(projectile));
+    }
     let (flight, heading) = (flying.update(dt, from)?, flying.velocity().normalize_or_zero());
     let attacker = Attacker::of(world, projectile);
-    let hit = sweep(world, &attacker, Some(projectile), (from, flight.to), flight.radius);
+    let hit = sweep(world, &attacker, Some(projectile), &[], (from, flight.to), flight.radius);
     let end = hit.map_or(flight.to, |hit| from + flight.direction() * hit.distance);
     travel::place(world, projectile, end)?;
     if heading != ORIGIN && travel::above(world, projectile).is_none() {

@@ -20,6 +20,13 @@ pub(super) fn draw_overlay(world: &World, scene: &mut Scene) {
         };
         scene.add_line(from, to, color);
     });
+    #[cfg(feature = "dynamics")]
+    collision.joint_outlines(|from, to, joint| {
+        let share = |load: f32, most: Option<f32>| most.map_or(0.0, |most| load / most);
+        let strain =
+            share(joint.force(), joint.break_force).max(share(joint.torque(), joint.break_torque));
+        scene.add_line(from, to, Color::hex(if strain > 0.75 { 0xffa020 } else { 0x40c0ff }));
+    });
 }
 
 /// Each moving body, or just `only`, with the matrix that takes it from where it is to where it is

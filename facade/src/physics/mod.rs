@@ -1,4 +1,4 @@
-//! Colliders, characters and bodies as components.
+//! Colliders, characters, bodies and joints as components.
 //!
 //! The components are the truth. A collision world holds a copy of them, which is brought up to
 //! date before anything reads it, so a query never sees an old position.
@@ -7,6 +7,8 @@ mod collision;
 mod dispatch;
 mod drawing;
 mod fit;
+#[cfg(feature = "dynamics")]
+mod joints;
 mod motion;
 mod passing;
 mod queries;
@@ -18,6 +20,8 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 #[cfg(feature = "dynamics")]
 use playhouse_collision::Body;
 use playhouse_collision::{Character, Collider, CollisionWorld};
+#[cfg(feature = "dynamics")]
+pub use playhouse_collision::{JointKind, Motor, MotorGoal};
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::{Failures, FrameStage, InPause, Moment, Plugin, PluginId, Setup};
 use serde::{Deserialize, Serialize};
@@ -28,6 +32,8 @@ pub use self::collision::{
 };
 pub use self::dispatch::Clicked;
 use self::drawing::{Smoothing, draw_overlay};
+#[cfg(feature = "dynamics")]
+pub use self::joints::{BreakCause, Joint, JointBroke, JointExt};
 pub use self::passing::PassingExt;
 pub use self::queries::CollisionExt;
 use self::{dispatch::PendingEnds, sync::PhysicsCopy};
@@ -155,13 +161,20 @@ fn register(world: &mut World) -> Result {
         .end(dispatch::remember_tags);
     #[cfg(feature = "dynamics")]
     world.register::<Body>()?.track_changes().inspect(Body::to_string).conflicts::<Character>();
+    #[cfg(feature = "dynamics")]
+    world.register::<Joint>()?.inspect(Joint::to_string);
     Ok(())
 }
 
 /// Moves the characters, finds the contacts and tells the objects. In a pause, contacts wait.
 fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
-    failures.note(with_copy(world, |world, copy| motion::move_characters(world, copy, dt)));
+    failures.note(with_copy(world, |world, copy| {
+        // Ends that were joined in this frame must not be reported as hitting each other.
+        #[cfg(feature = "dynamics")]
+        joints::copy_in(world, copy)?;
+        motion::move_characters(world, copy, dt)
+    }));
     if world.is_game_paused() {
         dispatch::forget_unneeded_tags(world);
     } else {
@@ -178,6 +191,8 @@ fn update(world: &mut World, dt: f32) -> Result {
 fn finish_frame(world: &mut World) -> Result {
     with_copy(world, |world, copy| {
         passing::forget_destroyed(world, &mut copy.collision);
+        #[cfg(feature = "dynamics")]
+        joints::copy_in(world, copy)?;
         std::mem::take(&mut copy.failures).finish()
     })
 }

@@ -63,8 +63,12 @@ fn copy_bodies(world: &mut World, copy: &PhysicsCopy) -> Result {
 /// Advances the bodies by one fixed step.
 #[cfg(feature = "dynamics")]
 pub(super) fn step(world: &mut World, dt: f32) -> Result {
-    super::with_copy(world, |world, copy| {
+    use super::joints;
+
+    let overloaded = super::with_copy(world, |world, copy| {
+        joints::copy_in(world, copy)?;
         copy.collision.step(dt)?;
+        joints::copy_out(world, &copy.collision)?;
         copy_bodies(world, copy)?;
         let collision = &copy.collision;
         let mut moved = Vec::new();
@@ -78,6 +82,8 @@ pub(super) fn step(world: &mut World, dt: f32) -> Result {
         }
         // A child's place is relative to its parent's, so parents go first.
         moved.sort_by_key(|&(depth, ..)| depth);
-        moved.iter().try_for_each(|(_, entity, place)| put(world, *entity, place))
-    })
+        moved.iter().try_for_each(|(_, entity, place)| put(world, *entity, place))?;
+        Ok(collision.newly_broken_joints().collect())
+    })?;
+    joints::announce_breaks(world, overloaded)
 }

@@ -31,6 +31,10 @@ pub(super) struct PhysicsCopy {
     /// The colliders copied since they were last asked for. Nothing is noted until someone asks.
     #[serde(skip)]
     pub changed_colliders: Mutex<Option<BTreeSet<Entity>>>,
+    /// Why each refused joint was refused, so that each mistake is reported once.
+    #[cfg(feature = "dynamics")]
+    #[serde(skip)]
+    pub refused_joints: std::collections::BTreeMap<Entity, String>,
     #[serde(skip)]
     watchers: Box<Watchers>,
     #[serde(skip)]

@@ -1,6 +1,7 @@
 //! Weapons: their definitions, their state, and what they fire.
 
 mod arsenal;
+mod hitscan;
 mod loadout;
 mod projectile;
 mod spec;
@@ -9,6 +10,7 @@ mod volley;
 mod weapon;
 
 pub use arsenal::Arsenal;
+pub use hitscan::Hitscan;
 pub use loadout::Loadout;
 pub use projectile::{Flight, Projectile, ProjectileSpec};
 pub use spec::{FireMode, Magazine, WeaponSpec};

@@ -1,5 +1,6 @@
 //! What a weapon fires, and how it flies.
 
+use super::Hitscan;
 use crate::check::{self, LARGEST, validated};
 use crate::countdown::Countdown;
 use crate::hits::validate_effects;
@@ -11,8 +12,10 @@ validated! {
     /// What a kind of projectile does. A blade is one with a short range and a wide radius.
     #[derive(Clone, Debug, PartialEq)]
     #[non_exhaustive]
+    #[serde(rename(serialize = "ProjectileSpec+hitscan"))]
     pub struct ProjectileSpec {
-        /// Metres per second at launch, at least 0.001.
+        /// Metres per second at launch, at least 0.001. A hitscan has none, which is 0.
+        #[serde(default)]
         pub speed: f32,
         /// Metres. It flies for `range / speed` seconds, whether or not gravity bends its path.
         pub range: f32,
@@ -28,6 +31,9 @@ validated! {
         /// The game's own values, such as a colour. Default: none.
         #[serde(default)]
         pub properties: Properties,
+        /// Makes it cover its whole range at once. Default: none, so it flies.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub hitscan: Option<Hitscan>,
     }
 }
 
@@ -35,7 +41,29 @@ impl ProjectileSpec {
     /// Flies straight at `speed` metres per second for `range` metres.
     pub fn new(speed: f32, range: f32) -> Self {
         let properties = Properties::new();
-        Self { speed, range, effects: Vec::new(), radius: 0.0, gravity: 0.0, properties }
+        Self {
+            speed,
+            range,
+            effects: Vec::new(),
+            radius: 0.0,
+            gravity: 0.0,
+            properties,
+            hitscan: None,
+        }
+    }
+
+    /// Covers `range` metres at once.
+    pub fn hitscan(range: f32, hitscan: Hitscan) -> Self {
+        Self { hitscan: Some(hitscan), ..Self::new(0.0, range) }
+    }
+
+    /// The [strength](crate::Impact::strength) of a hit `distance` metres out, after going through
+    /// `pierced` targets. It is always 1 for a projectile that flies.
+    pub fn strength_at(&self, distance: f32, pierced: u32) -> f32 {
+        let Some(Hitscan { pierce, pierce_loss, falloff }) = self.hitscan else { return 1.0 };
+        let outwards = if distance > 0.0 { (distance / self.range).min(1.0) } else { 0.0 };
+        (0..pierced.min(pierce))
+            .fold(1.0 - falloff * outwards, |left, _| left * (1.0 - pierce_loss))
     }
 
     /// Adds an effect after those that it has.
@@ -65,17 +93,30 @@ impl ProjectileSpec {
 
     /// Reports the first field that is out of range.
     pub fn validate(&self) -> Result<(), StatError> {
-        check::between("the projectile's `speed`", self.speed, 0.001, LARGEST)?;
+        if let Some(hitscan) = self.hitscan {
+            hitscan.validate()?;
+            let problem = "a `hitscan` arrives at once; take out its `speed` and `gravity`";
+            check::holds(self.speed == 0.0 && self.gravity == 0.0, problem)?;
+        } else {
+            let name = match self.speed {
+                0.0 => "the projectile's `speed`, which only a `hitscan` may leave out,",
+                _ => "the projectile's `speed`",
+            };
+            check::between(name, self.speed, 0.001, LARGEST)?;
+        }
         check::amount("the projectile's `range`", self.range)?;
-        check::amount("the projectile's `range` over its `speed`", self.range / self.speed)?;
+        if self.hitscan.is_none() {
+            check::amount("the projectile's `range` over its `speed`", self.range / self.speed)?;
+        }
         check::amount("the projectile's `radius`", self.radius)?;
         check::signed("the projectile's `gravity`", self.gravity)?;
         validate_effects(&self.effects)?;
         self.properties.validate()
     }
 
+    /// A hitscan's clock only tells whether it has been traced, so any length does.
     fn lifetime(&self) -> f64 {
-        f64::from(self.range) / f64::from(self.speed)
+        if self.hitscan.is_some() { 1.0 } else { f64::from(self.range) / f64::from(self.speed) }
     }
 }
 
@@ -164,7 +205,12 @@ impl Projectile {
         &self.spec.effects
     }
 
-    /// Its velocity now, in metres per second.
+    /// The unit vector along which it was fired.
+    pub fn direction(&self) -> Vec3 {
+        Self::heading(self.aim).unwrap_or_default()
+    }
+
+    /// Its velocity now, in metres per second. A hitscan has none.
     pub fn velocity(&self) -> Vec3 {
         self.velocity_at(self.age()).map(check::shown)
     }
@@ -178,14 +224,19 @@ impl Projectile {
     ///
     /// The first update also covers the [`age`](crate::Shot::age) of its shot, so that a stream of
     /// projectiles is evenly spaced at any frame rate. Pass a `dt` of zero to make that update in
-    /// the frame that fired it.
+    /// the frame that fired it. A hitscan covers its whole range in its first update, however short.
     pub fn update(&mut self, dt: f32, position: Vec3) -> Result<Flight, StatError> {
         self.validate()?;
         check::vector("a part of the projectile's position", position)?;
         let mut remaining = self.remaining;
-        let flown = remaining.run(check::step(dt)? + f64::from(self.lead));
-        // Under constant acceleration, the velocity halfway through a step is its mean.
-        let to = position + self.velocity_at(self.age() + flown / 2.0) * flown as f32;
+        let seconds = check::step(dt)? + f64::from(self.lead);
+        let to = if self.spec.hitscan.is_some() {
+            position + self.direction() * (self.spec.range * remaining.run(f64::MAX) as f32)
+        } else {
+            let flown = remaining.run(seconds);
+            // Under constant acceleration, the velocity halfway through a step is its mean.
+            position + self.velocity_at(self.age() + flown / 2.0) * flown as f32
+        };
         check::vector("a part of the projectile's next position", to)?;
         (self.remaining, self.lead) = (remaining, 0.0);
         Ok(Flight { from: position, to, radius: self.spec.radius, spent: self.is_spent() })

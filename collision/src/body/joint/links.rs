@@ -1,0 +1,276 @@
+//! Keeping rapier's joints equal to ours, and stepping a world that has them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parry3d::math::{Pose, Vector};
+use rapier3d::dynamics::{GenericJoint, ImpulseJointHandle, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::pipeline::PhysicsWorld;
+use serde::{Deserialize, Serialize};
+
+use super::load::Load;
+use crate::body::solver::{is_near, move_carrier};
+
+/// How many substeps rapier cuts a step into.
+const SUBSTEPS: usize = 4;
+/// More passes over the constraints around a joint, which keep chains from stretching.
+const EXTRA_PASSES: usize = 7;
+
+/// One joint that acts in this step. The step fills in `load` and `broke`.
+pub(in crate::body) struct Link {
+    pub(super) solver_id: u64,
+    /// The other end, and then the own.
+    pub(super) ends: [End; 2],
+    pub(super) joint: GenericJoint,
+    pub(super) is_moving: bool,
+    /// The force and the torque that break it.
+    pub(super) strength: [Option<f32>; 2],
+    pub(super) load: Load,
+    pub(super) broke: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    /// The index of a dynamic body.
+    Body(usize),
+    /// A frame that the joint cannot move, where this step takes it.
+    Held(Pose),
+}
+
+impl End {
+    pub fn body(&self) -> Option<usize> {
+        if let Self::Body(nth) = *self { Some(nth) } else { None }
+    }
+}
+
+impl Link {
+    /// The index of each of its dynamic bodies, with a name for that end which lasts between steps.
+    pub fn bodies(&self) -> impl Iterator<Item = (usize, [u64; 2])> {
+        let ends = self.ends.iter().zip(0..);
+        ends.filter_map(|(end, side)| Some((end.body()?, [self.solver_id, side])))
+    }
+}
+
+/// Rapier's copies of the joints, keyed by solver id.
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::body) struct Links(BTreeMap<u64, Copied>);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Copied {
+    joint: ImpulseJointHandle,
+    /// The body that stands for a held end, and where that was last put. It is fixed until the
+    /// first time that it moves.
+    carrier: Option<(RigidBodyHandle, Pose)>,
+}
+
+impl Links {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Matches rapier's joints to `links` and advances `world`, calling `step` once or in parts.
+    /// `handles` are those of the dynamic bodies.
+    pub fn step(
+        &mut self,
+        world: &mut PhysicsWorld,
+        links: &mut [Link],
+        handles: &[RigidBodyHandle],
+        mut step: impl FnMut(&mut PhysicsWorld),
+    ) {
+        if links.is_empty() && self.is_empty() {
+            return step(world);
+        }
+        self.match_joints(world, links, handles);
+
+        // Rapier tells only what a joint carried in its last substep, and a blow may be over by
+        // then. So where that decides a break, each substep is made a step of its own.
+        let can_break = links.iter().any(|link| link.strength != [None; 2]);
+        let parts = if can_break { SUBSTEPS } else { 1 };
+        let whole = world.integration_parameters;
+        world.integration_parameters.dt = whole.dt / parts as f32;
+        world.integration_parameters.num_solver_iterations = SUBSTEPS / parts;
+        world.integration_parameters.warmstart_joints = true;
+        let carriers: Vec<_> = (world.bodies.iter())
+            .filter(|(_, body)| body.is_kinematic() && body.position() != body.next_position())
+            .map(|(handle, body)| (handle, *body.position(), *body.next_position()))
+            .collect();
+        let speeds: Vec<_> = (handles.iter().filter(|_| can_break))
+            .map(|&handle| (handle, world.bodies[handle].linvel().length()))
+            .collect();
+
+        for part in 1..=parts {
+            for &(carrier, from, to) in &carriers {
+                let share = part as f32 / parts as f32;
+                let between = Pose::from_parts(
+                    from.translation.lerp(to.translation, share),
+                    from.rotation.lerp(to.rotation, share),
+                );
+                let next = if part == parts { to } else { between };
+                world.bodies[carrier].set_next_kinematic_position(next);
+            }
+            // This drops the order of joints that rapier keeps between steps and does not save.
+            world
+                .impulse_joints
+                .map_attached_joints_mut(RigidBodyHandle::invalid(), |_, _, _, _| {});
+            step(world);
+            for link in links.iter_mut().filter(|link| !link.broke) {
+                let handle = self.0[&link.solver_id].joint;
+                let Some(joint) = world.impulse_joints.get(handle) else { continue };
+                let bodies = [joint.body1(), joint.body2()];
+                link.load.add(&Load::of(joint, &world.bodies), (SUBSTEPS / parts) as f32);
+                let Some(excess) = link.load.excess(link.strength, whole.dt) else { continue };
+                link.broke = true;
+                give_back(world, bodies, link.load.impulse * excess, &speeds);
+                // Rapier does not save the news of a removal, so the last part leaves that to the
+                // next step.
+                if part < parts {
+                    world.remove_impulse_joint(handle);
+                }
+            }
+        }
+        world.integration_parameters = whole;
+        if self.is_empty() {
+            // Neither is saved with a world that has no joints, so a loaded one would differ.
+            (world.impulse_joints, world.physics_pipeline) = Default::default();
+        }
+    }
+
+    fn match_joints(
+        &mut self,
+        world: &mut PhysicsWorld,
+        links: &[Link],
+        handles: &[RigidBodyHandle],
+    ) {
+        let mut old = std::mem::take(&mut self.0);
+        for link in links {
+            let copied = match_joint(world, link, handles, old.remove(&link.solver_id));
+            self.0.insert(link.solver_id, copied);
+        }
+        for gone in old.into_values() {
+            world.remove_impulse_joint(gone.joint);
+            if let Some((carrier, _)) = gone.carrier {
+                world.remove_body(carrier);
+            }
+        }
+        let joined: BTreeSet<_> = links.iter().flat_map(Link::bodies).map(|(nth, _)| nth).collect();
+        for (nth, &handle) in handles.iter().enumerate() {
+            let passes = if joined.contains(&nth) { EXTRA_PASSES } else { 0 };
+            if world.bodies[handle].additional_pgs_iterations() != passes {
+                world.bodies[handle].set_additional_pgs_iterations(passes);
+            }
+        }
+    }
+}
+
+fn match_joint(
+    world: &mut PhysicsWorld,
+    link: &Link,
+    handles: &[RigidBodyHandle],
+    old: Option<Copied>,
+) -> Copied {
+    let (mut old_carrier, mut carrier) = (old.and_then(|old| old.carrier), None);
+    let mut is_moving = link.is_moving;
+    let bodies = link.ends.map(|end| match end {
+        End::Body(nth) => handles[nth],
+        End::Held(pose) => {
+            is_moving |= old_carrier.is_some_and(|(_, from)| from != pose);
+            carrier.insert((match_carrier(world, old_carrier.take(), pose), pose)).0
+        }
+    });
+    if let Some((unused, _)) = old_carrier {
+        world.remove_body(unused);
+    }
+    if is_moving {
+        link.bodies().for_each(|(nth, _)| world.bodies[handles[nth]].wake_up(true));
+    }
+
+    let known = old.and_then(|old| Some((old.joint, world.impulse_joints.get(old.joint)?.clone())));
+    let joint = match known {
+        Some((handle, known)) if [known.body1(), known.body2()] == bodies => {
+            let wanted = continued(link.joint, &known.data, world.bodies[bodies[1]].translation());
+            if wanted != known.data
+                && let Some(joint) = world.impulse_joints.get_mut(handle, true)
+            {
+                // What it carried on axes that are now free must not push when they lock again.
+                if wanted.locked_axes != joint.data.locked_axes {
+                    joint.impulses = Default::default();
+                }
+                joint.data = wanted;
+            }
+            handle
+        }
+        stale => {
+            if let Some((handle, _)) = stale {
+                world.remove_impulse_joint(handle);
+            }
+            world.insert_impulse_joint(bodies[0], bodies[1], link.joint)
+        }
+    };
+    Copied { joint, carrier }
+}
+
+fn match_carrier(
+    world: &mut PhysicsWorld,
+    old: Option<(RigidBodyHandle, Pose)>,
+    pose: Pose,
+) -> RigidBodyHandle {
+    let Some((mut carrier, from)) = old else {
+        return world.insert_body(RigidBodyBuilder::fixed().pose(pose));
+    };
+    if from != pose {
+        if world.bodies[carrier].is_fixed() {
+            world.remove_body(carrier);
+            carrier = world.insert_body(RigidBodyBuilder::kinematic_position_based().pose(from));
+        }
+        move_carrier(&mut world.bodies[carrier], &from, pose);
+    }
+    carrier
+}
+
+/// `wanted`, with the impulses that `known` has built up, and with its frames where those differ
+/// only by the rounding of a trip through world space at `place`.
+fn continued(mut wanted: GenericJoint, known: &GenericJoint, place: Vector) -> GenericJoint {
+    for (new, old) in [
+        (&mut wanted.local_frame1, known.local_frame1),
+        (&mut wanted.local_frame2, known.local_frame2),
+    ] {
+        if is_near(&old, new, place) {
+            *new = old;
+        }
+    }
+    for axis in 0..6 {
+        if wanted.limit_axes.bits() & (1 << axis) != 0 {
+            wanted.limits[axis].impulse = known.limits[axis].impulse;
+        }
+        if wanted.motor_axes.bits() & (1 << axis) != 0 {
+            wanted.motors[axis].impulse = known.motors[axis].impulse;
+        }
+    }
+    wanted
+}
+
+/// Undoes the part of a joint's pull that was beyond its strength, so that a blow carries on
+/// through what it breaks. No end leaves faster than it, or anything that touches it, came in;
+/// `speeds` has those.
+fn give_back(
+    world: &mut PhysicsWorld,
+    ends: [RigidBodyHandle; 2],
+    impulse: Vector,
+    speeds: &[(RigidBodyHandle, f32)],
+) {
+    let colliders = ends.iter().flat_map(|&end| world.bodies[end].colliders());
+    let pairs = colliders.flat_map(|&collider| world.narrow_phase.contact_pairs_with(collider));
+    let touching = (pairs.filter(|pair| pair.has_any_active_contact()))
+        .flat_map(|pair| [pair.collider1, pair.collider2])
+        .filter_map(|collider| world.colliders.get(collider)?.parent());
+    let near: Vec<_> = touching.chain(ends).collect();
+    let before = speeds.iter().filter(|(body, _)| near.contains(body)).map(|&(_, speed)| speed);
+    let now = near.iter().map(|&body| world.bodies[body].linvel().length());
+    let fastest = before.chain(now).fold(0.0, f32::max);
+    for (end, sign) in ends.into_iter().zip([-1.0, 1.0]) {
+        let body = &world.bodies[end];
+        let velocity = body.linvel() + impulse * (sign / body.mass());
+        if body.is_dynamic() && velocity.is_finite() {
+            world.bodies[end].set_linvel(velocity.clamp_length_max(fastest), true);
+        }
+    }
+}
