@@ -1,19 +1,35 @@
-//! Gamepads, players and touch.
+//! Gamepads, local players and touch: `use playhouse::{input::*, prelude::*};`.
+//!
+//! ```
+//! use playhouse::{input::*, prelude::*};
+//!
+//! let bindings = Bindings::new().action("jump", [Key::Space]).pad("jump", [PadButton::South]);
+//! let mut engine = Engine::builder().bindings(bindings).level("yard", |_| Ok(())).headless()?;
+//! engine.pad(0).plug_in(PadKind::PlayStation).press(PadButton::South);
+//! engine.advance(1)?;
+//! assert!(engine.world().input().down("jump"));
+//! assert_eq!(engine.world().input().button_name("jump"), Some("Cross"));
+//! # Ok::<(), Error>(())
+//! ```
 
-use playhouse_components::Result;
+mod dead_zones;
+mod devices;
+mod ext;
+mod filter;
+mod hub;
+mod plugin;
+mod rumble;
+mod test_pad;
+mod touch;
+
+pub use dead_zones::DeadZones;
+pub use ext::InputExt;
+pub(crate) use hub::Hub;
 pub use playhouse_kernel::{
     Device, DeviceKind, Finger, PadButton, PadEvent, PadId, PadKind, PlayerEvent, PlayerId,
     PlayerInput, PointerKind, Stick,
 };
-use playhouse_kernel::{Plugin, Setup};
-
-/// Gamepads, players and touch.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct InputPlugin {}
-
-impl Plugin for InputPlugin {
-    fn install(self, _: &mut Setup<'_>) -> Result {
-        Ok(())
-    }
-}
+pub use plugin::InputPlugin;
+pub use rumble::{Rumble, Rumbled};
+pub use test_pad::TestPad;
+pub use touch::TouchLayout;

@@ -111,7 +111,7 @@ impl Kernel {
     ///
     /// An event with a number that is not finite, or beyond ±10⁹, is dropped.
     pub fn send(&mut self, event: InputEvent) {
-        if !event.is_valid() {
+        if !event.is_valid() || self.intercept(&event) {
             return;
         }
         let mut observers = std::mem::take(&mut self.hooks.input_observers);
@@ -126,6 +126,18 @@ impl Kernel {
         }
         self.hooks.input_observers = observers;
         self.queue.push(event);
+    }
+
+    /// Whether an interceptor takes the event. One that panics does not.
+    fn intercept(&mut self, event: &InputEvent) -> bool {
+        let mut interceptors = std::mem::take(&mut self.hooks.input_interceptors);
+        let taken = interceptors.iter_mut().any(|takes| {
+            let taken = Error::catch(|| Ok(takes(self, event)));
+            let taken = taken.context("an interceptor of input failed");
+            taken.inspect_err(|error| self.report(error)).unwrap_or(false)
+        });
+        self.hooks.input_interceptors = interceptors;
+        taken
     }
 
     /// Stops or resumes the frames, as a debugger does. Unlike a pause, the game cannot tell.

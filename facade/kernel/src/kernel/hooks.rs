@@ -32,6 +32,7 @@ type SavingHook = Box<dyn Fn(&World) -> Result>;
 type SerdeScope = Box<dyn Fn(&mut dyn FnMut())>;
 type InputSource = Box<dyn FnMut(&World, &mut Vec<InputEvent>) -> Result>;
 type InputObserver<K> = Box<dyn FnMut(&mut K, &InputEvent)>;
+type InputInterceptor<K> = Box<dyn FnMut(&mut K, &InputEvent) -> bool>;
 type Act<K> = Box<dyn FnMut(&mut K) -> Result>;
 /// Undoes the removal of a level's resource.
 pub(crate) type PutBack = Box<dyn FnOnce(&mut World)>;
@@ -43,6 +44,7 @@ pub(crate) struct Hooks<K> {
     pub serde_scopes: Vec<SerdeScope>,
     pub level_resources: Vec<fn(&mut World) -> PutBack>,
     pub input_sources: Vec<InputSource>,
+    pub input_interceptors: Vec<InputInterceptor<K>>,
     pub input_observers: Vec<InputObserver<K>>,
     pub between_frames: Vec<Act<K>>,
 }
@@ -78,6 +80,7 @@ impl<K> Hooks<K> {
             serde_scopes: Vec::new(),
             level_resources: Vec::new(),
             input_sources: Vec::new(),
+            input_interceptors: Vec::new(),
             input_observers: Vec::new(),
             between_frames: Vec::new(),
         }

@@ -117,6 +117,16 @@ impl Setup<'_> {
         self.kernel.hooks.input_sources.push(Box::new(source));
     }
 
+    /// Asks `takes` about each event as it is sent. One that it takes is not observed, recorded or
+    /// given to the game. It may [`send`](Kernel::send) others in its place, which no interceptor
+    /// is asked about.
+    pub fn intercept_input(
+        &mut self,
+        takes: impl FnMut(&mut Kernel, &InputEvent) -> bool + 'static,
+    ) {
+        self.kernel.hooks.input_interceptors.push(Box::new(takes));
+    }
+
     /// Shows `observer` each event as it is sent, even while the game is frozen or replaying. The
     /// game gets it too.
     pub fn on_input(&mut self, observer: impl FnMut(&mut Kernel, &InputEvent) + 'static) {
