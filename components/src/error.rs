@@ -114,8 +114,9 @@ impl Error {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
         let error = WorldErrorKind::Panicked.error(format_args!("panicked: {message}"));
-        // The payload may be any value, so dropping it may panic too.
-        catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget);
+        // The payload may be any value, so dropping it may panic too, and so on without end.
+        let drop_it = |payload| catch_unwind(AssertUnwindSafe(|| drop(payload)));
+        drop_it(payload).or_else(drop_it).unwrap_or_else(std::mem::forget);
         error
     }
 }

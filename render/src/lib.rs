@@ -39,7 +39,7 @@ pub use material::{
 pub use mesh::Mesh;
 pub use model::{
     AnimationClip, ClipInfo, Interpolation, Model, ModelBuilder, ModelInstance, Node, NodeContent,
-    Playback,
+    NodeLayout, Playback,
 };
 pub use playhouse_math as math;
 pub use renderer::{Antialiasing, BackendChoice, RenderStats, Renderer, RendererBuilder};

@@ -3,6 +3,7 @@
 use playhouse_math::{Aabb, Mat4, MatrixExt, Vec3};
 
 use super::instance::ModelInstance;
+use super::mixer::Mixer;
 use super::pose::{Pose, is_mirroring};
 use crate::{MeshData, RenderError, Topology};
 
@@ -125,5 +126,43 @@ impl ModelInstance {
         let mut measure = M::default();
         measure.add_instance(self, &Mat4::identity(), top);
         measure
+    }
+}
+
+/// Where one node of a model is, and what it holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeLayout {
+    /// The name that finds it, or else empty.
+    pub name: String,
+    /// The place of its parent in the list, which is before its own.
+    pub parent: Option<usize>,
+    /// Its origin, in the model's space.
+    pub origin: Vec3,
+    /// The box around its own mesh, without its children's; empty if it has none.
+    pub bounds: Aabb,
+}
+
+impl ModelInstance {
+    /// Every node as it is posed now, in the model's space.
+    pub fn layout(&self) -> Vec<NodeLayout> {
+        let mut pose = Pose::default();
+        self.pose_into(&mut pose);
+        let Some(data) = pose.data() else { return Vec::new() };
+        let mixer = Mixer::new(self, &data);
+        let mut nodes: Vec<_> = (data.definition.nodes.iter().enumerate())
+            .map(|(index, node)| NodeLayout {
+                name: data.node_names.key(index).unwrap_or_default().to_owned(),
+                parent: node.parent,
+                origin: mixer.matrix(index).position(),
+                bounds: Aabb::EMPTY,
+            })
+            .collect();
+        for (posed, part) in pose.parts().zip(&data.parts).filter(|(posed, _)| posed.visible) {
+            let mesh = &data.surface(part).vertices;
+            let positions = deform(mesh, &posed.matrix, posed.joints, posed.weights);
+            nodes[part.node].bounds.add(mesh, &positions, &posed.matrix);
+        }
+        nodes
     }
 }

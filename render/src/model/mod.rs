@@ -22,6 +22,7 @@ pub use builder::ModelBuilder;
 pub use clip::{AnimationClip, Interpolation};
 pub use handle::{ClipInfo, Model};
 pub use instance::ModelInstance;
+pub use measure::NodeLayout;
 pub use node::{Node, NodeContent};
 pub use playback::Playback;
 
