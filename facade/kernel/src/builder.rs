@@ -11,7 +11,7 @@ use crate::frame::Frame;
 use crate::kernel::{Options, own_stages};
 use crate::level::{LevelHook, Levels};
 use crate::plugin::{AddedPlugin, Wait, in_order};
-use crate::warnings::install_logger;
+use crate::warnings::{Warnings, install_logger};
 use crate::{
     AssetRegistry, Bindings, Clock, EngineError, Kernel, Moment, Plugin, PluginExt, Setup, Time,
     stages,
@@ -133,7 +133,8 @@ impl KernelBuilder {
         Self { fixed_rate, ..self }
     }
 
-    /// Where assets are read from. Default: the folder `assets`, in the working directory.
+    /// Where assets are read from. Default: the folder `assets`, in the working directory or else
+    /// beside the program.
     pub fn asset_source(self, source: impl FileSource) -> Self {
         Self { assets: AssetRegistry::new(source), ..self }
     }
@@ -202,7 +203,9 @@ impl KernelBuilder {
             hot_reload,
             headless,
         };
-        let (kernel, waits) = (Some(Kernel::new(options)?), Vec::new());
+        let kernel = Kernel::new(options)?;
+        kernel.world.asset_registry().warn_through(kernel.world.resource::<Warnings>()?.clone());
+        let (kernel, waits) = (Some(kernel), Vec::new());
         Ok(Starting { kernel, plugins, frame, waits, setups, level, progress: 0.0 })
     }
 }

@@ -38,6 +38,12 @@ impl Cues {
 
     /// Adds a cue to this frame.
     pub fn emit<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
+        self.emit_new(value);
+    }
+
+    /// Like [`emit`](Self::emit), and says whether the cue is new: not one that this frame emitted
+    /// before a rewind. A request that must be carried out once is queued only if so.
+    pub fn emit_new<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) -> bool {
         let frame = self.frame;
         let is_same = |old: &&mut Entry| {
             old.undone && old.frame == frame && old.value.downcast_ref() == Some(&value)
@@ -46,12 +52,13 @@ impl Cues {
             && let Some(first_time) = self.entries.iter_mut().rev().find(is_same)
         {
             first_time.undone = false;
-            return;
+            return false;
         }
         if self.entries.len() == Self::MAX_KEPT {
             self.forget_oldest();
         }
         self.entries.push_back(Entry { frame, value: Box::new(value), undone: false });
+        true
     }
 
     fn forget_oldest(&mut self) {

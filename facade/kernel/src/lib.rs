@@ -10,6 +10,7 @@ mod in_world;
 mod input;
 mod kernel;
 mod level;
+mod outside;
 mod plugin;
 mod save;
 mod services;

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::AssetEvent;
 use crate::files::{FileSource, decode_json, decode_text, normalize_path};
+use crate::warnings::Warnings;
 
 /// A kind of asset that the [`AssetRegistry`](crate::AssetRegistry) can load, cache and reload.
 ///
@@ -67,7 +68,7 @@ impl AssetReader {
     /// # Errors
     /// The source's own error.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.cache.source.read(&self.watch(path)?)
+        self.cache.read(&self.watch(path)?)
     }
 
     /// Another asset that this one holds, such as a model's texture: the one in the cache, or else
@@ -109,6 +110,8 @@ struct Entry {
 /// It is never locked while an asset loads, since that may load others.
 pub(super) struct Cache {
     pub source: Box<dyn FileSource>,
+    /// The game's own, once there is a game.
+    pub warnings: Mutex<Warnings>,
     entries: Mutex<BTreeMap<Key, Entry>>,
 }
 
@@ -123,7 +126,26 @@ fn reload<T: AssetType>(files: &AssetReader, key: &Key) -> Result {
 
 impl Cache {
     pub fn new(source: Box<dyn FileSource>) -> Arc<Self> {
-        Arc::new(Self { source, entries: Mutex::default() })
+        Arc::new(Self { source, warnings: Mutex::default(), entries: Mutex::default() })
+    }
+
+    /// Reads a file by its normalised path, and reports a path in the wrong letter case.
+    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let read = self.source.read(path);
+        let Some(spelling) = self.source.true_spelling(path) else { return read };
+        let mistake = format!(
+            "the asset {path:?} is spelt {spelling:?}; write it so, since letter case matters on \
+             some platforms"
+        );
+        match read {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(io::Error::new(error.kind(), mistake))
+            }
+            read => {
+                lock(&self.warnings).give(mistake);
+                read
+            }
+        }
     }
 
     fn reader(self: &Arc<Self>) -> AssetReader {

@@ -11,6 +11,7 @@ use super::cache::{AssetReader, AssetType, Cache, lock};
 use super::handle::with_cache;
 use super::{AssetEvent, Handle};
 use crate::files::{FileSource, Folder, normalize_path};
+use crate::warnings::Warnings;
 
 type Preload = fn(&Arc<Cache>, &str) -> Result;
 
@@ -74,7 +75,7 @@ impl AssetRegistry {
     /// # Errors
     /// If the path is refused or the file cannot be read.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.cache.source.read(&normalize_path(path)?)
+        self.cache.read(&normalize_path(path)?)
     }
 
     /// Starts loading on another thread, so that a later [`load`](Self::load) takes no time.
@@ -136,6 +137,10 @@ impl AssetRegistry {
         Ok(())
     }
 
+    pub(crate) fn warn_through(&self, warnings: Warnings) {
+        *lock(&self.cache.warnings) = warnings;
+    }
+
     pub(crate) fn source(&self) -> &dyn FileSource {
         &*self.cache.source
     }
@@ -154,8 +159,7 @@ impl AssetRegistry {
 
     /// Takes up a saved game's loads. A type cannot be saved, so the file's extension stands in for it.
     pub(crate) fn restore_load_state(&self, state: LoadState) {
-        let only_read: Preload =
-            |cache, path| Ok(cache.source.read(&normalize_path(path)?).map(drop)?);
+        let only_read: Preload = |cache, path| Ok(cache.read(&normalize_path(path)?).map(drop)?);
         let mut background = lock(&self.background);
         background.abandon();
         for path in &state.pending {
@@ -167,9 +171,9 @@ impl AssetRegistry {
     }
 }
 
-/// The folder `assets`, in the working directory.
+/// The folder `assets`, in the working directory or else beside the program.
 impl Default for AssetRegistry {
     fn default() -> Self {
-        Self::new(Folder::new("assets"))
+        Self::new(Folder::find("assets"))
     }
 }

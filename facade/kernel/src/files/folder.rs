@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::source::{FileSource, normalize_path, read_limited};
+use super::source::{FileSource, normalize_path, read_limited, respelt};
 
 /// A folder of assets. No path or symbolic link leads out of it, and files may be up to 2 GiB.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +15,40 @@ impl Folder {
     /// The files under `folder`, which need not exist yet.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self(folder.into())
+    }
+
+    /// Like [`new`](Self::new), but if the working directory has no such folder and the program
+    /// has one beside it, or in the `Resources` of its macOS bundle, that is used.
+    pub fn find(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        let shipped = || {
+            // The program may have been started through a link.
+            let program = std::env::current_exe().ok()?.canonicalize().ok()?;
+            let home = program.parent()?;
+            let bundled =
+                home.ends_with("Contents/MacOS").then(|| home.with_file_name("Resources"));
+            let places = [Some(home.to_owned()), bundled].into_iter().flatten();
+            places.map(|place| place.join(&folder)).find(|place| place.is_dir())
+        };
+        let is_here = Path::new(".").join(&folder).is_dir();
+        Self(if is_here { None } else { shipped() }.unwrap_or(folder))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Whether `path` is there and surely spelt rightly, found without listing any folder.
+    fn has_exactly(&self, path: &str) -> bool {
+        let Ok(file) = self.0.join(path).canonicalize() else { return false };
+        if cfg!(any(windows, target_os = "macos")) {
+            // There a canonical path has the true case.
+            return file.ends_with(path);
+        }
+        [path.to_uppercase(), path.to_lowercase()]
+            .iter()
+            .all(|other| other == path || !self.0.join(other).exists())
     }
 }
 
@@ -38,5 +72,19 @@ impl FileSource for Folder {
         let mut hasher = DefaultHasher::new();
         (about.modified().ok()?, about.len()).hash(&mut hasher);
         Some(hasher.finish())
+    }
+
+    fn true_spelling(&self, path: &str) -> Option<String> {
+        let path = normalize_path(path).ok().filter(|path| !self.has_exactly(path))?;
+        let (mut place, mut names) = (Path::new(".").join(&self.0), Vec::new());
+        for name in path.split('/') {
+            let entries = place.read_dir().ok()?.flatten();
+            let listed: Vec<_> =
+                entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+            let name = respelt(listed.iter().map(String::as_str), name).unwrap_or(name.to_owned());
+            place.push(&name);
+            names.push(name);
+        }
+        Some(names.join("/")).filter(|spelling| *spelling != path && place.exists())
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::source::respelt;
 use super::{FileSource, Store};
 
 /// Files in memory, as a [`FileSource`] or a [`Store`]: for tests, and for assets built into the
@@ -67,6 +68,12 @@ impl FileSource for MemoryFiles {
 
     fn version(&self, path: &str) -> Option<u64> {
         Some(self.files().by_path.get(Path::new(path))?.1)
+    }
+
+    fn true_spelling(&self, path: &str) -> Option<String> {
+        let files = self.files();
+        let is_missing = !files.by_path.contains_key(Path::new(path));
+        is_missing.then(|| respelt(files.by_path.keys().filter_map(|it| it.to_str()), path))?
     }
 }
 

@@ -21,6 +21,12 @@ pub trait FileSource: Send + Sync + 'static {
         None
     }
 
+    /// The file's true path, if `path` names it in the wrong letter case. That works on some
+    /// platforms only, so it is reported on all. Default: `None`.
+    fn true_spelling(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// How much of the source has arrived, from 0 to 1. The game starts when that is 1, which it is
     /// by default. It must not wait.
     ///
@@ -47,6 +53,13 @@ pub fn normalize_path(path: &str) -> io::Result<String> {
     };
     let fix = "name a file under the asset root, like \"images/coin.png\"";
     Err(io::Error::new(ErrorKind::InvalidInput, format!("asset path {path:?} {fault}; {fix}")))
+}
+
+/// The one of `names` that differs from `wanted` only in letter case, if none is `wanted` itself.
+pub(super) fn respelt<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Option<String> {
+    let folded = wanted.to_lowercase();
+    let alike: Vec<_> = names.filter(|name| name.to_lowercase() == folded).collect();
+    alike.iter().min().filter(|_| !alike.contains(&wanted)).map(|&name| name.to_owned())
 }
 
 /// Reads a file that claims to hold `length` bytes, and no further than that.

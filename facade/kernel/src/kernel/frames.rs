@@ -79,6 +79,7 @@ impl Kernel {
         let runs = self.steps > 0 || !self.frozen;
         self.steps = self.steps.saturating_sub(1);
         if runs {
+            self.send_outside_news(&mut failures);
             self.run_frame(seconds, start, &mut failures);
         }
         let mut acts = std::mem::take(&mut self.hooks.between_frames);
@@ -246,10 +247,14 @@ impl Kernel {
         let steps = world.time_mut().begin_frame(seconds, paused);
         let time = world.time().clone();
         world.resource_or_default::<Cues>().begin_frame(time.frame());
+        // Facts go first, since they may change the bindings.
+        let learned = self.hooks.outside.learn(world, events);
         let news: Vec<_> =
             events.iter().filter_map(|event| world.input_mut().apply(event)).collect();
         let mut pass = Pass { paused, resumed: false, landed, failures: Failures::default() };
+        pass.failures.note(learned);
         pass.failures.note(world.begin_frame());
+        pass.failures.note(self.hooks.outside.emit(world, events));
         news.into_iter().for_each(|event| pass.failures.note(world.emit(event)));
 
         // What runs in a pause, such as a menu, goes by the clock.

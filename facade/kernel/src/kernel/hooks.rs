@@ -2,6 +2,7 @@
 
 use playhouse_components::{Error, Result, World};
 
+use crate::outside::Outside;
 use crate::{Failures, InputEvent};
 
 /// A moment in a game's life, for [`Setup::on`](crate::Setup::on).
@@ -34,6 +35,9 @@ type InputSource = Box<dyn FnMut(&World, &mut Vec<InputEvent>) -> Result>;
 type InputObserver<K> = Box<dyn FnMut(&mut K, &InputEvent)>;
 type InputInterceptor<K> = Box<dyn FnMut(&mut K, &InputEvent) -> bool>;
 type Act<K> = Box<dyn FnMut(&mut K) -> Result>;
+/// Carries something over from the game that a load replaced.
+pub(crate) type AfterLoad = Box<dyn FnOnce(&mut World) -> Result>;
+type BeforeLoad = Box<dyn Fn(&World) -> AfterLoad>;
 /// Undoes the removal of a level's resource.
 pub(crate) type PutBack = Box<dyn FnOnce(&mut World)>;
 
@@ -47,6 +51,8 @@ pub(crate) struct Hooks<K> {
     pub input_interceptors: Vec<InputInterceptor<K>>,
     pub input_observers: Vec<InputObserver<K>>,
     pub between_frames: Vec<Act<K>>,
+    pub before_load: Vec<BeforeLoad>,
+    pub outside: Outside,
 }
 
 /// Removes the resource `R`.
@@ -83,6 +89,8 @@ impl<K> Hooks<K> {
             input_interceptors: Vec::new(),
             input_observers: Vec::new(),
             between_frames: Vec::new(),
+            before_load: Vec::new(),
+            outside: Outside::default(),
         }
     }
 

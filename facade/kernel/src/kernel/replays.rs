@@ -30,6 +30,7 @@ impl Kernel {
             start_hash: hashes.tolerant,
             bindings: self.world.input().bindings().clone(),
             layers: self.world.input().changed_layers(),
+            facts: self.hooks.outside.unusual(&self.world)?,
             frames: Vec::new(),
             tolerance: Some(Tolerance { resources, final_hash: hashes.exact }),
         });
@@ -68,10 +69,12 @@ impl Kernel {
     /// If its starting state cannot be loaded. A replay of a game that cannot be saved needs a
     /// kernel that has run no frame.
     pub fn start_replay(&mut self, replay: &Replay) -> Result {
-        let Recording { start, start_hash, bindings, layers, frames, tolerance } = &replay.0;
+        let Recording { start, start_hash, bindings, layers, facts, frames, tolerance } = &replay.0;
         let resources = tolerance.as_ref().map(|tolerance| &tolerance.resources);
+        let facts = self.hooks.outside.parse(facts);
+        let facts = facts.map_err(|cause| REPLAY.cannot_read(None, cause))?;
         if !start.is_empty() {
-            self.load_from_bytes(start)?;
+            self.load_replay_start(start, &facts)?;
         } else if self.world.time().frame() != 0 {
             let cause = "it begins at the start of the game; play it on a newly built engine";
             return Err(REPLAY.cannot_read(None, cause));
@@ -79,6 +82,8 @@ impl Kernel {
             return Err(EngineError::Diverged { frame: 0 }.into());
         }
         self.tape.interrupt(&mut self.world, "a replay began");
+        self.hooks.outside.put(&mut self.world, &facts);
+        self.hooks.outside.refresh();
         if !frames.is_empty() {
             let layers = layers.clone().unwrap_or_else(|| Layers::new(bindings.clone()));
             let bindings = self.world.input_mut().replace_bindings(layers);

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use playhouse_components::{Error, Result, World};
 
-use super::hooks::discard;
+use super::hooks::{AfterLoad, discard};
 use super::{Kernel, Moment};
+use crate::outside::Value;
 use crate::save::{FileFailures, SAVE, SavedGame};
 use crate::services::Requests;
 use crate::time::timers;
@@ -16,6 +17,7 @@ use crate::{Cues, Failures, KernelExt, SaveEvent};
 pub struct Checkpoint {
     frame: u64,
     state: SavedGame,
+    facts: Vec<Value>,
 }
 
 impl Checkpoint {
@@ -55,7 +57,7 @@ impl Kernel {
     /// an asset that this game lacks. The game is then untouched.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result {
         let path = path.as_ref();
-        let loaded = SAVE.read(&*self.store, path).and_then(|bytes| self.decode(&bytes));
+        let loaded = SAVE.read(&*self.store, path).and_then(|bytes| self.resume(&bytes));
         loaded.map_err(|cause| SAVE.cannot_read(Some(path), cause))
     }
 
@@ -64,7 +66,7 @@ impl Kernel {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn load_from_bytes(&mut self, bytes: &[u8]) -> Result {
-        self.decode(bytes).map_err(|cause| SAVE.cannot_read(None, cause))
+        self.resume(bytes).map_err(|cause| SAVE.cannot_read(None, cause))
     }
 
     /// How many saved games have been loaded, so that the outside can tell when one was.
@@ -86,19 +88,32 @@ impl Kernel {
     /// As [`save_to_bytes`](Self::save_to_bytes).
     pub fn checkpoint(&self) -> Result<Checkpoint> {
         let state = self.capture().map_err(|cause| cause.context("cannot take a checkpoint"))?;
-        Ok(Checkpoint { frame: self.world.time().frame(), state })
+        Ok(Checkpoint {
+            frame: self.world.time().frame(),
+            state,
+            facts: self.hooks.outside.known(&self.world),
+        })
     }
 
     /// Goes back to a checkpoint of this game. It is a load, except that the frames which follow do
-    /// not repeat the [`Cues`] that they emitted the first time.
+    /// not repeat the [`Cues`] that they emitted the first time, and start from the
+    /// [facts](crate::Setup::add_fact) that were known then.
     ///
     /// # Errors
     /// If a `restored` hook fails, or an asset is gone. The game is then untouched.
     pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result {
-        let Checkpoint { frame, state } = checkpoint;
-        let restored = self.restore(state, "the game was rewound");
+        let Checkpoint { frame, state, facts } = checkpoint;
+        let (reached, known) = (self.world.time().frame(), self.hooks.outside.known(&self.world));
+        let changed = self.hooks.outside.change(&mut self.world, facts);
+        let restored = changed.and_then(|()| self.restore(state, "the game was rewound"));
+        if restored.is_err()
+            && let Err(error) = self.hooks.outside.change(&mut self.world, &known)
+        {
+            self.report(&error);
+        }
         restored.map_err(|cause| cause.context(format_args!("cannot rewind to frame {frame}")))?;
         self.world.resource_or_default::<Cues>().rewind(*frame);
+        self.hooks.outside.refresh_after(reached);
         Ok(())
     }
 
@@ -117,6 +132,31 @@ impl Kernel {
 
     fn encode(&self) -> Result<Vec<u8>> {
         SAVE.encode(&self.capture()?)
+    }
+
+    /// Loads a game for the player to go on with, and carries over what plugins keep.
+    fn resume(&mut self, bytes: &[u8]) -> Result {
+        let take = |hook: &dyn Fn(&World) -> AfterLoad| Error::catch(|| Ok(hook(&self.world)));
+        let kept = self.hooks.before_load.iter().map(|hook| take(hook));
+        let kept = kept.collect::<Result<Vec<_>>>()?;
+        self.decode(bytes)?;
+        self.hooks.outside.stop_waiting();
+        for carry_over in kept {
+            if let Err(error) = Error::catch(|| carry_over(&mut self.world)) {
+                self.report(&error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads the state that a replay begins in, with the facts that were known then and nothing else.
+    pub(super) fn load_replay_start(&mut self, bytes: &[u8], facts: &[Value]) -> Result {
+        let known = self.hooks.outside.known(&self.world);
+        self.hooks.outside.put(&mut self.world, facts);
+        self.decode(bytes).map_err(|cause| {
+            self.hooks.outside.put(&mut self.world, &known);
+            SAVE.cannot_read(None, cause)
+        })
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result {

@@ -1,12 +1,14 @@
 //! The places that a plugin can add to.
 
+use std::any::TypeId;
 use std::fmt;
 
-use playhouse_components::{Result, World};
+use playhouse_components::{Event, Result, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::kernel::level_resource;
+use crate::kernel::{AfterLoad, level_resource};
+use crate::outside::{Fact, NamedEvent, NamedFact};
 use crate::{AssetType, FrameStage, InputEvent, Kernel, Moment, PluginExt};
 
 /// Says whether something that the game's start waits for is ready.
@@ -71,6 +73,19 @@ impl Setup<'_> {
         self.kernel.hooks.level_resources.push(level_resource::<R>);
     }
 
+    /// Carries something over each load of a saved game: `take` reads it from the old state, and
+    /// `put` gives it to the new. A rewind and the start of a replay carry nothing over.
+    pub fn keep_across_loads<T: 'static>(
+        &mut self,
+        take: fn(&World) -> T,
+        put: fn(&mut World, T) -> Result,
+    ) {
+        self.kernel.hooks.before_load.push(Box::new(move |world| -> AfterLoad {
+            let kept = take(world);
+            Box::new(move |world| put(world, kept))
+        }));
+    }
+
     /// Says that files with these extensions are a `T`, so that a game which was saved while it
     /// [preloaded](crate::AssetRegistry::preload) one goes on loading it as that.
     ///
@@ -125,6 +140,52 @@ impl Setup<'_> {
         takes: impl FnMut(&mut Kernel, &InputEvent) -> bool + 'static,
     ) {
         self.kernel.hooks.input_interceptors.push(Box::new(takes));
+    }
+
+    /// Adds a fact: something outside the game that the simulation may read, such as the shape of
+    /// the window. The world has it as the resource `T`, starting as `now`.
+    ///
+    /// [`Kernel::set_fact`] changes it through recorded input, and `changed` is then called with the
+    /// old value, as after a rewind that changes it. It is not saved or hashed, and a load leaves it
+    /// alone. A replay begins with the recorded value, which takes no room if it was the `usual` one;
+    /// that calls no `changed`, so set what follows from it at [`Moment::Restoring`] too.
+    ///
+    /// # Errors
+    /// If the name, which must never change, or the type is taken.
+    pub fn add_fact<T>(
+        &mut self,
+        name: &str,
+        usual: T,
+        now: T,
+        changed: fn(&mut World, &T) -> Result,
+    ) -> Result
+    where
+        T: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        self.kernel.hooks.outside.check_free(name)?;
+        if self.kernel.fact::<T>().is_some() {
+            return Err(format!("another fact has the type of {name:?}; give it its own").into());
+        }
+        self.world_mut().insert_resource(now.clone());
+        let fact = Box::new(Fact { usual, latest: now, changed });
+        self.kernel.hooks.outside.facts.push(NamedFact { name: name.to_owned(), fact, due: None });
+        Ok(())
+    }
+
+    /// Lets [`Kernel::send_outside_event`] bring in events of type `E` as recorded input, such as the
+    /// news that a file has been written.
+    ///
+    /// # Errors
+    /// If the name, which must never change, is taken.
+    pub fn add_outside_event<E>(&mut self, name: &str) -> Result
+    where
+        E: Event + DeserializeOwned,
+    {
+        self.kernel.hooks.outside.check_free(name)?;
+        let emit = |world: &mut World, json: &str| world.emit(serde_json::from_str::<E>(json)?);
+        let event = NamedEvent { name: name.to_owned(), kind: TypeId::of::<E>(), emit };
+        self.kernel.hooks.outside.events.push(event);
+        Ok(())
     }
 
     /// Shows `observer` each event as it is sent, even while the game is frozen or replaying. The

@@ -43,6 +43,9 @@ pub(crate) struct Recording {
     /// The game's own bindings and the player's apart, since a recorded menu may reset the latter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layers: Option<Layers>,
+    /// The facts that did not have their usual values at the start, as JSON by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub facts: BTreeMap<String, String>,
     pub frames: Vec<RecordedFrame>,
     /// Absent in version 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
