@@ -19,6 +19,16 @@ impl FileSource for RootFolder {
     fn version(&self, path: &str) -> Option<u64> {
         Folder::new(self.0.dir()).version(path)
     }
+
+    fn true_spelling(&self, path: &str) -> Option<String> {
+        Folder::new(self.0.dir()).true_spelling(path)
+    }
+}
+
+/// The same root, moved beside the program if only that place has its folder.
+pub(crate) fn find_root(root: &AssetRoot) -> AssetRoot {
+    let found = AssetRoot::new(Folder::find(root.dir()).path());
+    if *root == AssetRoot::new(root.dir()) { found } else { found.follow_links() }
 }
 
 /// The error that a [`RootFolder`] wrapped, or one for what another source failed with.

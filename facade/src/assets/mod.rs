@@ -10,7 +10,7 @@ use playhouse_render::{AssetRoot, Image, Model, with_assets};
 
 use files::Registered;
 pub use files::{Asset, AssetFiles};
-pub(crate) use folder::RootFolder;
+pub(crate) use folder::{RootFolder, find_root};
 pub use loader::Assets;
 
 /// Gives the world its [`Assets`], and has images and models saved by their paths.

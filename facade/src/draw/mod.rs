@@ -12,9 +12,10 @@ mod screen;
 mod sync;
 mod undrawn;
 
-pub(crate) use drawing::{Drawing, draw};
+pub(crate) use drawing::{Drawing, draw, resize, set_fill, thumbnail};
 #[cfg(feature = "window")]
 pub(crate) use output::Output;
+pub(crate) use output::Quality;
 pub use painter::{Painter, Picture};
 pub use plugin::{ANIMATION, DrawPlugin, DrawSetupExt};
 pub use screen::Draw;

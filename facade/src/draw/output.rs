@@ -1,32 +1,71 @@
-//! Choosing a back end, and starting it when it is first needed.
+//! Choosing a back end, starting it when it is first needed, and giving it up when it keeps failing.
 
 use playhouse_components::Result;
-use playhouse_render::{Antialiasing, Backend, BackendChoice, Renderer, RendererBuilder};
+use playhouse_render::backend::Presenting;
+use playhouse_render::{
+    Antialiasing, Backend, BackendChoice, RenderError, Renderer, RendererBuilder, Scene,
+    ScreenLayer, Viewport,
+};
+
+const SHADOW_SIZE: u32 = 1024;
+/// What a failed picture adds to a gpu's strikes. Each good one takes 1 away.
+const STRIKE: u32 = 10;
+/// Five failures in a row reach this, and so does a gpu that fails in every few frames.
+const MOST_STRIKES: u32 = 5 * STRIKE;
 
 /// The builder's say on the renderer.
 #[derive(Default)]
 pub(crate) struct OutputOptions {
     pub choice: Option<BackendChoice>,
     pub custom: Option<Box<dyn Backend>>,
-    pub antialiasing: Antialiasing,
     pub shadow_size: Option<u32>,
+}
+
+/// The player's say on the renderer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Quality {
+    pub antialiasing: Antialiasing,
+    /// What the side of the game's shadow maps is multiplied by; `None` for no shadows.
+    pub shadow_scale: Option<f32>,
+    pub render_scale: f32,
+    pub vsync: bool,
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        let antialiasing = Antialiasing::default();
+        Self { antialiasing, shadow_scale: Some(1.0), render_scale: 1.0, vsync: true }
+    }
 }
 
 /// The renderer, and what is needed to start another.
 pub(crate) struct Output {
     /// `None` for a custom back end, which is never replaced.
     choice: Option<BackendChoice>,
-    antialiasing: Antialiasing,
-    shadow_size: Option<u32>,
+    shadow_size: u32,
+    quality: Quality,
+    /// Whether the renderer has yet to hear of `quality`.
+    outdated: bool,
     renderer: Option<Renderer>,
+    /// Whether the renderer shows its own pictures in a window.
+    presents: bool,
+    strikes: u32,
 }
 
 impl Output {
     pub fn new(options: OutputOptions, headless: bool) -> Result<Self> {
-        let OutputOptions { choice, custom, antialiasing, shadow_size } = options;
-        let mut output = Self { choice: None, antialiasing, shadow_size, renderer: None };
+        let OutputOptions { choice, custom, shadow_size } = options;
+        let mut output = Self {
+            choice: None,
+            shadow_size: shadow_size.unwrap_or(SHADOW_SIZE).clamp(64, 4096),
+            quality: Quality::default(),
+            outdated: true,
+            renderer: None,
+            presents: false,
+            strikes: 0,
+        };
         if let Some(backend) = custom {
-            output.renderer = Some(output.builder().custom_backend(backend).build()?);
+            output.start(Renderer::builder().custom_backend(backend))?;
             return Ok(output);
         }
         output.choice = Some(match choice.unwrap_or(BackendChoice::Auto).or_from_env()? {
@@ -41,52 +80,121 @@ impl Output {
         Ok(output)
     }
 
-    fn builder(&self) -> RendererBuilder {
-        let builder = Renderer::builder().antialiasing(self.antialiasing);
-        match self.shadow_size {
-            Some(texels) => builder.shadow_size(texels),
-            None => builder,
-        }
+    fn start(&mut self, builder: RendererBuilder) -> Result {
+        (self.renderer, self.outdated) = (Some(builder.build()?), true);
+        Ok(())
     }
 
     pub fn renderer(&mut self) -> Result<&mut Renderer> {
-        let renderer = match self.renderer.take() {
-            Some(renderer) => renderer,
-            None => self.builder().backend(self.choice.unwrap_or(BackendChoice::Auto)).build()?,
-        };
-        Ok(self.renderer.insert(renderer))
+        if self.renderer.is_none() {
+            self.start(Renderer::builder().backend(self.choice.unwrap_or(BackendChoice::Auto)))?;
+        }
+        let renderer = self.renderer.as_mut().ok_or("the renderer did not start")?;
+        // Only a change is passed on, so that what a game sets on the renderer itself lasts.
+        if std::mem::take(&mut self.outdated) {
+            let Quality { antialiasing, shadow_scale, render_scale, .. } = self.quality;
+            renderer.set_antialiasing(antialiasing);
+            renderer
+                .set_shadow_size((self.shadow_size as f32 * shadow_scale.unwrap_or(1.0)) as u32);
+            renderer.set_render_scale(render_scale);
+        }
+        Ok(renderer)
     }
 
     pub fn started(&self) -> Option<&Renderer> {
         self.renderer.as_ref()
     }
 
-    /// Moves to a gpu back end that shows its frames in `window`, and says whether it did.
-    #[cfg(all(feature = "window", feature = "gpu"))]
-    pub fn present_to(&mut self, window: std::sync::Arc<winit::window::Window>) -> Result<bool> {
-        let Some(choice) = self.choice.filter(|&choice| choice != BackendChoice::Cpu) else {
-            return Ok(false);
-        };
-        self.renderer = None;
-        let (builder, presents) = match playhouse_render::GpuBackend::for_window(window) {
-            Ok(backend) if choice == BackendChoice::Auto && backend.is_software() => {
-                log::info!("drawing on the cpu, which is faster than {}", backend.adapter_name());
-                (self.builder().backend(BackendChoice::Cpu), false)
-            }
-            Ok(backend) => (self.builder().custom_backend(backend), true),
-            Err(error) if choice == BackendChoice::Gpu => return Err(error.into()),
-            Err(error) => {
-                log::info!("drawing on the cpu, because {error}");
-                (self.builder().backend(BackendChoice::Cpu), false)
-            }
-        };
-        self.renderer = Some(builder.build()?);
-        Ok(presents)
+    pub fn quality(&self) -> Quality {
+        self.quality
     }
 
-    /// Lets go of the window that [`present_to`](Self::present_to) took.
-    #[cfg(all(feature = "window", feature = "gpu"))]
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.outdated |= std::mem::replace(&mut self.quality, quality) != quality;
+    }
+
+    /// Draws a picture. A gpu that keeps failing to show them in its window gives way to the cpu.
+    pub fn draw(&mut self, scene: &mut Scene, screen: &ScreenLayer, viewport: Viewport) -> Result {
+        let pace = if self.quality.vsync { Presenting::Vsync } else { Presenting::Immediate };
+        let renderer = self.renderer()?;
+        renderer.set_presenting(pace);
+        renderer.set_viewport(viewport);
+        let drawn = renderer.draw_with_screen(scene, screen);
+        match &drawn {
+            Err(error @ RenderError::Backend { .. }) if self.presents => {
+                self.strikes += STRIKE;
+                if self.strikes >= MOST_STRIKES {
+                    log::warn!("drawing on the cpu from now on, because {error}");
+                    self.choice = Some(BackendChoice::Cpu);
+                    self.stop_presenting();
+                }
+            }
+            _ => self.strikes = self.strikes.saturating_sub(1),
+        }
+        Ok(drawn?)
+    }
+
+    /// Draws a picture that is only to be read back, at the full resolution of its viewport.
+    pub fn draw_unseen(
+        &mut self,
+        scene: &mut Scene,
+        screen: Option<&ScreenLayer>,
+        viewport: Viewport,
+    ) -> Result {
+        let renderer = self.renderer()?;
+        let scale = renderer.render_scale();
+        renderer.set_render_scale(1.0);
+        renderer.set_presenting(Presenting::Off);
+        renderer.set_viewport(viewport);
+        let drawn = match screen {
+            Some(screen) => renderer.draw_with_screen(scene, screen),
+            None => renderer.draw(scene),
+        };
+        renderer.set_render_scale(scale);
+        Ok(drawn?)
+    }
+
+    /// Whether the renderer shows its own pictures in a window.
+    #[cfg(feature = "window")]
+    pub fn presents(&self) -> bool {
+        self.presents
+    }
+
+    /// Lets go of the window, if the renderer has one.
     pub fn stop_presenting(&mut self) {
+        if std::mem::take(&mut self.presents) {
+            (self.renderer, self.strikes) = (None, 0);
+        }
+    }
+}
+
+#[cfg(all(feature = "window", feature = "gpu"))]
+impl Output {
+    /// Moves to a gpu back end that shows its frames in `window`, if it can. That calls
+    /// `before_presenting` for each.
+    pub fn present_to(
+        &mut self,
+        window: std::sync::Arc<winit::window::Window>,
+        before_presenting: impl Fn() + Send + Sync + 'static,
+    ) -> Result {
+        let Some(choice) = self.choice.filter(|&choice| choice != BackendChoice::Cpu) else {
+            return Ok(());
+        };
         self.renderer = None;
+        let cause = match playhouse_render::GpuBackend::for_window(window) {
+            Ok(backend) if choice == BackendChoice::Auto && backend.is_software() => {
+                format!("the only graphics adapter, {}, is a slower one", backend.adapter_name())
+            }
+            Ok(backend) => {
+                let backend = backend.before_presenting(before_presenting);
+                self.start(Renderer::builder().custom_backend(backend))?;
+                self.presents = true;
+                return Ok(());
+            }
+            Err(error) if choice == BackendChoice::Gpu => return Err(error.into()),
+            Err(error) => error.to_string(),
+        };
+        log::warn!("drawing on the cpu, because {cause}");
+        self.start(Renderer::builder().backend(BackendChoice::Cpu))
     }
 }

@@ -12,7 +12,7 @@ use playhouse_render::{
 
 use super::game::Engine;
 use super::starting::Starting;
-use crate::assets::{AssetsPlugin, RootFolder};
+use crate::assets::{AssetsPlugin, RootFolder, find_root};
 use crate::built_in::BuiltIn;
 use crate::draw::DrawPlugin;
 use crate::inspector::InspectorPlugin;
@@ -43,7 +43,7 @@ impl Engine {
 
 impl Default for EngineBuilder {
     fn default() -> Self {
-        let root = AssetRoot::new("assets");
+        let root = find_root(&AssetRoot::new("assets"));
         let kernel = KernelBuilder::default().asset_source(RootFolder(root.clone()));
         let built_in = BuiltIn {
             assets: AssetsPlugin { root },
@@ -130,13 +130,15 @@ impl EngineBuilder {
         Self { kernel: self.kernel.fixed_rate(rate), ..self }
     }
 
-    /// The asset folder. Default: `assets`, in the working directory.
+    /// The asset folder. Default: `assets`. A relative one is looked for in the working directory,
+    /// and then beside the program.
     pub fn asset_folder(self, folder: impl Into<PathBuf>) -> Self {
         self.asset_root(AssetRoot::new(folder))
     }
 
     /// The asset folder, with its options.
     pub fn asset_root(mut self, root: AssetRoot) -> Self {
+        let root = find_root(&root);
         self.built_in.assets.root = root.clone();
         self.asset_source(RootFolder(root))
     }
@@ -215,13 +217,14 @@ impl EngineBuilder {
         self
     }
 
-    /// How edges are smoothed. Default: 4x multisampling.
-    pub fn antialiasing(mut self, antialiasing: Antialiasing) -> Self {
-        self.built_in.draw.output.antialiasing = antialiasing;
-        self
+    /// How edges are smoothed, until the player chooses. Default: 4x multisampling.
+    pub fn antialiasing(self, antialiasing: Antialiasing) -> Self {
+        self.default_settings(|settings| settings.antialiasing = antialiasing)
     }
 
     /// The side of each shadow map in texels, a power of two from 64 to 4096. Default: 1024.
+    ///
+    /// The player's [`ShadowQuality`](crate::settings::ShadowQuality) may halve or double it.
     pub fn shadow_size(mut self, texels: u32) -> Self {
         self.built_in.draw.output.shadow_size = Some(texels);
         self

@@ -6,7 +6,7 @@ use playhouse_components::{Result, World};
 use playhouse_kernel::Kernel;
 use playhouse_math::Vec2;
 
-use crate::{Button, Clock, InputEvent};
+use crate::{Button, Clock, InputEvent, settings};
 
 /// A running game: its world, levels, clock, input, assets and renderer.
 ///
@@ -70,12 +70,13 @@ impl Engine {
     }
 
     /// Ends every object with [`WorldClosed`](playhouse_components::EndReason::WorldClosed).
-    /// Dropping the engine does so too, and logs any failure.
+    /// Then it waits for the settings and save slots to be written. Dropping the engine does both
+    /// too, and logs any failure.
     ///
     /// # Errors
-    /// If an end hook fails. The others still run.
+    /// If an end hook fails, in which case the others still run, or a file cannot be written.
     pub fn close(mut self) -> Result {
-        self.kernel.close()
+        settings::close(&mut self.kernel)
     }
 
     /// Reloads the assets whose files have changed, now, and emits an
@@ -142,6 +143,11 @@ impl fmt::Debug for Engine {
 
 /// Dropping the engine closes its level and ends its objects.
 impl Drop for Engine {
-    // The kernel does that as it is dropped. Released programs may name this impl in a bound.
-    fn drop(&mut self) {}
+    fn drop(&mut self) {
+        if !std::thread::panicking()
+            && let Err(error) = settings::close(&mut self.kernel)
+        {
+            self.kernel.report(&error);
+        }
+    }
 }

@@ -38,10 +38,11 @@ impl Engine {
         Ok(self.screenshot()?.assert_matches(path)?)
     }
 
-    /// Sets the size of the next pictures in pixels, as a window does. The field keeps its logical
-    /// size, and is scaled to fit between bars.
+    /// Sets the size of the next pictures in pixels, as a window does. The field is scaled to fit
+    /// between bars, or under [`WindowFit::Fill`](crate::settings::WindowFit::Fill) takes on that
+    /// shape in the next frame.
     pub fn resize(&mut self, width: u32, height: u32) {
-        Drawing::of_mut(&mut self.kernel).resize(width, height, 1.0);
+        draw::resize(&mut self.kernel, width, height, 1.0);
     }
 
     /// How the field fits the picture.

@@ -1,21 +1,25 @@
-//! The player's settings and save slots.
+//! The player's settings and save slots: `use playhouse::{prelude::*, settings::*};`.
+//!
+//! Both are kept in the player's own folders, outside any saved game. The simulation reaches them
+//! through [`SettingsExt`], and sees them as recorded input.
 
-#[expect(dead_code, reason = "the settings file is the user of its checks")]
+mod entries;
+mod file;
+mod folders;
+mod keeper;
+mod language;
+mod plugin;
+mod rules;
+mod services;
+mod slot;
+mod slot_file;
 mod values;
+mod writer;
 
-use playhouse_components::Result;
-use playhouse_kernel::{Plugin, Setup};
-
+pub(crate) use folders::PlayerFiles;
+pub(crate) use keeper::{Keeper, close, flush};
+pub use plugin::{SETTINGS, SettingsPlugin};
+pub use services::SettingsExt;
+pub(crate) use slot::SlotList;
+pub use slot::{SaveSlot, SlotEvent};
 pub use values::{Settings, ShadowQuality, WindowFit};
-
-/// The player's settings and save slots.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct SettingsPlugin {}
-
-impl Plugin for SettingsPlugin {
-    fn install(self, setup: &mut Setup<'_>) -> Result {
-        setup.world_mut().insert_resource(Settings::default());
-        Ok(())
-    }
-}

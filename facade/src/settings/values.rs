@@ -1,10 +1,10 @@
 //! What the player can choose.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use playhouse_components::{Context, Result};
-use playhouse_kernel::{Bindings, EngineError, Kernel};
+use playhouse_kernel::{Bindings, Kernel};
 use playhouse_render::Antialiasing;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ pub struct Settings {
     /// The actions and axes that the player has bound anew. Default: none.
     pub bindings: Bindings,
     volumes: BTreeMap<String, f32>,
-    options: BTreeMap<String, Value>,
+    pub(super) options: BTreeMap<String, Value>,
 }
 
 /// How the field meets a window of another shape.
@@ -113,8 +113,7 @@ impl Settings {
     /// The settings in force, for a painter or a service. The simulation reads
     /// [`world.settings()`](super::SettingsExt::settings), which in a replay are the recorded ones.
     pub fn of(kernel: &Kernel) -> &Self {
-        static ABSENT: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(Settings::default);
-        kernel.world().try_resource().unwrap_or(&ABSENT)
+        kernel.fact::<KnownSettings>().map_or(&DEFAULT, |known| &known.0)
     }
 
     /// The volume of a bus from 0 to 1: `"master"`, `"music"`, `"effects"`, `"interface"` or one of
@@ -139,63 +138,36 @@ impl Settings {
     /// # Errors
     /// If there is no such option, or it is not a `T`.
     pub fn option<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let value = self.options.get(name).with_context(|| no_option(name, self))?;
+        let value = self.options.get(name).with_context(|| no_option(name, &self.options))?;
         T::deserialize(value).with_context(|| format!("the option {name:?} is not of that type"))
     }
 
     /// Sets one of the game's own options. Its name and type are checked with the whole change.
     pub fn set_option(&mut self, name: &str, value: impl Serialize) {
-        // No option takes this object, so a value that JSON cannot hold is refused by that check.
+        // That check also refuses this stand-in for a value that JSON cannot hold.
         let unfit = |error: serde_json::Error| serde_json::json!({ UNFIT: error.to_string() });
-        self.options.insert(name.to_owned(), serde_json::to_value(value).unwrap_or_else(unfit));
-    }
-
-    pub(super) fn options(&self) -> &BTreeMap<String, Value> {
-        &self.options
-    }
-
-    /// Checks the engine's own values.
-    pub(super) fn check(&self) -> Result {
-        for side in self.window_size.into_iter().flatten() {
-            within("a side of the window", side, 1..=16_384)?;
-        }
-        self.frame_cap.map_or(Ok(()), |cap| within("the frame cap", cap, 10..=1000))?;
-        within("the render scale", self.render_scale, 0.25..=2.0)?;
-        for (bus, volume) in self.volumes() {
-            within("a volume", volume, 0.0..=1.0).with_context(|| format!("on the bus {bus:?}"))?;
-        }
-        for (what, name) in [("the app id", &self.app_id), ("the language", &self.language)] {
-            let is_plain = |c: char| c.is_alphanumeric() || "._-@ ".contains(c);
-            if let Some(name) = name
-                && !(name.starts_with(char::is_alphanumeric)
-                    && name.len() <= 200
-                    && name.chars().all(is_plain))
-            {
-                let problem =
-                    format_args!("is {name:?}; use up to 200 letters, digits, `.`, `-` and `_`");
-                return Err(EngineError::setting(what, problem).into());
-            }
-        }
-        Ok(())
+        self.options.insert(name.to_owned(), to_json(&value).unwrap_or_else(unfit));
     }
 }
+
+/// The settings as a fact of the kernel. Being private, the resource cannot be changed unnoticed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct KnownSettings(pub Settings);
+
+/// The settings of a world that no engine made.
+pub(super) static DEFAULT: LazyLock<Settings> = LazyLock::new(Settings::default);
 
 /// The key of what stands in for an option's value that could not be turned into JSON.
 pub(super) const UNFIT: &str = "$unfit";
 
-pub(super) fn no_option(name: &str, known: &Settings) -> String {
-    let known: Vec<_> = known.options.keys().map(String::as_str).collect();
-    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-    format!("there is no option {name:?}; add it with the builder's `option` (it has: {known})")
+/// A value as JSON. It goes through text, so that an `f32` of 0.1 does not become 0.10000000149.
+pub(super) fn to_json(value: &impl Serialize) -> serde_json::Result<Value> {
+    serde_json::from_str(&serde_json::to_string(value)?)
 }
 
-fn within<T>(what: &'static str, value: T, range: RangeInclusive<T>) -> Result
-where
-    T: PartialOrd + std::fmt::Display,
-{
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let problem = format_args!("is {value}; use {} to {}", range.start(), range.end());
-    Err(EngineError::setting(what, problem).into())
+pub(super) fn no_option<T>(name: &str, known: &BTreeMap<String, T>) -> String {
+    let known: Vec<_> = known.keys().map(String::as_str).collect();
+    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    format!("there is no option {name:?}; add it with the builder's `option` (it has: {known})")
 }

@@ -6,6 +6,7 @@ mod point_of_view;
 use playhouse_components::{Result, World};
 use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, Setup};
 use playhouse_math::Vec2;
+use serde::{Deserialize, Serialize};
 
 pub use following::DrawnTransform;
 pub(crate) use following::followed;
@@ -13,6 +14,10 @@ pub use point_of_view::{View, ViewTarget};
 
 /// The stage in which the [`View`] copies its camera.
 pub const VIEW: &str = "view";
+
+/// The size that the field has grown to, if it fills the window. It is a fact of the kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FilledField(pub Option<Vec2>);
 
 /// Keeps the [`View`].
 #[derive(Debug)]
@@ -26,22 +31,32 @@ impl Plugin for ViewPlugin {
         let Self { size } = self;
         setup.world_mut().insert_resource(View::new(size));
         setup.world_mut().save_resource::<View>("playhouse.View")?;
+        let usual = FilledField::default();
+        setup.add_fact("playhouse.Field", usual, usual, |world, _| fill(world))?;
         setup.add_stage(FrameStage::new(VIEW, |world, _| follow(world)).in_pause(InPause::Run));
         setup.on(Moment::Started, follow);
         setup.on(Moment::LevelClosed, move |world| {
             world.insert_resource(View::new(size));
-            Ok(())
+            fill(world)
         });
         // The field belongs to this build of the game, not to the one that saved.
         setup.on(Moment::Restoring, move |world| {
             world.resource_or_default::<View>().size = size;
-            Ok(())
+            fill(world)
         });
         Ok(())
     }
 }
 
+fn fill(world: &mut World) -> Result {
+    let filled = world.resource_or_default::<FilledField>().0;
+    // A replay may have been edited.
+    let is_sound = |size: &Vec2| size.iter().all(|side| (1.0..1e9).contains(side));
+    world.resource_or_default::<View>().filled = filled.filter(is_sound);
+    Ok(())
+}
+
 fn follow(world: &mut World) -> Result {
     *world.resource_or_default() = followed(world);
-    Ok(())
+    fill(world)
 }

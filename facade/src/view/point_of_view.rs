@@ -36,6 +36,9 @@ pub struct View {
     /// The box that its position is kept in. Default: none.
     pub bounds: Option<Aabb>,
     pub(crate) size: Vec2,
+    /// The size that the field has grown to, to fill the window. It is no part of the state.
+    #[serde(skip)]
+    pub(crate) filled: Option<Vec2>,
 }
 
 impl View {
@@ -44,7 +47,7 @@ impl View {
 
     pub(crate) fn new(size: Vec2) -> Self {
         let (camera, target) = Default::default();
-        Self { transform: pos(0.0, 0.0, 10.0), camera, target, bounds: None, size }
+        Self { transform: pos(0.0, 0.0, 10.0), camera, target, bounds: None, size, filled: None }
     }
 
     /// Follows the camera of `object`.
@@ -52,9 +55,10 @@ impl View {
         self.target = ViewTarget::Object(object);
     }
 
-    /// The size of the field in logical units.
+    /// The size of the field in logical units. It follows the window's shape under
+    /// [`WindowFit::Fill`](crate::settings::WindowFit::Fill).
     pub fn size(&self) -> Vec2 {
-        self.size
+        self.filled.unwrap_or(self.size)
     }
 
     /// Where a point of the world lies in the picture.
@@ -69,7 +73,7 @@ impl View {
 
     /// The pose and projection as they are now.
     pub fn snapshot(&self) -> CameraView {
-        self.camera.view(&self.transform, self.size)
+        self.camera.view(&self.transform, self.size())
     }
 }
 

@@ -6,8 +6,10 @@ use playhouse_kernel::Kernel;
 use playhouse_math::vec2;
 use playhouse_render::Viewport;
 use winit::dpi::PhysicalPosition;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::event::{
+    ElementState, Force, Ime, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent,
+};
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys::key_at;
 use crate::{Button, GameExt, InputEvent, PointerButton};
@@ -21,6 +23,7 @@ const NOTCH: f32 = 3.0;
 #[derive(Debug, Default)]
 pub(super) struct Translator {
     held: BTreeSet<Button>,
+    modifiers: ModifiersState,
 }
 
 impl Translator {
@@ -30,17 +33,17 @@ impl Translator {
         match *event {
             // A synthetic press is a key that was down before the window had the focus.
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
-                if let PhysicalKey::Code(code) = event.physical_key
-                    && let Some(key) = key_at(code)
-                    && !event.repeat
-                {
-                    self.button(key.into(), event.state, kernel);
-                }
-                let typed = event.text.as_deref().filter(|_| event.state.is_pressed());
-                if let Some(text) = typed.filter(|text| !text.contains(char::is_control)) {
-                    kernel.send(InputEvent::Text(text.to_owned()));
-                }
+                self.key(event, kernel)
             }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Ime(ref ime) => match ime {
+                Ime::Preedit(text, cursor) => {
+                    kernel.send(InputEvent::Preedit(text.clone(), *cursor))
+                }
+                Ime::Commit(text) => kernel.send(InputEvent::Text(text.clone())),
+                Ime::Disabled => kernel.send(InputEvent::Preedit(String::new(), None)),
+                Ime::Enabled => {}
+            },
             WindowEvent::MouseInput { state, button, .. } => {
                 let button = match button {
                     MouseButton::Left => PointerButton::Primary,
@@ -65,17 +68,54 @@ impl Translator {
                 kernel.send(InputEvent::Wheel(-pixels / viewport.scale()));
             }
             WindowEvent::Touch(touch) => kernel.send(match touch.phase {
-                TouchPhase::Started | TouchPhase::Moved => {
-                    InputEvent::Touch(touch.id, logical(touch.location))
-                }
+                // An angle is the only sign of a pen that winit gives.
+                TouchPhase::Started | TouchPhase::Moved => match touch.force {
+                    Some(Force::Calibrated { altitude_angle: Some(_), .. }) => {
+                        InputEvent::Pen(touch.id, logical(touch.location))
+                    }
+                    _ => InputEvent::Touch(touch.id, logical(touch.location)),
+                },
                 TouchPhase::Ended | TouchPhase::Cancelled => InputEvent::TouchEnded(touch.id),
             }),
-            WindowEvent::Focused(false) => {
-                self.held.clear();
-                kernel.send(InputEvent::FocusLost);
-            }
+            WindowEvent::Focused(false) => self.let_go(kernel),
+            WindowEvent::Focused(true) => kernel.send(InputEvent::FocusGained),
             _ => {}
         }
+    }
+
+    /// Releases everything, as the keyboard goes elsewhere.
+    pub fn let_go(&mut self, kernel: &mut Kernel) {
+        *self = Self::default();
+        kernel.send(InputEvent::FocusLost);
+    }
+
+    fn key(&mut self, event: &KeyEvent, kernel: &mut Kernel) {
+        if let PhysicalKey::Code(code) = event.physical_key
+            && let Some(key) = key_at(code)
+        {
+            if event.repeat {
+                kernel.send(InputEvent::Repeat(key));
+            } else {
+                self.button(key.into(), event.state, kernel);
+            }
+        }
+        let typed =
+            event.text.as_deref().filter(|_| event.state.is_pressed() && !self.is_shortcut());
+        if let Some(text) = typed.filter(|text| !text.contains(char::is_control)) {
+            kernel.send(InputEvent::Text(text.to_owned()));
+        }
+    }
+
+    /// Whether a key is now a command, such as Ctrl+S, and so types nothing.
+    fn is_shortcut(&self) -> bool {
+        let (control, alt) = (self.modifiers.control_key(), self.modifiers.alt_key());
+        self.modifiers.super_key()
+            || match (control, alt) {
+                // On Windows the two together are AltGr, and on macOS Alt is Option. Both type.
+                (true, true) => !cfg!(windows),
+                (false, true) => !cfg!(target_os = "macos"),
+                (control, false) => control,
+            }
     }
 
     fn button(&mut self, button: Button, state: ElementState, kernel: &mut Kernel) {

@@ -2,37 +2,34 @@
 
 mod events;
 mod keys;
+mod mouse;
+mod open;
+mod pace;
 mod screen;
 
 use std::cell::RefCell;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use playhouse_components::{Error, Result};
 use playhouse_kernel::Kernel;
-use playhouse_math::vec2;
+use playhouse_math::{Vec2, vec2};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, Ime, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
-use winit::window::{CursorGrabMode, Window, WindowId};
+use winit::window::WindowId;
 
-use crate::draw::{self, Drawing};
-use crate::{Clock, EngineError, GameExt, InputEvent};
+use crate::draw::Drawing;
+use crate::settings::{self, Settings};
+use crate::{Clock, InputEvent};
 use events::Translator;
-use screen::Screen;
+use mouse::MotionFilter;
+use open::{OpenWindow, no_display};
+use pace::Pace;
 
 thread_local! {
     /// A process gets one event loop in its life, so it is kept for the next `run`.
     static EVENT_LOOP: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) };
-}
-
-fn no_display(cause: impl ToString) -> Error {
-    let cause = cause.to_string();
-    // The window system's errors begin with the place in its source that raised them.
-    let reason = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    EngineError::no_display(reason.map_or(&*cause, |parts| parts.1)).into()
 }
 
 pub(crate) fn run(kernel: &mut Kernel, title: &str) -> Result {
@@ -45,64 +42,19 @@ pub(crate) fn run(kernel: &mut Kernel, title: &str) -> Result {
         title,
         open: None,
         translator: Translator::default(),
-        next_frame: Clock::now(),
+        motion: MotionFilter::default(),
+        pace: Pace::new(Clock::now()),
         outcome: Ok(()),
     };
     Drawing::of_mut(app.kernel).in_window = true;
     let ended = event_loop.run_app_on_demand(&mut app);
     Drawing::of_mut(app.kernel).in_window = false;
     EVENT_LOOP.set(Some(event_loop));
+    // The game may leave the process without dropping the engine.
+    if let Err(error) = settings::flush(app.kernel) {
+        app.kernel.report(&error);
+    }
     app.outcome.and(ended.map_err(no_display))
-}
-
-struct OpenWindow {
-    window: Arc<Window>,
-    screen: Screen,
-    /// The least time between frames, where presenting does not wait for the monitor.
-    interval: Duration,
-    focused: bool,
-    captured: bool,
-}
-
-impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, kernel: &mut Kernel, title: &str) -> Result<Self> {
-        let size = kernel.world().view().size();
-        let attributes = Window::default_attributes()
-            .with_title(title)
-            .with_inner_size(LogicalSize::new(size.x, size.y));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let screen = Screen::new(&window, &mut Drawing::of_mut(kernel).output)?;
-        let millihertz =
-            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let rate = f64::from(millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000)) / 1e3;
-        // A little fast, so that where presenting does wait, it alone sets the pace.
-        let interval = Duration::from_secs_f64(0.97 / rate);
-        let open = Self { window, screen, interval, focused: true, captured: false };
-        open.fit(kernel);
-        Ok(open)
-    }
-
-    fn fit(&self, kernel: &mut Kernel) {
-        let size = self.window.inner_size();
-        Drawing::of_mut(kernel).resize(size.width, size.height, self.window.scale_factor() as f32);
-    }
-
-    fn capture(&mut self, wanted: bool) {
-        if wanted == self.captured {
-            return;
-        }
-        // Each platform has one of the two ways. A window that is not on screen yet refuses both,
-        // and is asked again next frame.
-        let modes: &[_] = if wanted {
-            &[CursorGrabMode::Locked, CursorGrabMode::Confined]
-        } else {
-            &[CursorGrabMode::None]
-        };
-        if modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok()) || !wanted {
-            self.captured = wanted;
-            self.window.set_cursor_visible(!wanted);
-        }
-    }
 }
 
 struct App<'a> {
@@ -110,31 +62,77 @@ struct App<'a> {
     title: &'a str,
     open: Option<OpenWindow>,
     translator: Translator,
+    motion: MotionFilter,
     /// The count of loads when the game's keys last agreed with the real ones.
     synced: Option<u64>,
-    next_frame: Instant,
+    pace: Pace,
     outcome: Result,
 }
 
 impl App<'_> {
-    fn stop(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(open) = self.open.take() {
-            open.screen.close(&mut Drawing::of_mut(self.kernel).output);
+    /// Opens a window, in the place of any that there is.
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) {
+        let position = self.open.as_ref().and_then(|open| open.window.outer_position().ok());
+        if self.close_window() {
+            // The old window will not tell of the keys that come up.
+            self.translator.let_go(self.kernel);
+            self.kernel.send(InputEvent::FocusGained);
         }
+        match OpenWindow::new(event_loop, self.kernel, self.title, position) {
+            Ok(open) => self.open = Some(open),
+            Err(error) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    /// Says whether there was a window.
+    fn close_window(&mut self) -> bool {
+        self.open.take().map(|open| open.close(self.kernel)).is_some()
+    }
+
+    fn stop(&mut self, event_loop: &ActiveEventLoop) {
+        self.close_window();
         event_loop.exit();
+    }
+
+    fn look(&mut self, motion: Vec2) {
+        if motion != Vec2::zeros() {
+            self.kernel.send(InputEvent::Look(motion));
+        }
+    }
+
+    fn frame(&mut self, event_loop: &ActiveEventLoop, now: Instant) {
+        let overdue = self.motion.overdue(now);
+        self.look(overdue);
+        if let Err(error) = self.kernel.poll() {
+            self.kernel.report(&error);
+        }
+        if self.kernel.take_quit() {
+            return self.stop(event_loop);
+        }
+        if self.open.as_ref().is_some_and(|open| open.is_outdated(self.kernel)) {
+            self.open_window(event_loop);
+        }
+        let (kernel, Some(open)) = (&mut *self.kernel, &mut self.open) else { return };
+        let synced = (!kernel.is_replaying()).then_some(kernel.games_loaded());
+        if std::mem::replace(&mut self.synced, synced) != synced && synced.is_some() {
+            self.translator.release_stuck(kernel);
+        }
+        open.follow(kernel);
+        self.pace.watch_monitor(&open.window, now);
+        let hidden = open.occluded || Drawing::of(kernel).viewport().is_empty();
+        if self.pace.plan(Settings::of(kernel), hidden, kernel.next_frame_due(), now) {
+            open.window.request_redraw();
+        }
     }
 }
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            match OpenWindow::new(event_loop, self.kernel, self.title) {
-                Ok(open) => self.open = Some(open),
-                Err(error) => {
-                    self.outcome = Err(error);
-                    event_loop.exit();
-                }
-            }
+            self.open_window(event_loop);
         }
     }
 
@@ -149,11 +147,10 @@ impl ApplicationHandler for App<'_> {
                 open.fit(self.kernel)
             }
             WindowEvent::Focused(focused) => open.focused = focused,
+            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            WindowEvent::Ime(Ime::Enabled) => open.place_candidates(),
             WindowEvent::RedrawRequested => {
-                let drawn = draw::draw(self.kernel);
-                open.window.pre_present_notify();
-                let shown = open.screen.present(&mut Drawing::of_mut(self.kernel).output);
-                if let Err(error) = drawn.and(shown) {
+                if let Err(error) = open.redraw(self.kernel) {
                     self.kernel.report(&error);
                 }
             }
@@ -163,32 +160,28 @@ impl ApplicationHandler for App<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.open.as_ref().is_some_and(|open| open.captured)
+            && let Some(open) = self.open.as_ref().filter(|open| open.captured)
         {
-            self.kernel.send(InputEvent::Look(vec2(x as f32, y as f32)));
+            let motion = self.motion.report(vec2(x as f32, y as f32), open.monitor, Clock::now());
+            self.look(motion);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
-        let (kernel, now) = (&mut *self.kernel, Clock::now());
-        if now >= self.next_frame {
-            if let Err(error) = kernel.poll() {
-                kernel.report(&error);
-            }
-            let synced = (!kernel.is_replaying()).then_some(kernel.games_loaded());
-            if std::mem::replace(&mut self.synced, synced) != synced && synced.is_some() {
-                self.translator.release_stuck(kernel);
-            }
-            let wanted = kernel.world().input().is_cursor_captured() && !kernel.is_frozen();
-            open.capture(wanted && open.focused);
-            open.window.request_redraw();
-            self.next_frame =
-                kernel.next_frame_due().unwrap_or((self.next_frame + open.interval).max(now));
-            if kernel.take_quit() {
-                return self.stop(event_loop);
-            }
+        let now = Clock::now();
+        if self.open.is_some() && now >= self.pace.next_frame {
+            self.frame(event_loop, now);
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next_frame));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // With Cmd-Q or the Dock's Quit, macOS ends the process after this, and `run` never returns.
+        if self.close_window()
+            && cfg!(target_os = "macos")
+            && let Err(error) = settings::close(self.kernel)
+        {
+            self.kernel.report(&error);
+        }
     }
 }

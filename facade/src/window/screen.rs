@@ -9,12 +9,13 @@ use winit::window::Window;
 
 use crate::draw::Output;
 
+type WindowSurface = Surface<Arc<Window>, Arc<Window>>;
+
 pub(super) enum Screen {
     /// The back end shows its own frames.
-    #[cfg(feature = "gpu")]
     Direct,
     /// The pixels are copied to the window.
-    Copied(Surface<Arc<Window>, Arc<Window>>),
+    Copied(Box<WindowSurface>, Box<dyn Fn()>),
 }
 
 fn refused(cause: SoftBufferError) -> String {
@@ -22,37 +23,37 @@ fn refused(cause: SoftBufferError) -> String {
 }
 
 impl Screen {
-    pub fn new(window: &Arc<Window>, output: &mut Output) -> Result<Self> {
+    /// `before_presenting` is called just before each picture goes to the window.
+    pub fn new(
+        window: &Arc<Window>,
+        output: &mut Output,
+        before_presenting: impl Fn() + Clone + Send + Sync + 'static,
+    ) -> Result<Self> {
         #[cfg(feature = "gpu")]
-        if output.present_to(window.clone())? {
+        output.present_to(window.clone(), before_presenting.clone())?;
+        if output.presents() {
             return Ok(Self::Direct);
         }
         output.renderer()?;
         let context = Context::new(window.clone()).map_err(refused)?;
-        Ok(Self::Copied(Surface::new(&context, window.clone()).map_err(refused)?))
+        let surface = Surface::new(&context, window.clone()).map_err(refused)?;
+        Ok(Self::Copied(Box::new(surface), Box::new(before_presenting)))
     }
 
     pub fn present(&mut self, output: &mut Output) -> Result {
         match self {
-            #[cfg(feature = "gpu")]
             Self::Direct => Ok(()),
-            Self::Copied(surface) => copy(output, surface),
+            Self::Copied(surface, before_presenting) => copy(output, surface, before_presenting),
         }
     }
 
-    #[cfg_attr(
-        not(feature = "gpu"),
-        expect(unused_variables, reason = "only the gpu holds the window")
-    )]
-    pub fn close(self, output: &mut Output) {
-        #[cfg(feature = "gpu")]
-        if matches!(self, Self::Direct) {
-            output.stop_presenting();
-        }
+    /// Whether the back end that showed its own frames has been given up.
+    pub fn is_abandoned(&self, output: &Output) -> bool {
+        matches!(self, Self::Direct) && !output.presents()
     }
 }
 
-fn copy(output: &mut Output, surface: &mut Surface<Arc<Window>, Arc<Window>>) -> Result {
+fn copy(output: &mut Output, surface: &mut WindowSurface, before_presenting: &dyn Fn()) -> Result {
     let renderer = output.renderer()?;
     let viewport = renderer.viewport();
     let (Some(width), Some(height)) =
@@ -66,5 +67,6 @@ fn copy(output: &mut Output, surface: &mut Surface<Arc<Window>, Arc<Window>>) ->
     for (shown, &rgba) in buffer.iter_mut().zip(renderer.pixels()?.as_chunks().0) {
         *shown = u32::from_be_bytes(rgba) >> 8;
     }
+    before_presenting();
     Ok(buffer.present().map_err(refused)?)
 }
