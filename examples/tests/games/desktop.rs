@@ -1,6 +1,7 @@
 //! A real window on an X server of the test's own, driven with real keys.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
@@ -9,10 +10,10 @@ use tempfile::TempDir;
 
 use crate::process::{example, skip};
 
-const SCREEN: (u32, u32) = (1024, 600);
+pub const SCREEN: (u32, u32) = (1024, 600);
 
 /// A process that ends with the test, even a failing one.
-struct Running(Option<Child>);
+pub struct Running(pub Option<Child>);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -26,11 +27,20 @@ impl Drop for Running {
 /// An example, playing in a window that has the keyboard.
 pub struct Desktop {
     game: Running,
+    _manager: Running,
     _server: Running,
     display: String,
     pub window: String,
     /// The game's working directory.
     pub folder: TempDir,
+}
+
+/// The command for an example whose player has `folder` for a home.
+pub fn example_at_home(name: &str, folder: &Path, backend: &str) -> Command {
+    let mut command = example(name, folder);
+    command.env("XDG_CONFIG_HOME", folder.join("config")).env("XDG_DATA_HOME", folder.join("data"));
+    command.env("PLAYHOUSE_BACKEND", backend);
+    command
 }
 
 /// Polls for up to a minute.
@@ -48,6 +58,37 @@ pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
 impl Desktop {
     /// Starts an example and waits for its first picture. `None` if Xvfb or xdotool is missing.
     pub fn play(name: &str, backend: &str, flags: &[&str]) -> Option<Self> {
+        let mut desktop = Self::bare()?;
+        desktop.start(name, backend, flags);
+        Some(desktop)
+    }
+
+    /// A desktop with a window manager, which fullscreen needs, and no game yet.
+    pub fn managed() -> Option<Self> {
+        let mut desktop = Self::bare()?;
+        let mut manager = Command::new("openbox");
+        manager.env("DISPLAY", &desktop.display).env("HOME", desktop.folder.path());
+        for variable in ["XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
+            manager.env(variable, desktop.folder.path().join("openbox"));
+        }
+        let started = Command::new("xprop").arg("-version").output().and_then(|_| {
+            manager.arg("--sm-disable").stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+        });
+        let Ok(manager) = started else {
+            skip("openbox with xprop", "PLAYHOUSE_REQUIRE_DISPLAY");
+            return None;
+        };
+        desktop._manager = Running(Some(manager));
+        wait_for("the window manager", || {
+            desktop
+                .tool("xprop", "-root _NET_SUPPORTING_WM_CHECK")
+                .contains("window id")
+                .then_some(())
+        });
+        Some(desktop)
+    }
+
+    fn bare() -> Option<Self> {
         let folder = tempfile::tempdir().unwrap();
         let server = Command::new("xdotool").arg("version").output().and_then(|_| {
             let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
@@ -75,29 +116,43 @@ impl Desktop {
         let mut number = String::new();
         BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (_server, display) = (Running(Some(server)), format!(":{}", number.trim()));
+        let (game, _manager) = (Running(None), Running(None));
+        Some(Self { game, _manager, _server, display, window: String::new(), folder })
+    }
 
-        let mut command = example(name, folder.path());
-        command.args(flags).env("DISPLAY", &display).env("PLAYHOUSE_BACKEND", backend);
-        let game = Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().ok());
-        let mut desktop = Self { game, _server, display, window: String::new(), folder };
-        desktop.window = wait_for("the window", || {
-            desktop.assert_running();
-            desktop.xdotool("search --onlyvisible --name .").lines().next().map(str::to_owned)
-        });
-        desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
-        desktop.wait_until("the first picture", |picture| {
+    /// Starts an example, and waits for its first picture.
+    pub fn start(&mut self, name: &str, backend: &str, flags: &[&str]) {
+        let mut command = example_at_home(name, self.folder.path(), backend);
+        command.args(flags).env("DISPLAY", &self.display);
+        self.game = Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().ok());
+        self.focus("--name .");
+        self.wait_until("the first picture", |picture| {
             picture.pixel(100, 100) != Some(Color::BLACK)
         });
-        Some(desktop)
+    }
+
+    /// Waits for a window that xdotool's `search` finds by these words, and gives it the keyboard.
+    pub fn focus(&mut self, search: &str) {
+        self.window = wait_for("the window", || {
+            self.assert_running();
+            self.xdotool(&format!("search --onlyvisible {search}"))
+                .lines()
+                .next()
+                .map(str::to_owned)
+        });
+        self.xdotool(&format!("windowfocus --sync {}", self.window));
     }
 
     /// Runs xdotool with the words of `line`, and returns what it printed.
     pub fn xdotool(&self, line: &str) -> String {
-        let output = Command::new("xdotool")
-            .args(line.split_whitespace())
-            .env("DISPLAY", &self.display)
-            .output();
-        String::from_utf8(output.unwrap().stdout).unwrap()
+        self.tool("xdotool", line)
+    }
+
+    /// Runs an X client with the words of `line`, and returns what it printed.
+    pub fn tool(&self, program: &str, line: &str) -> String {
+        let mut command = Command::new(program);
+        let output = command.args(line.split_whitespace()).env("DISPLAY", &self.display).output();
+        String::from_utf8_lossy(&output.unwrap().stdout).into_owned()
     }
 
     /// What is on the screen. The server keeps it in a file: a header, a palette, then BGRX pixels.

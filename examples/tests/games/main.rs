@@ -6,7 +6,10 @@ mod desktop;
 mod gallery;
 mod house;
 mod manual;
+mod options;
 mod playground;
 mod plugin;
 mod process;
 mod viewer;
+#[cfg(target_os = "linux")]
+mod wayland;
