@@ -2,16 +2,18 @@
 
 use playhouse_collision::Character;
 use playhouse_components::{Actor, EndReason, Entity, Hooks, Restored, Result, World};
-use playhouse_math::{Euler, Vec3, float, pos, vec2, vec3};
+use playhouse_kernel::PlayerId;
+use playhouse_math::{Euler, Vec3, pos};
 use playhouse_render::Camera;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bindings, Component, GameExt, Key, PointerButton};
+use super::crouch::Crouch;
+use super::settings::{LARGEST, check};
+use super::{actions, events};
+use crate::{Component, GameExt};
 
 /// Just short of straight up, in radians.
 const STEEPEST: f32 = 1.55;
-/// The most that any of its settings may be.
-const LARGEST: f32 = 1e3;
 
 /// Walks, runs, jumps and looks about as the player says.
 ///
@@ -22,13 +24,16 @@ const LARGEST: f32 = 1e3;
 /// The object's rotation is the way that it faces, so a game may turn it. While the `Character` is
 /// disabled, as on a seat, it only looks.
 ///
-/// | name | unless the game binds it | does |
-/// |---|---|---|
-/// | `move_x`, `move_y` | A and D; S and W | walks |
-/// | `look_x`, `look_y` | the arrows | turns, as the captured mouse does |
-/// | `run` | Shift | runs |
-/// | `jump` | Space | jumps |
-/// | `free_cursor`, `capture_cursor` | Escape; the primary button | lets go of the mouse, and takes it again |
+/// It emits [`Jumped`](super::Jumped), [`Landed`](super::Landed) and [`Footstep`](super::Footstep).
+///
+/// | name | unless the game binds it | on a pad | does |
+/// |---|---|---|---|
+/// | `move_x`, `move_y` | A and D; S and W | left stick | walks |
+/// | `look_x`, `look_y` | the arrows | right stick | turns, as the captured mouse does |
+/// | `run` | Shift | left bumper, or the left stick pressed | runs |
+/// | `jump` | Space | south | jumps |
+/// | `crouch`, `toggle_crouch` | C or left Ctrl; none | none; the right stick pressed | crouches, if it was made [`crouching`](Self::crouching) |
+/// | `free_cursor`, `capture_cursor` | Escape; the primary button | | lets go of the mouse, and takes it again |
 ///
 /// ```
 /// use playhouse::prelude::*;
@@ -46,7 +51,7 @@ const LARGEST: f32 = 1e3;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.FirstPerson")]
-#[serde(default)]
+#[serde(default, rename(serialize = "FirstPerson+noise+player+crouch"))]
 #[non_exhaustive]
 pub struct FirstPerson {
     /// In metres a second. Default: 3.
@@ -66,6 +71,20 @@ pub struct FirstPerson {
     /// Whether the character's walk is its doing.
     #[component(skip)]
     driving: bool,
+    /// Multiplies how far a [`Hearing`](crate::gameplay::Hearing) hears its steps and landings. Default: 1.
+    #[serde(skip_serializing_if = "is_one")]
+    pub noise: f32,
+    /// The local player whom it obeys. Default: none, which is every device.
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crouch: Option<Crouch>,
+}
+
+fn is_one(number: &f32) -> bool {
+    *number == 1.0
 }
 
 impl Default for FirstPerson {
@@ -79,6 +98,9 @@ impl Default for FirstPerson {
             invert_y: false,
             pitch: 0.0,
             driving: false,
+            noise: 1.0,
+            player: None,
+            crouch: None,
         }
     }
 }
@@ -102,21 +124,63 @@ impl FirstPerson {
         Self { pitch, ..self }
     }
 
+    /// Multiplies how far its steps and landings are heard.
+    #[must_use]
+    pub fn noise(self, noise: f32) -> Self {
+        Self { noise, ..self }
+    }
+
+    /// Obeys one local player alone.
+    #[must_use]
+    pub fn player(self, player: impl Into<PlayerId>) -> Self {
+        Self { player: Some(player.into()), ..self }
+    }
+
+    /// Lets it crouch to 1 m tall, and creep at 1.5 m/s. It stays down until there is room to stand.
+    #[must_use]
+    pub fn crouching(self) -> Self {
+        self.crouching_to(1.0, 1.5)
+    }
+
+    /// Lets it crouch to `height` metres tall, and creep at `speed` metres a second.
+    #[must_use]
+    pub fn crouching_to(self, height: f32, speed: f32) -> Self {
+        Self { crouch: Some(Crouch::new(height, speed)), ..self }
+    }
+
+    /// Whether it is crouched, by choice or for want of room.
+    pub fn is_crouching(&self) -> bool {
+        self.crouch.as_ref().is_some_and(Crouch::is_down)
+    }
+
+    /// Keeps it down from its next tick on or lets it up, as `toggle_crouch` does.
+    ///
+    /// # Errors
+    /// If it was not made [`crouching`](Self::crouching).
+    pub fn set_crouching(&mut self, down: bool) -> Result {
+        let crouch = self.crouch.as_mut();
+        let crouch = crouch.ok_or("this FirstPerson cannot crouch; make it with `crouching()`")?;
+        crouch.is_toggled = down;
+        Ok(())
+    }
+
     fn check(&self) -> Result {
-        let settings = [
+        check([
             ("walk_speed", self.walk_speed, 0.0),
             ("run_speed", self.run_speed, 0.0),
             ("eye_depth", self.eye_depth, -LARGEST),
             ("sensitivity", self.sensitivity, 0.0),
             ("turn_speed", self.turn_speed, 0.0),
             ("pitch", self.pitch, -LARGEST),
-        ];
-        match settings.into_iter().find(|&(_, value, least)| !(least..=LARGEST).contains(&value)) {
-            Some((name, value, least)) => {
-                Err(format!("its {name} is {value}; use {least} to {LARGEST}").into())
-            }
-            None => Ok(()),
-        }
+            ("noise", self.noise, 0.0),
+        ])?;
+        Ok(self.crouch.as_ref().map_or(Ok(()), Crouch::check)?)
+    }
+
+    fn bind(&self, world: &mut World) {
+        use actions::{crouching, cursor, looking, moving, running_and_jumping};
+        let always = [moving(), looking(), running_and_jumping(), cursor()];
+        actions::bind(world, always.into_iter().chain(self.crouch.map(|_| crouching())));
     }
 
     fn uses_mouse(&self) -> bool {
@@ -125,11 +189,9 @@ impl FirstPerson {
 
     /// Turns by the input, and returns the new yaw.
     fn look(&mut self, me: &mut Actor) -> Result<f32> {
-        let input = me.input();
-        let mouse = input.look() * self.sensitivity;
-        let turn = vec2(mouse.x, if self.invert_y { mouse.y } else { -mouse.y })
-            + vec2(input.value("look_x"), input.value("look_y"))
-                * (self.turn_speed * me.time().unscaled_dt());
+        let input = me.input().player_or_all(self.player);
+        let axis_turn = self.turn_speed * me.time().unscaled_dt();
+        let turn = actions::turn(input, self.sensitivity, self.invert_y, axis_turn);
         self.pitch += turn.y;
         let yaw = me.transform()?.euler().yaw - turn.x;
         if turn.x != 0.0 {
@@ -138,27 +200,45 @@ impl FirstPerson {
         Ok(me.world_transform()?.euler().yaw)
     }
 
-    fn walk(&mut self, me: &mut Actor, yaw: f32) -> Result {
+    fn walk(&mut self, me: &mut Actor, yaw: f32, dt: f32) -> Result {
         if !me.is_component_enabled::<Character>() {
             return Ok(());
         }
-        let input = me.input();
-        let speed = if input.down("run") { self.run_speed } else { self.walk_speed };
-        let (wish, jumps) = (input.vector("move_x", "move_y") * speed, input.pressed("jump"));
-        let (sin, cos) = float::sin_cos(yaw);
-        let body = me.get_mut::<Character>()?;
-        body.walk(vec3(wish.x * cos - wish.y * sin, 0.0, -wish.x * sin - wish.y * cos));
+        let (id, world) = (me.id(), me.world_mut());
+        if let Some(crouch) = &mut self.crouch {
+            let input = world.input().player_or_all(self.player);
+            crouch.is_toggled ^= input.pressed("toggle_crouch");
+            crouch.update(world, id, input.down("crouch"), dt)?;
+        }
+        let input = world.input().player_or_all(self.player);
+        let speed = match self.crouch.filter(Crouch::is_down) {
+            Some(crouch) => crouch.speed,
+            None if input.down("run") => self.run_speed,
+            None => self.walk_speed,
+        };
+        let (wish, jumps) = (actions::wish(input, speed, yaw), input.pressed("jump"));
+        let body = world.get_mut::<Character>(id)?;
+        body.walk(wish);
         self.driving = true;
-        if jumps {
-            body.jump();
+        if jumps && body.jump() {
+            events::note_jump(world, id, false)?;
         }
         Ok(())
     }
 
-    fn place_eye(&mut self, me: &mut Actor) -> Result {
+    /// Stands up and looks `pitch` radians above the horizon, as after a respawn.
+    pub(super) fn reset(&mut self, world: &mut World, id: Entity, pitch: f32) -> Result {
+        self.pitch = pitch;
+        if let Some(crouch) = &mut self.crouch {
+            crouch.reset(world, id)?;
+        }
+        self.place_eye(world, id)
+    }
+
+    fn place_eye(&mut self, world: &mut World, id: Entity) -> Result {
         self.pitch = self.pitch.clamp(-STEEPEST, STEEPEST);
-        let (id, world) = (me.id(), me.world_mut());
         let top = world.try_get::<Character>(id).map_or(0.0, |it| it.radius + it.height / 2.0);
+        let top = top + self.crouch.map_or(0.0, |crouch| crouch.eye_lag);
         let eye = world.components_of::<Camera>(id).map(|(eye, _)| eye).find(|&eye| eye != id);
         if let Some(eye) = eye {
             *world.transform_mut(eye)? =
@@ -180,22 +260,10 @@ pub(super) fn halt_disabled(world: &mut World) {
     }
 }
 
-fn default_bindings() -> Bindings {
-    Bindings::new()
-        .axis("move_x", [Key::A], [Key::D])
-        .axis("move_y", [Key::S], [Key::W])
-        .axis("look_x", [Key::Left], [Key::Right])
-        .axis("look_y", [Key::Down], [Key::Up])
-        .action("run", [Key::ShiftLeft, Key::ShiftRight])
-        .action("jump", [Key::Space])
-        .action("free_cursor", [Key::Escape])
-        .action("capture_cursor", [PointerButton::Primary])
-}
-
 impl Hooks for FirstPerson {
     fn begin(&mut self, me: &mut Actor) -> Result {
         self.check()?;
-        me.input_mut().bind_defaults(default_bindings());
+        self.bind(me.world_mut());
         if self.uses_mouse() {
             me.input_mut().capture_cursor();
         }
@@ -212,29 +280,33 @@ impl Hooks for FirstPerson {
         } else if me.component::<Camera>().is_none() {
             me.attach(Camera::default())?;
         }
-        self.place_eye(me)
+        let id = me.id();
+        self.place_eye(me.world_mut(), id)
     }
 
-    fn tick(&mut self, me: &mut Actor, _: f32) -> Result {
+    fn tick(&mut self, me: &mut Actor, dt: f32) -> Result {
         self.check()?;
-        if self.uses_mouse() && me.input().pressed("free_cursor") {
-            me.input_mut().release_cursor();
-        } else if self.uses_mouse() && me.input().pressed("capture_cursor") {
-            me.input_mut().capture_cursor();
+        if self.uses_mouse() {
+            actions::follow_cursor_keys(me.world_mut(), self.player);
         }
         let yaw = self.look(me)?;
-        self.walk(me, yaw)?;
-        self.place_eye(me)
+        self.walk(me, yaw, dt)?;
+        let id = me.id();
+        self.place_eye(me.world_mut(), id)
     }
 
-    fn end(&mut self, me: &mut Actor, _: EndReason) -> Result {
+    fn end(&mut self, me: &mut Actor, reason: EndReason) -> Result {
         if self.uses_mouse() {
-            me.input_mut().release_cursor();
+            actions::release_cursor(me.world_mut(), self.player);
         }
         if let Some(body) = me.try_get_mut::<Character>() {
             body.walk(Vec3::zeros());
         }
-        Ok(())
+        let id = me.id();
+        match &mut self.crouch {
+            Some(crouch) if reason == EndReason::Removed => crouch.reset(me.world_mut(), id),
+            _ => Ok(()),
+        }
     }
 
     fn inspect(&self) -> Option<String> {
@@ -244,7 +316,7 @@ impl Hooks for FirstPerson {
 
 impl Restored for FirstPerson {
     fn restored(&mut self, me: &mut Actor) -> Result {
-        me.input_mut().bind_defaults(default_bindings());
+        self.bind(me.world_mut());
         Ok(())
     }
 }

@@ -1,20 +1,38 @@
-//! Ready-made ways to move a camera.
+//! Ready-made players and cameras: `use playhouse::controls::*;`.
 
+mod actions;
+mod chase_camera;
+mod crouch;
+mod events;
 mod first_person;
+mod footsteps;
 mod orbit;
+mod respawn;
+mod settings;
+mod third_person;
 
 use playhouse_components::{Result, World};
-use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginId, Setup};
+use playhouse_kernel::{Failures, FrameStage, InPause, Moment, Plugin, PluginId, Setup};
 
+pub use chase_camera::ChaseCamera;
+pub use events::{Foot, Footstep, Jumped, Landed};
 pub use first_person::FirstPerson;
 pub use orbit::Orbit;
+pub use respawn::{RespawnExt, RespawnPoint, Respawned};
+pub use third_person::{Gait, ThirdPerson};
 
-use crate::physics::PhysicsPlugin;
+use crate::objects::each;
+use crate::physics::{COLLISION, PhysicsPlugin};
 
+/// The stage in which each [`ThirdPerson`] tells its character where to go, just before that moves.
+pub const CONTROLLERS: &str = "controllers";
+/// The stage that tells of jumps, landings and steps once characters have moved, and brings back
+/// what has fallen below its [`RespawnPoint`].
+pub const FOOTSTEPS: &str = "footsteps";
 /// The stage that places the cameras, after everything that they might watch has moved.
 pub const CAMERAS: &str = "cameras";
 
-/// Runs [`FirstPerson`] and [`Orbit`].
+/// Runs [`FirstPerson`], [`ThirdPerson`], [`ChaseCamera`], [`Orbit`] and [`RespawnPoint`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ControlsPlugin;
@@ -25,16 +43,43 @@ impl Plugin for ControlsPlugin {
     }
 
     fn install(self, setup: &mut Setup<'_>) -> Result {
-        setup.world_mut().register::<FirstPerson>()?;
-        setup.world_mut().register::<Orbit>()?;
-        setup.add_stage(FrameStage::new(CAMERAS, |world, _| update(world)).in_pause(InPause::Run));
-        setup.on(Moment::Started, update);
+        let world = setup.world_mut();
+        world.register::<FirstPerson>()?;
+        world.register::<Orbit>()?;
+        world.register::<ThirdPerson>()?.conflicts::<FirstPerson>();
+        world.register::<ChaseCamera>()?.conflicts::<Orbit>();
+        world.register::<RespawnPoint>()?;
+        for stage in [
+            FrameStage::new(CONTROLLERS, before_moving).before(COLLISION),
+            FrameStage::new(FOOTSTEPS, after_moving).after(COLLISION),
+            FrameStage::new(CAMERAS, place_cameras),
+        ] {
+            setup.add_stage(stage.in_pause(InPause::Run));
+        }
+        setup.on(Moment::Started, |world| place_cameras(world, 0.0));
         Ok(())
     }
 }
 
-fn update(world: &mut World) -> Result {
+fn before_moving(world: &mut World, dt: f32) -> Result {
+    third_person::halt_disabled(world);
+    let driven = each::<ThirdPerson>(world, |world, object| {
+        let heading = chase_camera::heading(world, object);
+        third_person::drive(world, object, heading, dt)
+    });
+    footsteps::note_starts(world);
+    driven
+}
+
+fn after_moving(world: &mut World, dt: f32) -> Result {
+    let mut failures = Failures::default();
+    failures.note(footsteps::announce(world, dt));
+    failures.note(each::<RespawnPoint>(world, respawn::catch_fall));
+    failures.finish()
+}
+
+fn place_cameras(world: &mut World, dt: f32) -> Result {
     first_person::halt_disabled(world);
     orbit::update(world);
-    Ok(())
+    chase_camera::update(world, dt)
 }

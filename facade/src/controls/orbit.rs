@@ -1,10 +1,12 @@
 //! A camera that circles a point.
 
-use playhouse_components::{Entity, Hooks, Result, World};
+use playhouse_components::{Actor, Entity, Hooks, Restored, Result, World};
+use playhouse_kernel::PlayerId;
 use playhouse_math::float::exp;
 use playhouse_math::{Aabb, Euler, ORIGIN, Quat, Transform, Vec3, float, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
+use super::actions;
 use crate::objects::{lineage, put};
 use crate::{Component, GameExt, PointerButton};
 
@@ -12,7 +14,7 @@ use crate::{Component, GameExt, PointerButton};
 ///
 /// Dragging turns it, the wheel zooms, and dragging with the secondary or middle button pans.
 /// While the cursor is captured the mouse alone turns it. It also reads the axes `orbit_x`,
-/// `orbit_y` and `orbit_zoom`, if the game binds them.
+/// `orbit_y` and `orbit_zoom`, which are on a pad's right stick and d-pad unless the game moves them.
 ///
 /// ```
 /// use playhouse::prelude::*;
@@ -25,8 +27,8 @@ use crate::{Component, GameExt, PointerButton};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
-#[component(hooks, save, name = "playhouse.Orbit", check = Self::validate)]
-#[serde(default)]
+#[component(hooks, restored, save, name = "playhouse.Orbit", check = Self::validate)]
+#[serde(default, rename(serialize = "Orbit+player"))]
 #[non_exhaustive]
 pub struct Orbit {
     /// The point that it circles; with a `target`, the offset from that.
@@ -46,6 +48,10 @@ pub struct Orbit {
     pub elevation: f32,
     /// Radians turned for each logical unit dragged; 0 leaves all steering to the game. Default: 0.008.
     pub sensitivity: f32,
+    /// The local player whom it obeys. Default: none, which is every device.
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
 }
 
 impl Orbit {
@@ -60,6 +66,7 @@ impl Orbit {
             yaw: 0.0,
             elevation: 0.4,
             sensitivity: 0.008,
+            player: None,
         }
     }
 
@@ -86,6 +93,12 @@ impl Orbit {
         Self { sensitivity: 0.0, ..self }
     }
 
+    /// Obeys one local player alone.
+    #[must_use]
+    pub fn player(self, player: impl Into<PlayerId>) -> Self {
+        Self { player: Some(player.into()), ..self }
+    }
+
     fn validate(&self) -> Result {
         let Self { center, distance, min_distance, max_distance, .. } = *self;
         let others = [max_distance, self.yaw, self.elevation, self.sensitivity, distance];
@@ -104,11 +117,12 @@ impl Orbit {
     }
 
     fn steer(&mut self, world: &World) {
-        let (input, dt) = (world.input(), world.time().unscaled_dt());
+        let (input, dt) = (world.input().player_or_all(self.player), world.time().unscaled_dt());
         let dragging =
             |button| if input.down(button) { input.pointer_motion() } else { vec2(0.0, 0.0) };
         let drag = dragging(PointerButton::Primary) + input.look() * 0.4;
-        let axis = |name| if input.bindings().contains(name) { input.value(name) } else { 0.0 };
+        let axis =
+            |name| if world.input().bindings().contains(name) { input.value(name) } else { 0.0 };
         let turn = drag * self.sensitivity + vec2(-axis("orbit_x"), axis("orbit_y")) * 2.0 * dt;
         self.yaw = (self.yaw - turn.x) % std::f32::consts::TAU;
         self.elevation = (self.elevation + turn.y).clamp(-1.55, 1.55);
@@ -139,7 +153,18 @@ impl Default for Orbit {
     }
 }
 
+impl Restored for Orbit {
+    fn restored(&mut self, me: &mut Actor) -> Result {
+        actions::bind(me.world_mut(), (self.sensitivity != 0.0).then(actions::orbiting));
+        Ok(())
+    }
+}
+
 impl Hooks for Orbit {
+    fn begin(&mut self, me: &mut Actor) -> Result {
+        self.restored(me)
+    }
+
     fn inspect(&self) -> Option<String> {
         Some(format!(
             "{:.1} m, yaw {:.2}, elevation {:.2}",

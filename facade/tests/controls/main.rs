@@ -1,8 +1,14 @@
 //! Controllers, cameras and the gameplay helpers.
 
+mod chase_camera;
 mod counted_timers;
+mod first_person;
 mod hearing;
+mod jumping;
 mod offscreen;
+mod players;
 mod probe;
+mod respawn;
 mod sight;
 mod state_machines;
+mod walking;

@@ -1,6 +1,6 @@
 //! Small games to test with, and ways to see what happened in them.
 
-use playhouse::prelude::*;
+use playhouse::{controls::*, prelude::*};
 
 /// The frame rates at which a game must feel the same.
 pub const RATES: [f64; 3] = [30.0, 60.0, 144.0];
@@ -104,4 +104,54 @@ pub fn assert_survives(
     replayed.replay(&unbroken.stop_recording().context("a recording")?)?;
     assert_eq!(replayed.state_hash()?, unbroken.state_hash()?);
     Ok(broken)
+}
+
+/// A wide floor at a height of 0, and a player tagged "hero" who stands at the origin.
+pub fn field<T: Component + Clone>(controller: T) -> EngineBuilder {
+    game(move |world| {
+        world.spawn((block([200.0, 1.0, 200.0], [0.0, -0.5, 0.0]), "floor"))?;
+        world.spawn((controller.clone(), pos(0.0, 0.91, 0.0), "hero")).map(drop)
+    })
+    .setup(log::<Jumped>)
+    .setup(log::<Landed>)
+    .setup(log::<Footstep>)
+}
+
+/// That field at `rate` frames a second, after its first few.
+pub fn standing<T: Component + Clone>(controller: T, rate: f64) -> Result<Engine> {
+    let mut engine = field(controller).clock(Clock::constant(1.0 / rate)).headless()?;
+    engine.advance(3)?;
+    Ok(engine)
+}
+
+/// Where the hero's feet are, if it is of human size.
+pub fn feet(engine: &Engine) -> Vec3 {
+    engine.world().transform(the(engine, "hero")).expect("a hero").position + DOWN * 0.91
+}
+
+pub fn hero(engine: &mut Engine) -> &mut ThirdPerson {
+    engine.world_mut().single_mut::<ThirdPerson>().expect("a hero").1
+}
+
+pub fn body(engine: &mut Engine) -> &mut Character {
+    let hero = the(engine, "hero");
+    engine.world_mut().get_mut(hero).expect("a character")
+}
+
+pub fn eye(engine: &Engine) -> Transform {
+    engine.world().view().transform
+}
+
+/// Presses and releases the controllers' keys at random, the same way for the same frame.
+pub fn mash(engine: &mut Engine, frame: u64) {
+    let mut rng = Rng::new(frame);
+    let key = *[Key::W, Key::D, Key::Space, Key::Space, Key::Left, Key::ShiftLeft, Key::C]
+        .get(rng.range(0..7_usize))
+        .expect("a key");
+    if engine.world().input().down(key) {
+        engine.release(key)
+    } else {
+        engine.press(key)
+    }
+    engine.send(InputEvent::Look(vec2(rng.range(-30.0..30.0), rng.range(-30.0..30.0))));
 }

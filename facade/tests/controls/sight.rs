@@ -141,16 +141,23 @@ fn bad_numbers_are_refused_at_spawn_and_when_written_later() -> Result {
 }
 
 #[test]
-fn its_overlay_is_drawn() -> Result {
-    let mut engine = yard(keen())?;
+fn the_overlay_draws_a_cone_that_turns_red_on_seeing() -> Result {
+    let level = |world: &mut World| {
+        world.spawn((Camera::default(), pos(0.0, 20.0, 0.1).looking_at(ORIGIN)))?;
+        world.spawn(keen().range(8.0)).map(drop)
+    };
+    let mut engine = game(level).size(640, 360).headless()?;
+    let red = |engine: &mut Engine| -> Result<usize> {
+        engine.advance(1)?;
+        let picture = engine.screenshot()?;
+        let is_red = |it: &&[u8]| it[0] > 100 && it[1] < it[0] / 2;
+        Ok(picture.pixels().chunks(4).filter(is_red).count())
+    };
     engine.show_inspector(true);
-    engine.advance(1)?;
-    let red =
-        |picture: Image| picture.pixels().chunks(4).filter(|it| it[0] > 200 && it[1] < 100).count();
-    let before = red(engine.screenshot()?);
     engine.tap(Key::F8);
-    engine.advance(1)?;
-    assert!(red(engine.screenshot()?) > before + 10);
+    let calm = red(&mut engine)?;
+    spawn(&mut engine, (pos(0.0, 0.0, -5.0), "thief"))?;
+    assert!(red(&mut engine)? > calm + 200);
     Ok(())
 }
 
