@@ -1,0 +1,3 @@
+//! `cargo playhouse`.
+
+fn main() {}
