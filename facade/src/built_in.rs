@@ -9,13 +9,13 @@ use crate::audio::AudioPlugin;
 use crate::combat::{self, CombatPlugin};
 use crate::controls::{self, ControlsPlugin};
 use crate::draw::{self, DrawPlugin};
-use crate::gameplay::GameplayPlugin;
+use crate::gameplay::{self, GameplayPlugin};
 use crate::input::InputPlugin;
 use crate::inspector::InspectorPlugin;
 use crate::interact::{self, InteractPlugin};
 use crate::motion::{self, MotionPlugin};
 #[cfg(feature = "navigation")]
-use crate::navigation::NavigationPlugin;
+use crate::navigation::{self, NavigationPlugin};
 use crate::physics::{self, PhysicsPlugin};
 use crate::settings::SettingsPlugin;
 use crate::view::{self, ViewPlugin};
@@ -31,20 +31,28 @@ const FRAME: &[&str] = &[
     kernel::TICKS,
     kernel::SYSTEMS,
     kernel::TIMERS,
+    gameplay::COUNTED_TIMERS,
+    gameplay::STATE_MACHINES,
     // What moves things.
     motion::MOTION,
     combat::COMBAT_MOVEMENT,
     draw::ANIMATION,
     interact::INTERACTIVE_OBJECTS,
+    controls::CONTROLLERS,
+    #[cfg(feature = "navigation")]
+    navigation::NAVIGATION,
     physics::COLLISION,
+    controls::FOOTSTEPS,
     // What needs to see where they have ended up.
     combat::WEAPONS,
     motion::FOLLOWERS,
+    gameplay::SENSES,
     kernel::PURGE,
     kernel::LEVEL_CHANGE,
     controls::CAMERAS,
     motion::LATE_FOLLOWERS,
     view::VIEW,
+    gameplay::OFFSCREEN,
     physics::PHYSICS_SYNC,
 ];
 

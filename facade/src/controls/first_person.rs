@@ -7,6 +7,7 @@ use playhouse_math::{Euler, Vec3, pos};
 use playhouse_render::Camera;
 use serde::{Deserialize, Serialize};
 
+use super::agility::{Agility, JumpButton};
 use super::crouch::Crouch;
 use super::settings::{LARGEST, check};
 use super::{actions, events};
@@ -51,7 +52,7 @@ const STEEPEST: f32 = 1.55;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.FirstPerson")]
-#[serde(default, rename(serialize = "FirstPerson+noise+player+crouch"))]
+#[serde(default, rename(serialize = "FirstPerson+noise+player+crouch+agility"))]
 #[non_exhaustive]
 pub struct FirstPerson {
     /// In metres a second. Default: 3.
@@ -81,6 +82,9 @@ pub struct FirstPerson {
     #[component(skip)]
     #[serde(skip_serializing_if = "Option::is_none")]
     crouch: Option<Crouch>,
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agility: Option<Agility>,
 }
 
 fn is_one(number: &f32) -> bool {
@@ -101,6 +105,7 @@ impl Default for FirstPerson {
             noise: 1.0,
             player: None,
             crouch: None,
+            agility: None,
         }
     }
 }
@@ -134,6 +139,35 @@ impl FirstPerson {
     #[must_use]
     pub fn player(self, player: impl Into<PlayerId>) -> Self {
         Self { player: Some(player.into()), ..self }
+    }
+
+    /// Has it gain and lose speed at `acceleration` m/s², and at the share `air_control` of that
+    /// in the air. By default it starts and stops at once.
+    #[must_use]
+    pub fn accelerating(mut self, acceleration: f32, air_control: f32) -> Self {
+        self.agility.get_or_insert_default().acceleration = Some((acceleration, air_control));
+        self
+    }
+
+    /// Sets how many more times it can jump before it lands. Default: 0.
+    #[must_use]
+    pub fn air_jumps(mut self, air_jumps: u32) -> Self {
+        self.agility.get_or_insert_default().air_jumps = air_jumps;
+        self
+    }
+
+    /// Sets the share of a held jump's height which the shortest tap reaches. Default: 1.
+    #[must_use]
+    pub fn short_jump(mut self, short_jump: f32) -> Self {
+        self.agility.get_or_insert_default().short_jump = short_jump;
+        self
+    }
+
+    /// Sets how many seconds before landing a jump may be pressed, and still happen. Default: 0.
+    #[must_use]
+    pub fn jump_buffer(mut self, seconds: f32) -> Self {
+        self.agility.get_or_insert_default().jump_buffer = seconds;
+        self
     }
 
     /// Lets it crouch to 1 m tall, and creep at 1.5 m/s. It stays down until there is room to stand.
@@ -174,7 +208,12 @@ impl FirstPerson {
             ("pitch", self.pitch, -LARGEST),
             ("noise", self.noise, 0.0),
         ])?;
+        self.agility.as_ref().map_or(Ok(()), Agility::check)?;
         Ok(self.crouch.as_ref().map_or(Ok(()), Crouch::check)?)
+    }
+
+    fn lose_speed(&mut self) {
+        self.agility.iter_mut().for_each(Agility::reset);
     }
 
     fn bind(&self, world: &mut World) {
@@ -202,6 +241,7 @@ impl FirstPerson {
 
     fn walk(&mut self, me: &mut Actor, yaw: f32, dt: f32) -> Result {
         if !me.is_component_enabled::<Character>() {
+            self.lose_speed();
             return Ok(());
         }
         let (id, world) = (me.id(), me.world_mut());
@@ -216,19 +256,24 @@ impl FirstPerson {
             None if input.down("run") => self.run_speed,
             None => self.walk_speed,
         };
-        let (wish, jumps) = (actions::wish(input, speed, yaw), input.pressed("jump"));
+        let wish = actions::wish(input, speed, yaw);
+        let button = JumpButton { is_pressed: input.pressed("jump"), is_held: input.down("jump") };
         let body = world.get_mut::<Character>(id)?;
-        body.walk(wish);
         self.driving = true;
-        if jumps && body.jump() {
-            events::note_jump(world, id, false)?;
-        }
-        Ok(())
+        let jumped = match &mut self.agility {
+            Some(agility) => agility.drive(body, wish, button, dt),
+            None => {
+                body.walk(wish);
+                (button.is_pressed && body.jump()).then_some(false)
+            }
+        };
+        jumped.map_or(Ok(()), |in_air| events::note_jump(world, id, in_air))
     }
 
     /// Stands up and looks `pitch` radians above the horizon, as after a respawn.
     pub(super) fn reset(&mut self, world: &mut World, id: Entity, pitch: f32) -> Result {
         self.pitch = pitch;
+        self.lose_speed();
         if let Some(crouch) = &mut self.crouch {
             crouch.reset(world, id)?;
         }
@@ -256,6 +301,7 @@ pub(super) fn halt_disabled(world: &mut World) {
         crate::objects::travel::halt(world, entity);
         if let Some(me) = world.try_get_mut::<FirstPerson>(entity) {
             me.driving = false;
+            me.lose_speed();
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Ready-made players and cameras: `use playhouse::controls::*;`.
 
 mod actions;
+mod agility;
 mod chase_camera;
 mod crouch;
 mod events;
 mod first_person;
 mod footsteps;
+mod jump;
 mod orbit;
+mod pace;
 mod respawn;
 mod settings;
 mod third_person;
@@ -22,7 +25,7 @@ pub use respawn::{RespawnExt, RespawnPoint, Respawned};
 pub use third_person::{Gait, ThirdPerson};
 
 use crate::objects::each;
-use crate::physics::{COLLISION, PhysicsPlugin};
+use crate::physics::PhysicsPlugin;
 
 /// The stage in which each [`ThirdPerson`] tells its character where to go, just before that moves.
 pub const CONTROLLERS: &str = "controllers";
@@ -50,8 +53,8 @@ impl Plugin for ControlsPlugin {
         world.register::<ChaseCamera>()?.conflicts::<Orbit>();
         world.register::<RespawnPoint>()?;
         for stage in [
-            FrameStage::new(CONTROLLERS, before_moving).before(COLLISION),
-            FrameStage::new(FOOTSTEPS, after_moving).after(COLLISION),
+            FrameStage::new(CONTROLLERS, before_moving),
+            FrameStage::new(FOOTSTEPS, after_moving),
             FrameStage::new(CAMERAS, place_cameras),
         ] {
             setup.add_stage(stage.in_pause(InPause::Run));

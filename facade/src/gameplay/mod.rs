@@ -9,7 +9,7 @@ mod senses;
 mod state_machine;
 
 use playhouse_components::{Entity, Result, World};
-use playhouse_kernel::{FrameStage, InPause, Plugin, PluginId, Setup, stages};
+use playhouse_kernel::{FrameStage, InPause, Plugin, PluginId, Setup};
 
 pub use counted_timer::{Counted, CountedTimer};
 pub use offscreen::{EnteredView, LeftView, Offscreen};
@@ -20,7 +20,7 @@ use crate::Key;
 use crate::inspector::InspectorSetupExt;
 use crate::objects::each;
 use crate::physics::PhysicsPlugin;
-use crate::view::{VIEW, ViewPlugin};
+use crate::view::ViewPlugin;
 
 /// The stage in which each [`CountedTimer`] fires, after the other timers.
 pub const COUNTED_TIMERS: &str = "counted timers";
@@ -54,15 +54,10 @@ impl Plugin for GameplayPlugin {
         let machines = FrameStage::new(STATE_MACHINES, |world, dt| {
             each::<StateMachine>(world, |world, it| state_machine::update(world, it, dt))
         });
-        for stage in [
-            timers.after(stages::TIMERS),
-            machines.after(COUNTED_TIMERS),
-            FrameStage::new(SENSES, senses::update).before(stages::PURGE),
-        ] {
+        for stage in [timers, machines, FrameStage::new(SENSES, senses::update)] {
             setup.add_stage(stage.in_pause(InPause::MarkedObjects));
         }
-        setup
-            .add_stage(FrameStage::new(OFFSCREEN, |world, _| offscreen::update(world)).after(VIEW));
+        setup.add_stage(FrameStage::new(OFFSCREEN, |world, _| offscreen::update(world)));
         setup.add_overlay("senses", Key::F8, senses::draw_overlay)
     }
 }

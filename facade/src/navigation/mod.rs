@@ -1,15 +1,60 @@
-//! Agents that find their way.
+//! Agents that find their way: `use playhouse::navigation::*;`.
+//!
+//! Put a [`NavAgent`] beside a `Character`, and tell it where to go. The level's solid colliders
+//! and doors are its map, with no setup. It needs the feature `navigation`.
+
+mod agent;
+mod crossing;
+mod doors;
+mod drawing;
+mod events;
+mod links;
+mod planning;
+mod services;
+mod standing;
+mod steering;
+mod stuck;
+mod survey;
+mod traveller;
+mod trip;
+mod update;
 
 use playhouse_components::Result;
-use playhouse_kernel::{Plugin, Setup};
+use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginId, Setup};
 
-/// Agents that find their way.
+pub use self::agent::{NavAgent, NavFailure, NavStatus};
+pub use self::events::{NavArrived, NavFailed, NavLiftCalled};
+pub use self::links::{NavIgnore, NavLink};
+pub use self::services::NavigationExt;
+pub(crate) use self::survey::tiles_baked;
+use crate::Key;
+use crate::inspector::InspectorSetupExt;
+use crate::interact::InteractPlugin;
+use crate::physics::PhysicsPlugin;
+
+/// The stage in which agents plan, steer and use things. It is the last before characters move, so
+/// an order overrules a controller.
+pub const NAVIGATION: &str = "navigation";
+
+/// Runs [`NavAgent`]s.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct NavigationPlugin {}
 
 impl Plugin for NavigationPlugin {
-    fn install(self, _: &mut Setup<'_>) -> Result {
-        Ok(())
+    fn requires(&self) -> Vec<PluginId> {
+        vec![PluginId::of::<PhysicsPlugin>(), PluginId::of::<InteractPlugin>()]
+    }
+
+    fn install(self, setup: &mut Setup<'_>) -> Result {
+        let world = setup.world_mut();
+        world.register::<NavAgent>()?.inspect(NavAgent::summary).end(NavAgent::end);
+        world.register::<NavLink>()?.track_changes().inspect(NavLink::summary);
+        world.register::<NavIgnore>()?.track_changes();
+        survey::reset(world)?;
+        setup.on(Moment::LevelClosed, survey::reset);
+        let stage = FrameStage::new(NAVIGATION, update::update);
+        setup.add_stage(stage.in_pause(InPause::MarkedObjects));
+        setup.add_overlay("navigation", Key::F7, drawing::draw_overlay)
     }
 }

@@ -144,3 +144,51 @@ fn crouching_and_being_heard_survive_a_save_a_rewind_and_a_replay() -> Result {
     assert!(engine.world().single::<Hearing>()?.1.last_heard().is_some());
     Ok(())
 }
+
+fn agile() -> FirstPerson {
+    FirstPerson::default().accelerating(6.0, 0.5).air_jumps(1).short_jump(0.25).jump_buffer(0.2)
+}
+
+#[test]
+fn asked_to_it_speeds_up_and_slows_down_alike_at_any_frame_rate_and_less_in_the_air() -> Result {
+    for rate in RATES {
+        let mut engine = standing(agile(), rate)?;
+        engine.press(Key::W);
+        run_for(&mut engine, 1.0)?;
+        assert_near(feet(&engine).z, -2.25, 0.01);
+        engine.release(Key::W);
+        run_for(&mut engine, 1.0)?;
+        assert_near(feet(&engine).z, -3.0, 0.01);
+
+        engine.press(Key::Space);
+        engine.press(Key::D);
+        run_for(&mut engine, 0.5)?;
+        assert_near(feet(&engine).x, 0.375, 0.01);
+        let hero = the(&engine, "hero");
+        engine.release(Key::D);
+        engine.world_mut().respawn(hero, UP * 0.91)?;
+        run_for(&mut engine, 0.5)?;
+        assert_eq!(feet(&engine).x, 0.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn asked_to_it_cuts_a_jump_short_jumps_in_the_air_and_keeps_an_early_press() -> Result {
+    let mut engine = standing(agile(), 60.0)?;
+    let tap = |engine: &mut Engine, frames| {
+        engine.tap(Key::Space);
+        engine.advance(frames)
+    };
+    tap(&mut engine, 12)?;
+    assert_near(feet(&engine).y, 0.4, 0.01);
+    tap(&mut engine, 22)?;
+    tap(&mut engine, 1)?;
+    let in_air: Vec<_> = events::<Jumped>(&mut engine).iter().map(|it| it.in_air).collect();
+    assert_eq!(in_air, [false, true]);
+    engine.advance(12)?;
+    assert!(matches!(events::<Jumped>(&mut engine)[..], [Jumped { in_air: false, .. }]));
+
+    assert_refused(spawn(&mut engine, agile().short_jump(2.0)), &["short_jump is 2"]);
+    assert_survives(|| field(agile()), 90, mash).map(drop)
+}

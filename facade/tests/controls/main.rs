@@ -1,5 +1,7 @@
-//! Controllers, cameras and the gameplay helpers.
+//! Agents, controllers, cameras and the gameplay helpers.
 
+#[cfg(feature = "navigation")]
+mod agents;
 mod chase_camera;
 mod counted_timers;
 mod first_person;

@@ -91,7 +91,7 @@ fn the_inspector_shows_a_plugins_panel_overlay_and_objects() -> Result {
         })?;
         assert_refused(setup.add_panel("Sea", |_, _| Ok(())), &["\"Sea\"", "another title"]);
         assert_refused(setup.add_overlay("waves", Key::F3, |_, _| {}), &["waves", "F3"]);
-        setup.add_overlay("horizon", Key::F7, |_, scene| {
+        setup.add_overlay("horizon", Key::F12, |_, scene| {
             scene.add_line(LEFT * 9.0, RIGHT * 9.0, Color::LIME)
         })?;
         setup.add_pickable(|world, found| {
@@ -110,7 +110,7 @@ fn the_inspector_shows_a_plugins_panel_overlay_and_objects() -> Result {
     assert_eq!(engine.inspector_panel("Sea")?, rows.map(|(a, b)| (a.to_owned(), b.to_owned())));
     assert_refused(engine.inspector_panel("See"), &["\"See\"", "Sea, Stages"]);
 
-    [Key::F1, Key::F7, Key::F1].into_iter().for_each(|key| engine.tap(key));
+    [Key::F1, Key::F12, Key::F1].into_iter().for_each(|key| engine.tap(key));
     let picture = engine.screenshot()?;
     assert!((43..47).any(|y| picture.pixel(80, y) != Some(Color::TRANSPARENT)));
 
@@ -137,8 +137,9 @@ fn the_inspector_times_the_stages_that_the_manual_lists() -> Result {
     };
     let table = page.lines().skip_while(|line| !line.starts_with("| stage |")).skip(2);
     let cells = table.map_while(|row| row.strip_prefix("| ")?.split(" |").next());
-    let listed: Vec<_> =
+    let mut listed: Vec<_> =
         cells.flat_map(|cell| cell.split(", ")).map(|it| it.trim_matches('`')).collect();
+    listed.retain(|&stage| cfg!(feature = "navigation") || stage != "navigation");
     assert_eq!(shown, listed);
     Ok(())
 }

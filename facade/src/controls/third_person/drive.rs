@@ -7,8 +7,8 @@ use playhouse_components::{Entity, Result, World};
 use playhouse_math::{ORIGIN, UP, Vec3, axis_angle, float};
 
 use super::ThirdPerson;
-use super::jump::{Jumper, Rules};
-use crate::controls::{actions, events};
+use crate::controls::jump::{Jumper, Rules};
+use crate::controls::{actions, events, pace};
 use crate::objects::{put, travel};
 use crate::{CollisionExt, GameExt};
 
@@ -53,42 +53,13 @@ pub(in crate::controls) fn drive(
 
     let grip = if body.is_grounded() { 1.0 } else { hero.air_control };
     let rate = grip * if wish == ORIGIN { hero.braking } else { hero.acceleration };
-    let from = without_blocked_part(hero.motion.velocity, wish, &body);
-    let (velocity, mean) = approach(from, wish, rate, dt);
-    body.walk(mean);
-    (hero.motion.velocity, hero.motion.is_driving) = (velocity, true);
+    pace::accelerate(&mut body, &mut hero.motion.velocity, wish, rate, dt);
+    hero.motion.is_driving = true;
 
     *world.get_mut(object)? = body;
     *world.get_mut(object)? = hero;
     face(world, object, wish, hero.turn_speed * dt)?;
     jumped.map_or(Ok(()), |in_air| events::note_jump(world, object, in_air))
-}
-
-/// Changes a velocity towards `wish` at `rate` m/s² for `dt` seconds. Returns where it ends, and
-/// its mean over that time, which covers the same ground however time is cut into frames.
-fn approach(from: Vec3, wish: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
-    let (gap, change) = (from.metric_distance(&wish), rate * dt);
-    if change == 0.0 {
-        (from, from)
-    } else if gap <= change {
-        (wish, wish + (from - wish) * (gap / change / 2.0))
-    } else {
-        let to = from + (wish - from) * (change / gap);
-        (to, (from + to) / 2.0)
-    }
-}
-
-/// Drops the speed that a wall has been taking, once the player stops pushing that way. Otherwise it
-/// would have to brake from a speed that it never had, and would seem to stick.
-fn without_blocked_part(velocity: Vec3, wish: Vec3, body: &Character) -> Vec3 {
-    let lost = body.walking() + body.momentum() - body.velocity();
-    let lost = Vec3::new(lost.x, 0.0, lost.z);
-    match lost.try_normalize(0.1) {
-        Some(into) if wish.dot(&into) <= 0.0 => {
-            velocity - into * velocity.dot(&into).clamp(0.0, lost.norm())
-        }
-        _ => velocity,
-    }
 }
 
 /// Turns the object about the upright axis towards `way`, by `most` radians at most.

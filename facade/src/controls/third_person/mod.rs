@@ -1,7 +1,6 @@
 //! A player who is seen from outside, and runs and jumps as in a platformer.
 
 mod drive;
-mod jump;
 
 use playhouse_collision::Character;
 use playhouse_components::{Actor, EndReason, Hooks, Restored, Result};
@@ -10,9 +9,9 @@ use playhouse_math::{ORIGIN, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::drive::{drive, halt_disabled};
-use self::jump::{Jump, Jumper};
 use super::actions;
 use super::events::Foot;
+use super::jump::{self, Jump, Jumper};
 use super::settings::{LARGEST, check, setters};
 use crate::Component;
 
@@ -248,9 +247,7 @@ impl ThirdPerson {
             ("step_length", self.step_length, 0.01),
             ("noise", self.noise, 0.0),
         ])?;
-        if !(0.0..=1.0).contains(&self.short_jump) {
-            return Err(format!("its short_jump is {}; use 0 to 1", self.short_jump).into());
-        }
+        jump::check_share(self.short_jump)?;
         let steering = self.steering.unwrap_or_default();
         Ok(check([("steered x", steering.x, -LARGEST), ("steered z", steering.z, -LARGEST)])?)
     }

@@ -87,6 +87,13 @@ impl Jump {
     }
 }
 
+pub(super) fn check_share(short_jump: f32) -> Result<(), String> {
+    if (0.0..=1.0).contains(&short_jump) {
+        return Ok(());
+    }
+    Err(format!("its short_jump is {short_jump}; use 0 to 1"))
+}
+
 fn set_rise(body: &mut Character, rise: f32) {
     let momentum = body.momentum();
     body.launch(vec3(momentum.x, rise, momentum.z));
