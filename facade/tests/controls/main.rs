@@ -5,6 +5,8 @@ mod agents;
 mod chase_camera;
 mod counted_timers;
 mod first_person;
+#[cfg(all(feature = "dynamics", feature = "navigation"))]
+mod formats;
 mod hearing;
 mod jumping;
 mod offscreen;

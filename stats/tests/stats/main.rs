@@ -2,6 +2,7 @@
 
 mod bad_numbers;
 mod hits;
+mod hitscan;
 mod missing_methods;
 mod modifiers;
 mod motion;

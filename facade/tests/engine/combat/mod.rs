@@ -1,6 +1,7 @@
 //! Health, movement, weapons and projectiles in a world.
 
 mod health;
+mod hitscan;
 mod movement;
 mod projectiles;
 mod weapons;
