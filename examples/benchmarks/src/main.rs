@@ -4,6 +4,8 @@
 
 #![allow(clippy::disallowed_methods, reason = "timing needs the wall clock")]
 
+#[cfg(feature = "audio")]
+mod audio;
 #[cfg(feature = "collision")]
 mod collision;
 #[cfg(feature = "components")]
@@ -13,8 +15,6 @@ mod facade;
 pub mod harness;
 #[cfg(feature = "interactables")]
 mod interactables;
-#[cfg(feature = "audio")]
-mod audio;
 #[cfg(feature = "navigation")]
 mod navigation;
 #[cfg(feature = "render")]

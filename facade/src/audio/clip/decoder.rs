@@ -58,8 +58,9 @@ impl Decoder {
         let codec = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &AudioDecoderOptions::default())
             .map_err(explain)?;
-        // The length of an MP3 file may be only a guess from its size.
-        let declared = track.num_frames.filter(|_| parameters.codec != CODEC_ID_MP3);
+        // The length of an MP3 file is only a guess from its size, unless its encoder left a tag.
+        let is_guess = parameters.codec == CODEC_ID_MP3 && track.delay.is_none();
+        let declared = track.num_frames.filter(|_| !is_guess);
         Ok(Self { track: track.id, format, codec, rate, declared, interleaved: Vec::new() })
     }
 
