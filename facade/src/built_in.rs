@@ -17,11 +17,12 @@ use crate::motion::{self, MotionPlugin};
 #[cfg(feature = "navigation")]
 use crate::navigation::{self, NavigationPlugin};
 use crate::physics::{self, PhysicsPlugin};
-use crate::settings::SettingsPlugin;
+use crate::settings::{self, SettingsPlugin};
 use crate::view::{self, ViewPlugin};
 
 /// Every stage, in order. A game's plugins put theirs before or after these.
 const FRAME: &[&str] = &[
+    settings::SETTINGS,
     kernel::ASSET_EVENTS,
     // These three run once for each fixed step.
     kernel::FIXED_TICKS,

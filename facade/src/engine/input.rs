@@ -5,16 +5,10 @@ use playhouse_math::Vec2;
 use super::builder::EngineBuilder;
 use super::game::Engine;
 use crate::InputEvent;
-use crate::input::{DeadZones, Hub, PadId, Rumbled, TestPad, TouchLayout};
+use crate::input::{Hub, PadId, Rumbled, TestPad, TouchLayout};
 
 /// Gamepads and touch.
 impl EngineBuilder {
-    /// How much of a stick's or a trigger's travel is ignored.
-    pub fn dead_zones(mut self, zones: DeadZones) -> Self {
-        self.built_in.input.dead_zones = zones;
-        self
-    }
-
     /// Teaches the game more gamepads, with lines in the format of SDL's `gamecontrollerdb.txt`.
     ///
     /// Later lines win, and the player's `SDL_GAMECONTROLLERCONFIG` wins over all. A malformed line

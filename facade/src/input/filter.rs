@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playhouse_kernel::{PadButton, PadEvent, PadKind, Stick};
 use playhouse_math::Vec2;
 
-use super::dead_zones::DeadZones;
+use crate::settings::DeadZones;
 
 /// A change smaller than this is the tremble of a thumb or a sensor. It is wider than the step of
 /// an 8-bit stick, once the dead zones have stretched that.
@@ -15,6 +15,9 @@ const NOISE: f32 = 0.015;
 #[derive(Debug, Default)]
 pub(super) struct PadFilter {
     kind: PadKind,
+    /// The least change that is passed on. What the game was last told is in no save, so only a
+    /// real pad has one: a script must play the same whether or not it is saved and loaded on the way.
+    noise: f32,
     /// Whether the game knows of the pad.
     announced: bool,
     sticks: BTreeMap<Stick, Vec2>,
@@ -26,8 +29,8 @@ pub(super) struct PadFilter {
 }
 
 impl PadFilter {
-    pub fn new(kind: PadKind) -> Self {
-        Self { kind, ..Self::default() }
+    pub fn new(kind: PadKind, is_real: bool) -> Self {
+        Self { kind, noise: if is_real { NOISE } else { 0.0 }, ..Self::default() }
     }
 
     /// Passes a press or a release on at once, so that a quick tap is never lost. Mere movement
@@ -72,7 +75,8 @@ impl PadFilter {
         }
         for (&stick, &raw) in &self.sticks {
             let tilt = zones.of_stick(raw);
-            let is_news = |told: &Vec2| is_news((tilt - told).norm(), told.norm(), tilt.norm());
+            let is_news =
+                |told: &Vec2| is_news(self.noise, (tilt - told).norm(), told.norm(), tilt.norm());
             if self.told_sticks.get(&stick).is_none_or(is_news) {
                 self.told_sticks.insert(stick, tilt);
                 out.push(PadEvent::Stick(stick, tilt));
@@ -82,7 +86,7 @@ impl PadFilter {
 
     fn tell(&mut self, button: PadButton, value: f32, out: &mut Vec<PadEvent>) {
         let told = self.told_buttons.get(&button);
-        if told.is_none_or(|&told| is_news((value - told).abs(), told, value)) {
+        if told.is_none_or(|&told| is_news(self.noise, (value - told).abs(), told, value)) {
             self.told_buttons.insert(button, value);
             out.push(PadEvent::Button(button, value));
         }
@@ -105,7 +109,7 @@ impl PadFilter {
 }
 
 /// Coming to rest or to the full extent always counts, however small the last step is.
-fn is_news(change: f32, told: f32, now: f32) -> bool {
+fn is_news(noise: f32, change: f32, told: f32, now: f32) -> bool {
     const FULL: f32 = 0.9999;
-    change >= NOISE || (now == 0.0 && told != 0.0) || (now >= FULL && told < FULL)
+    change > noise || (now == 0.0 && told != 0.0) || (now >= FULL && told < FULL)
 }

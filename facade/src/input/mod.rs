@@ -12,7 +12,6 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-mod dead_zones;
 mod devices;
 mod ext;
 mod filter;
@@ -22,7 +21,6 @@ mod rumble;
 mod test_pad;
 mod touch;
 
-pub use dead_zones::DeadZones;
 pub use ext::InputExt;
 pub(crate) use hub::Hub;
 pub use playhouse_kernel::{

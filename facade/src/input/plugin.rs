@@ -3,37 +3,36 @@
 use playhouse_components::{Context, Result};
 use playhouse_kernel::{Clock, InputEvent, Kernel, Moment, PadId, Plugin, PluginId, Setup};
 
-use super::dead_zones::DeadZones;
 use super::devices::{self, Mapping};
-use super::ext::{ChosenLayout, InputExt, Preferences, bind_layout};
+use super::ext::{ChosenLayout, FirstLayout, InputExt, bind_layout};
 use super::hub::Hub;
 use super::touch::{TouchControls, TouchLayout, TouchPainter};
 use crate::GameExt;
 use crate::draw::{DrawPlugin, DrawSetupExt};
+use crate::settings::SettingsPlugin;
 
 /// Gamepads, rumble and touch controls. The engine has it already.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct InputPlugin {
-    pub(crate) dead_zones: DeadZones,
     pub(crate) mappings: Vec<String>,
     pub(crate) layout: Option<TouchLayout>,
 }
 
 impl Plugin for InputPlugin {
     fn requires(&self) -> Vec<PluginId> {
-        vec![PluginId::of::<DrawPlugin>()]
+        vec![PluginId::of::<DrawPlugin>(), PluginId::of::<SettingsPlugin>()]
     }
 
     fn install(self, setup: &mut Setup<'_>) -> Result {
-        let Self { dead_zones, mappings, layout } = self;
-        dead_zones.check()?;
+        let Self { mappings, layout } = self;
         let mut parsed = Vec::new();
         for text in &mappings {
             parsed.extend(Mapping::parse_all(text).context("cannot use the game's pad mappings")?);
         }
-        let preferences = Preferences { dead_zones, first_layout: layout, ..Default::default() };
-        setup.world_mut().insert_resource(preferences);
+        if let Some(layout) = layout {
+            setup.world_mut().insert_resource(FirstLayout(layout));
+        }
         setup.save_resource::<ChosenLayout>("playhouse.TouchLayout")?;
         bind_layout(setup.world_mut());
 

@@ -68,7 +68,7 @@ pub struct Rumbled {
     pub frame: u64,
     /// The pad.
     pub pad: PadId,
-    /// The rumble, scaled by the player's [strength](super::InputExt::set_rumble_strength).
+    /// The rumble, scaled by the player's [setting](crate::settings::Settings::rumble).
     pub rumble: Rumble,
 }
 

@@ -8,8 +8,10 @@ use super::hub::Hub;
 /// An imaginary gamepad, from [`Engine::pad`](crate::Engine::pad).
 ///
 /// The game gets from it what it would from a real one: dead zones apply, and it is silent while
-/// the window has no focus. Each call takes effect at the start of the next frame, and one with a
-/// number that is not finite is dropped.
+/// the window has no focus. Unlike a real one, its smallest changes count.
+///
+/// Each call takes effect at the start of the next frame, and one with a number that is not finite
+/// is dropped.
 #[derive(Debug)]
 pub struct TestPad<'a> {
     kernel: &'a mut Kernel,

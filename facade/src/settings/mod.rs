@@ -3,6 +3,7 @@
 //! Both are kept in the player's own folders, outside any saved game. The simulation reaches them
 //! through [`SettingsExt`], and sees them as recorded input.
 
+mod dead_zones;
 mod entries;
 mod file;
 mod folders;
@@ -16,6 +17,7 @@ mod slot_file;
 mod values;
 mod writer;
 
+pub use dead_zones::DeadZones;
 pub(crate) use folders::PlayerFiles;
 pub(crate) use keeper::{Keeper, close, flush};
 pub use plugin::{SETTINGS, SettingsPlugin};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use playhouse_components::{Context, Result};
-use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginExt, PluginId, Setup, stages};
+use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginExt, PluginId, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -59,7 +59,7 @@ impl Plugin for SettingsPlugin {
         setup.between_frames(keeper::between_frames);
 
         let stage = FrameStage::new(SETTINGS, |world, _| language::follow(world));
-        setup.add_stage(stage.before(stages::ASSET_EVENTS).in_pause(InPause::Run));
+        setup.add_stage(stage.in_pause(InPause::Run));
         for moment in [Moment::LevelOpening, Moment::LevelOpened, Moment::Restoring] {
             setup.on(moment, language::follow);
         }

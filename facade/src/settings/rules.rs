@@ -39,6 +39,9 @@ impl Rules {
         }
         settings.frame_cap.map_or(Ok(()), |cap| within("the frame cap", cap, 10..=1000))?;
         within("the render scale", settings.render_scale, 0.25..=2.0)?;
+        within("the interface scale", settings.interface_scale, 0.5..=2.0)?;
+        within("the rumble", settings.rumble, 0.0..=1.0)?;
+        settings.dead_zones.check()?;
         for (bus, volume) in settings.volumes() {
             within("the volume", volume, 0.0..=1.0).with_context(|| format!("the bus {bus:?}"))?;
         }

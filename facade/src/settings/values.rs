@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::dead_zones::DeadZones;
+
 /// The player's choices. They belong to no saved game: they are kept in a file of their own.
 ///
 /// ```
@@ -48,11 +50,17 @@ pub struct Settings {
     /// The share of the window's width and height that the 3D world is drawn at, from 0.25 to 2.
     /// Text and sprites stay sharp. Default: 1.
     pub render_scale: f32,
+    /// What the size of menus and other widgets is multiplied by, from 0.5 to 2. Default: 1.
+    pub interface_scale: f32,
     /// A language tag such as `pt-BR`, for prompts and messages. Default: none, which leaves the
     /// choice to the game.
     pub language: Option<String>,
     /// The actions and axes that the player has bound anew. Default: none.
     pub bindings: Bindings,
+    /// How much of a stick's or a trigger's travel is ignored.
+    pub dead_zones: DeadZones,
+    /// What every rumble is multiplied by, from 0 to 1. Default: 1.
+    pub rumble: f32,
     volumes: BTreeMap<String, f32>,
     pub(super) options: BTreeMap<String, Value>,
 }
@@ -98,8 +106,11 @@ impl Default for Settings {
             antialiasing: Antialiasing::default(),
             shadows: ShadowQuality::default(),
             render_scale: 1.0,
+            interface_scale: 1.0,
             language: None,
             bindings: Bindings::new(),
+            dead_zones: DeadZones::default(),
+            rumble: 1.0,
             volumes: BTreeMap::new(),
             options: BTreeMap::new(),
         }

@@ -17,6 +17,7 @@ fn change_everything(it: &mut Settings) {
     (it.icon, it.app_id) = (Some("icon.png".into()), Some("com.example.Game".into()));
     it.language = Some("pt-BR".into());
     it.bindings = Bindings::new().action("jump", [Key::K]).pad("jump", [PadButton::North]);
+    (it.dead_zones.stick, it.rumble, it.interface_scale) = (0.25, 0.5, 1.5);
     it.set_volume(Settings::MASTER, 0.8);
     it.set_volume("music", 0.1);
     it.set_option("lives", 5);

@@ -11,9 +11,9 @@ use playhouse_kernel::{
 };
 
 use super::devices::{Backend, DeviceKey, Report};
-use super::ext::Preferences;
 use super::filter::PadFilter;
 use super::rumble::{Motors, Rumble, Rumbled};
+use crate::settings::{Settings, SettingsExt};
 
 /// The most rumbles that are listed. Older ones are forgotten.
 const MOST_LISTED: usize = 4096;
@@ -68,9 +68,10 @@ impl Pads {
 
     fn take(&mut self, world: &World, pad: PadId, event: PadEvent, out: &mut Vec<InputEvent>) {
         let (muted, mut events) = (self.is_muted(pad), Vec::new());
+        let is_real = self.real.values().any(|real| real.0 == pad);
         match event {
             PadEvent::Connected(kind) => {
-                if self.filters.insert(pad, PadFilter::new(kind)).is_some() {
+                if self.filters.insert(pad, PadFilter::new(kind, is_real)).is_some() {
                     events.push(PadEvent::Disconnected);
                 }
             }
@@ -79,12 +80,14 @@ impl Pads {
                 events.push(event);
             }
             _ => {
-                let filter =
-                    self.filters.entry(pad).or_insert_with(|| PadFilter::new(kind_of(world, pad)));
+                let filter = self
+                    .filters
+                    .entry(pad)
+                    .or_insert_with(|| PadFilter::new(kind_of(world, pad), is_real));
                 if muted {
                     filter.take_silently(event);
                 } else {
-                    filter.take(event, Preferences::of(world).dead_zones, &mut events);
+                    filter.take(event, world.settings().dead_zones, &mut events);
                 }
             }
         }
@@ -95,7 +98,7 @@ impl Pads {
         let (muted, mut events) = (self.is_muted(pad), Vec::new());
         match self.filters.get_mut(&pad) {
             Some(filter) if muted => filter.announce(&mut events),
-            Some(filter) => filter.flush(Preferences::of(world).dead_zones, &mut events),
+            Some(filter) => filter.flush(world.settings().dead_zones, &mut events),
             None => {}
         }
         out.extend(events.into_iter().map(|event| InputEvent::Pad(pad, event)));
@@ -180,8 +183,7 @@ impl Pads {
             self.forget_injected();
         }
 
-        let (input, strength) =
-            (kernel.world().input(), Preferences::of(kernel.world()).rumble_strength);
+        let (input, strength) = (kernel.world().input(), Settings::of(kernel).rumble);
         for cue in self.cues.read(kernel.cues()).filter(|_| !self.muted && strength > 0.0) {
             let rumble =
                 cue.value.heavy(cue.value.heavy * strength).light(cue.value.light * strength);

@@ -86,6 +86,19 @@ fn a_frame_gets_one_event_for_a_stick_and_loses_no_tap() -> Result {
 }
 
 #[test]
+fn a_trembling_thumb_sends_nothing() -> Result {
+    let (engine, real) = game()?;
+    real.plug_in(0, "red", PadKind::Xbox);
+    let mut events = Vec::new();
+    for x in [0.5, 0.504, 0.496, 0.508, 0.52] {
+        real.report(0, PadEvent::Stick(Stick::Left, vec2(x, 0.0)));
+        engine.kernel().service::<Hub>()?.pads().read(engine.world(), &mut events);
+    }
+    assert_eq!(events.len(), 3, "{events:?} should be the pad, 0.5 and 0.52");
+    Ok(())
+}
+
+#[test]
 fn a_loaded_game_gets_the_pads_and_sticks_that_are_really_there() -> Result {
     let (mut saved, _) = game()?;
     saved.pad(0).plug_in(PadKind::Xbox).press(PadButton::South).tilt(Stick::Right, Vec2::x());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::mpsc::channel;
 
-use playhouse_components::Result;
+use playhouse_components::{Error, Result};
 use playhouse_kernel::PadButton::*;
 use playhouse_kernel::{PadButton, PadEvent, PadKind, Stick};
 use playhouse_math::{Vec2, vec2};
@@ -298,7 +298,7 @@ fn the_mapping_that_fits_best_is_used() -> Result {
         let code = device.button(0).ok_or("no button")?;
         let mut pad = Pad::new(device, &lines.collect::<String>())?;
         pad.packet(&[(EV_KEY, code, 1)]);
-        Result::Ok(pad.buttons.into_keys().collect::<Vec<_>>())
+        Ok::<_, Error>(pad.buttons.into_keys().collect::<Vec<_>>())
     };
     let (exact, older) = ("03000000790000000600000010010000", "03000000790000000600000007010000");
     assert_eq!(first_button(arcade_stick(), &[(older, "y:b0")])?, [North]);

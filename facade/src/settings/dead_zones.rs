@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// A stick's zones are circles, so its direction is never bent towards an axis. The travel between
 /// them is stretched to cover 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DeadZones {
     /// The tilt up to which a stick is at rest. Default: 0.15.
@@ -31,24 +31,6 @@ impl DeadZones {
     /// None at all.
     pub const NONE: Self = Self { stick: 0.0, trigger: 0.0, rim: 0.0 };
 
-    /// Sets the sticks' zone.
-    #[must_use]
-    pub fn stick(self, stick: f32) -> Self {
-        Self { stick, ..self }
-    }
-
-    /// Sets the triggers' zone.
-    #[must_use]
-    pub fn trigger(self, trigger: f32) -> Self {
-        Self { trigger, ..self }
-    }
-
-    /// Sets the zone at the end of the travel.
-    #[must_use]
-    pub fn rim(self, rim: f32) -> Self {
-        Self { rim, ..self }
-    }
-
     pub(super) fn check(self) -> Result {
         let Self { stick, trigger, rim } = self;
         if [stick, trigger].iter().all(|&zone| zone >= 0.0 && rim >= 0.0 && zone + rim < 1.0) {
@@ -61,7 +43,7 @@ impl DeadZones {
         Err(EngineError::setting("the dead zone", problem).into())
     }
 
-    pub(super) fn of_stick(self, tilt: Vec2) -> Vec2 {
+    pub(crate) fn of_stick(self, tilt: Vec2) -> Vec2 {
         let length = tilt.norm();
         if length > self.stick {
             tilt / length * self.stretch(length, self.stick)
@@ -70,7 +52,7 @@ impl DeadZones {
         }
     }
 
-    pub(super) fn of_trigger(self, pull: f32) -> f32 {
+    pub(crate) fn of_trigger(self, pull: f32) -> f32 {
         self.stretch(pull, self.trigger)
     }
 
