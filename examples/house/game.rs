@@ -1,6 +1,6 @@
 //! The game itself. The house, and all that works in it, is in `assets/house.json`.
 
-use playhouse::prelude::*;
+use playhouse::{input::*, prelude::*};
 
 use super::cat;
 
@@ -104,7 +104,9 @@ pub fn game(assets: &str) -> EngineBuilder {
         .action("refill", [Key::R])
         .action("save", [Key::F5])
         .action("load", [Key::F9])
-        .action("quit", [Key::Q]);
+        .action("quit", [Key::Q])
+        .pad("language", [PadButton::Select])
+        .pad("refill", [PadButton::North]);
     Engine::builder()
         .title("Playhouse")
         .asset_folder(assets)

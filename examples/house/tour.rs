@@ -1,9 +1,10 @@
-//! A visitor who tries everything in the house, with the keyboard and the mouse alone.
+//! A visitor who tries everything in the house, with a gamepad if one is plugged in, and
+//! otherwise with the keyboard and the mouse.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::ControlFlow;
 
-use playhouse::prelude::*;
+use playhouse::{input::*, prelude::*, settings::*};
 use playhouse_examples::{ASSETS, hold};
 
 use Step::{Face, Press, Until, Use, Wait, Walk};
@@ -16,7 +17,8 @@ enum Step {
     Face(f32, f32, f32),
     /// Looks at an interaction until its prompt shows, and uses it.
     Use(&'static str),
-    Press(Key),
+    /// Taps this key, or this button of the pad.
+    Press(Key, PadButton),
     /// Stands for this many frames.
     Wait(u16),
     Until(fn(&World) -> Result<bool>),
@@ -28,7 +30,7 @@ const TOUR: &[Step] = &[
     Wait(30), Walk(-2.7, -0.2), Use("table:note"), Wait(30),
     Walk(-3.4, -0.4), Walk(-4.15, -0.6), Walk(-4.15, 0.3), Use("television:device.screen"),
     Walk(-3.3, 0.9), Use("television:channel.screen"),
-    Walk(-1.8, -0.3), Walk(-1.8, -1.6), Use("sofa:seat.right"), Wait(60), Face(-2.3, 2.0, 3.0), Press(Key::E),
+    Walk(-1.8, -0.3), Walk(-1.8, -1.6), Use("sofa:seat.right"), Wait(60), Face(-2.3, 2.0, 3.0), Press(Key::E, PadButton::West),
     Walk(-1.0, -1.55), Use("fireplace:ignite.grate"), Wait(30),
     // The kitchen: the fridge, the stove without gas and with it, and the tap.
     Walk(1.1, -1.45), Use("fridge:part.door"), Wait(30), Walk(0.95, -1.75),
@@ -48,7 +50,7 @@ const TOUR: &[Step] = &[
     Walk(3.2, 8.2), Walk(4.0, 6.4), Face(0.0, 1.8, 3.0), Walk(3.4, 5.3), Use("water_tank:fixture.tap"),
     Until(|world| Ok(world.interactables().tank_level("water_tank:water")? == 0.0)), Wait(30),
     // Home again, in Portuguese.
-    Press(Key::L), Walk(0.6, 4.6), Walk(0.6, 2.1), Walk(-2.3, 1.8), Face(-1.3, 1.0, -3.0), Wait(10),
+    Press(Key::L, PadButton::Select), Walk(0.6, 4.6), Walk(0.6, 2.1), Walk(-2.3, 1.8), Face(-1.3, 1.0, -3.0), Wait(10),
 ];
 
 /// The tour keeps its place in two controls without buttons, so saves and replays carry it along
@@ -77,6 +79,9 @@ pub fn script(engine: &mut Engine) -> Result<ControlFlow<()>> {
         return Ok(ControlFlow::Break(()));
     };
     if perform(engine, step, frame - since)? {
+        if let Some(pad) = pad(engine) {
+            engine.pad(pad).tilt(Stick::Right, Vec2::zeros());
+        }
         engine.send(InputEvent::Analog(PLACE[0].into(), index + 1.0));
         engine.send(InputEvent::Analog(PLACE[1].into(), frame));
     } else if frame - since > PATIENCE {
@@ -94,7 +99,10 @@ fn perform(engine: &mut Engine, step: Step, frames: f32) -> Result<bool> {
             let goal = vec3(x, eye.y, z);
             let arrived = goal.metric_distance(&eye) < 0.06;
             let walks = !arrived && turn_to(engine, goal + DOWN * 0.15 * (goal - eye).norm())?;
-            hold(engine, Key::W, walks);
+            match pad(engine) {
+                Some(pad) => _ = engine.pad(pad).tilt(Stick::Left, vec2(0.0, f32::from(walks))),
+                None => hold(engine, Key::W, walks),
+            }
             arrived
         }
         Face(x, y, z) => turn_to(engine, vec3(x, y, z))?,
@@ -104,12 +112,12 @@ fn perform(engine: &mut Engine, step: Step, frames: f32) -> Result<bool> {
             let place = world.interactables().interaction(id)?.position;
             let ready = turn_to(engine, place)? && prompted;
             if ready {
-                engine.tap(Key::E);
+                tap(engine, Key::E, PadButton::West);
             }
             ready
         }
-        Press(key) => {
-            engine.tap(key);
+        Press(key, button) => {
+            tap(engine, key, button);
             true
         }
         Wait(length) => frames >= f32::from(length),
@@ -117,12 +125,30 @@ fn perform(engine: &mut Engine, step: Step, frames: f32) -> Result<bool> {
     })
 }
 
-/// Moves the mouse towards a point, and says whether the player was looking at it already.
+fn pad(engine: &Engine) -> Option<PadId> {
+    engine.world().input().pads().next().map(|(pad, _)| pad)
+}
+
+fn tap(engine: &mut Engine, key: Key, button: PadButton) {
+    match pad(engine) {
+        Some(pad) => _ = engine.pad(pad).tap(button),
+        None => engine.tap(key),
+    }
+}
+
+/// Turns towards a point, and says whether the player was looking at it already.
 fn turn_to(engine: &mut Engine, point: Vec3) -> Result<bool> {
     let eye = engine.world().view().transform;
     let (now, wanted) = (eye.euler(), eye.looking_at(point).euler());
     let turn = vec2((now.yaw - wanted.yaw + PI).rem_euclid(TAU) - PI, now.pitch - wanted.pitch);
-    let sensitivity = engine.world().single::<FirstPerson>()?.1.sensitivity;
-    engine.send(InputEvent::Look(turn.cap_magnitude(0.08) / sensitivity));
+    let &FirstPerson { sensitivity, turn_speed, .. } = engine.world().single::<FirstPerson>()?.1;
+    if let Some(pad) = pad(engine) {
+        let push = (vec2(turn.x, -turn.y) * 60.0 / turn_speed).cap_magnitude(1.0);
+        let DeadZones { stick, rim, .. } = engine.world().settings().dead_zones;
+        let past_the_dead_zone = push.try_normalize(1e-3).unwrap_or_default() * stick;
+        engine.pad(pad).tilt(Stick::Right, past_the_dead_zone + push * (1.0 - stick - rim));
+    } else {
+        engine.send(InputEvent::Look(turn.cap_magnitude(0.08) / sensitivity));
+    }
     Ok(turn.norm() < 0.02)
 }

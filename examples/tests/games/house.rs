@@ -2,12 +2,14 @@
 mod cat;
 #[path = "../../house/game.rs"]
 mod game;
+#[path = "../../house/sound.rs"]
+mod sound;
 #[path = "../../house/tour.rs"]
 mod tour;
 
 use std::path::Path;
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, input::*, prelude::*};
 use playhouse_examples::{ASSETS, run_script};
 
 use crate::desktop::{Desktop, differ, wait_for};
@@ -38,21 +40,31 @@ fn small_picture(engine: &mut Engine) -> Result<Image> {
     engine.screenshot()
 }
 
-#[test]
-fn the_tour_tries_everything_in_the_house() -> Result {
-    let mut engine = tour::game()
-        .setup(|world| {
-            world.insert_resource(Vec::<String>::new());
-            world.on(|world, event: &InteractEvent| {
-                world.resource_mut::<Vec<String>>()?.extend(summary(event));
-                Ok(())
-            });
+fn stand_before_the_fridge(engine: &mut Engine) -> Result {
+    let player = engine.world().single::<FirstPerson>()?.0;
+    let before_the_fridge = vec3(1.1, 0.86, -1.3);
+    engine.world_mut().teleport(player, before_the_fridge)?;
+    engine.world_mut().transform_mut(player)?.look_at(before_the_fridge + FORWARD);
+    engine.advance(2)
+}
+
+/// The house with its sound, keeping a list of what happens.
+fn watched() -> EngineBuilder {
+    sound::add(tour::game()).setup(|world| {
+        world.insert_resource(Vec::<String>::new());
+        world.on(|world, event: &InteractEvent| {
+            world.resource_mut::<Vec<String>>()?.extend(summary(event));
             Ok(())
-        })
-        .headless()?;
+        });
+        Ok(())
+    })
+}
+
+/// Takes the whole tour, and checks that everything in the house has worked.
+fn try_everything(engine: &mut Engine) -> Result {
     let (mut swing, mut lowest_eye, mut mirror_frames) = (0.0_f32, f32::MAX, 0);
     let mut clips = Vec::new();
-    while tour::script(&mut engine)?.is_continue() {
+    while tour::script(engine)?.is_continue() {
         engine.advance(1)?;
         let (world, eye) = (engine.world(), engine.world().view().transform);
         let (sim, cat) = (world.interactables(), world.single::<cat::Cat>()?.0);
@@ -104,6 +116,65 @@ fn the_tour_tries_everything_in_the_house() -> Result {
     assert!(sim.is_lit("stove:ring")? && sim.fuel_level("gas_bottle:gas")? < 13.0);
     assert_eq!(sim.tank_level("water_tank:water")?, 0.0);
     assert_eq!(sim.interaction("fridge:part.door")?.label, "Abrir a geladeira");
+    Ok(())
+}
+
+#[test]
+fn the_tour_tries_everything_in_the_house() -> Result {
+    try_everything(&mut watched().headless()?)
+}
+
+#[test]
+fn the_house_is_heard_and_played_by_a_pad_alone() -> Result {
+    let pad_alone = |world: &mut World, _: f32| {
+        // The analog events are the tour's note of its place, which the game does not read.
+        let is_pad = |it: &InputEvent| matches!(it, InputEvent::Pad(..) | InputEvent::Analog(..));
+        assert!(world.input().events().iter().all(is_pad), "{:?}", world.input().events());
+        Ok(())
+    };
+    let mut engine = watched().setup(move |world| Ok(_ = world.on_tick(pad_alone))).headless()?;
+    engine.pad(0).plug_in(PadKind::PlayStation);
+    engine.advance(1)?;
+    engine.start_sound_recording()?;
+    try_everything(&mut engine)?;
+    assert_eq!(engine.world().input().button_name("use"), Some("Square"));
+
+    let (heard, played) = (engine.stop_sound_recording(), engine.sounds_played());
+    let loudness = |from: usize| {
+        let samples = heard.samples().iter().skip(from * 800).take(12_000);
+        samples.map(|[left, right]| left * left + right * right).sum::<f32>().sqrt()
+    };
+    let quiet_house = loudness(30);
+    let mut rest = played.iter();
+    use Sfx::*;
+    for wanted in [Static, Creak, Fire, DoorOpen, Pickup, Hiss, Water, Flush, Shower, Ignite] {
+        let sound = rest.find(|it| it.sound == wanted.into());
+        let sound = sound.with_context(|| format!("no {wanted:?} in its turn: {played:?}"))?;
+        let now = loudness(sound.frame as usize);
+        assert!(now > 1.5 * quiet_house, "{wanted:?} has {now}, and the quiet house {quiet_house}");
+    }
+    assert!(quiet_house > 0.0 && heard.peak() < 1.0);
+    assert_eq!(engine.warnings(), [""; 0]);
+    Ok(())
+}
+
+#[test]
+fn the_prompt_shows_the_button_of_the_device_last_used() -> Result {
+    let mut engine = game::game(ASSETS).headless()?;
+    stand_before_the_fridge(&mut engine)?;
+    engine.world_mut().set_game_paused(true);
+    let mut picture_after = |act: fn(&mut Engine)| {
+        act(&mut engine);
+        engine.advance(1)?;
+        small_picture(&mut engine)
+    };
+    let keys = picture_after(|_| {})?;
+    let xbox = picture_after(|it| _ = it.pad(0).plug_in(PadKind::Xbox).tap(PadButton::Start))?;
+    let switch = picture_after(|it| _ = it.pad(1).plug_in(PadKind::Switch).tap(PadButton::Start))?;
+    let keys_again = picture_after(|it| it.tap(Key::Z))?;
+    let all = [0, 0, 240, 135];
+    assert!(differ(&keys, &xbox, all) && differ(&xbox, &switch, all));
+    assert!(!differ(&keys, &keys_again, all));
     Ok(())
 }
 
@@ -185,11 +256,7 @@ fn wait_for_state(desktop: &Desktop, what: &str, holds: impl Fn(&World) -> bool)
 #[test]
 fn real_keys_and_a_real_mouse_open_the_fridge_change_the_language_and_walk() -> Result {
     let (folder, mut engine) = (tempfile::tempdir()?, tour::game().headless()?);
-    let player = engine.world().single::<FirstPerson>()?.0;
-    let before_the_fridge = vec3(1.1, 0.86, -1.3);
-    engine.world_mut().teleport(player, before_the_fridge)?;
-    engine.world_mut().transform_mut(player)?.look_at(before_the_fridge + FORWARD);
-    engine.advance(2)?;
+    stand_before_the_fridge(&mut engine)?;
     let start = folder.path().join("start.save");
     engine.save(&start)?;
 

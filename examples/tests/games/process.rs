@@ -10,7 +10,8 @@ pub fn example(name: &str, folder: &Path) -> Command {
     let program = built.join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(program.exists(), "{} is missing; run `cargo build --examples`", program.display());
     let mut command = Command::new(program);
-    command.current_dir(folder);
+    // With no configuration ALSA has no device, so a test makes no noise.
+    command.current_dir(folder).env("ALSA_CONFIG_PATH", "/dev/null");
     for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "PLAYHOUSE_BACKEND"] {
         command.env_remove(variable);
     }
