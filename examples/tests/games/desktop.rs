@@ -27,7 +27,7 @@ impl Drop for Running {
 /// An example, playing in a window that has the keyboard.
 pub struct Desktop {
     game: Running,
-    _manager: Running,
+    manager: Running,
     _server: Running,
     display: String,
     pub window: String,
@@ -78,7 +78,7 @@ impl Desktop {
             skip("openbox with xprop", "PLAYHOUSE_REQUIRE_DISPLAY");
             return None;
         };
-        desktop._manager = Running(Some(manager));
+        desktop.manager = Running(Some(manager));
         wait_for("the window manager", || {
             desktop
                 .tool("xprop", "-root _NET_SUPPORTING_WM_CHECK")
@@ -116,8 +116,8 @@ impl Desktop {
         let mut number = String::new();
         BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (_server, display) = (Running(Some(server)), format!(":{}", number.trim()));
-        let (game, _manager) = (Running(None), Running(None));
-        Some(Self { game, _manager, _server, display, window: String::new(), folder })
+        let (game, manager) = (Running(None), Running(None));
+        Some(Self { game, manager, _server, display, window: String::new(), folder })
     }
 
     /// Starts an example, and waits for its first picture.
@@ -135,6 +135,10 @@ impl Desktop {
     pub fn focus(&mut self, search: &str) {
         self.window = wait_for("the window", || {
             self.assert_running();
+            if self.manager.0.is_some() {
+                // openbox sleeps on a window that appears while it starts, until another event comes.
+                self.tool("xprop", "-root -f WAKE_UP 8s -set WAKE_UP now");
+            }
             self.xdotool(&format!("search --onlyvisible {search}"))
                 .lines()
                 .next()

@@ -198,3 +198,55 @@ impl Output {
         self.start(Renderer::builder().backend(BackendChoice::Cpu))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use playhouse_render::backend::Frame;
+    use playhouse_render::{RenderMode, ScreenPass};
+
+    use super::*;
+
+    /// A gpu that fails in the frames that the function picks, by their count.
+    struct Failing(u32, fn(u32) -> bool);
+
+    impl Backend for Failing {
+        fn name(&self) -> &str {
+            "gpu"
+        }
+
+        fn draw(&mut self, _: &Frame<'_>) -> Result<(), RenderError> {
+            self.0 += 1;
+            if self.1(self.0) { Err(RenderError::backend("gpu", "it is lost")) } else { Ok(()) }
+        }
+
+        fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
+            Ok(&[])
+        }
+    }
+
+    /// The back end that a window has after 200 frames, and how many of those failed.
+    fn after_a_while(fails: fn(u32) -> bool) -> (String, usize) {
+        let mut output = Output::new(OutputOptions::default(), true).unwrap();
+        output.start(Renderer::builder().custom_backend(Failing(0, fails))).unwrap();
+        (output.choice, output.presents) = (Some(BackendChoice::Gpu), true);
+        output.set_quality(Quality { antialiasing: Antialiasing::Off, ..Quality::default() });
+        let (mut scene, mut screen) = (Scene::new(), ScreenPass::new());
+        let viewport = Viewport::unscaled(4, 4);
+        let layer = screen.begin(&viewport, RenderMode::Shaded).finish();
+        let failed = (0..200).filter(|_| output.draw(&mut scene, layer, viewport).is_err()).count();
+        let renderer = output.renderer().unwrap();
+        assert_eq!(renderer.antialiasing(), Antialiasing::Off);
+        (renderer.backend_name().to_owned(), failed)
+    }
+
+    #[test]
+    fn a_gpu_that_keeps_failing_gives_way_to_the_cpu() {
+        assert_eq!(after_a_while(|frame| frame > 20), ("cpu".into(), 5));
+        assert_eq!(after_a_while(|frame| frame % 2 == 0), ("cpu".into(), 6));
+    }
+
+    #[test]
+    fn a_gpu_that_fails_now_and_then_is_kept() {
+        assert_eq!(after_a_while(|frame| frame % 50 < 2), ("gpu".into(), 8));
+    }
+}
