@@ -34,7 +34,7 @@ pub use geometry::{Geometry, MeshData, MorphTarget, SharedMesh, Topology};
 pub use gpu::GpuBackend;
 pub use light::{Light, LightKind};
 pub use material::{
-    AlphaMode, Material, MaterialKind, Sampler, Side, Texture, TextureFilter, UvSet, Wrap,
+    AlphaMode, Material, MaterialKind, Physical, Sampler, Side, Texture, TextureFilter, UvSet, Wrap,
 };
 pub use mesh::Mesh;
 pub use model::{

@@ -1,9 +1,11 @@
 //! How surfaces look.
 
+mod physical;
 mod texture;
 
 use serde::{Deserialize, Serialize};
 
+pub use physical::Physical;
 pub use texture::{Sampler, Texture, TextureFilter, UvSet, Wrap};
 
 use crate::Color;
@@ -63,7 +65,7 @@ pub enum AlphaMode {
 /// assert_eq!(knob.material.roughness, 0.3);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "Material+physical"))]
 #[non_exhaustive]
 pub struct Material {
     /// How it answers light. Default: standard.
@@ -112,6 +114,9 @@ pub struct Material {
     pub fog: bool,
     /// Whether the scene's tone mapping applies to it. Default: true.
     pub tone_mapped: bool,
+    /// A standard material's index of refraction, varnish and glassiness. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub physical: Option<Box<Physical>>,
 }
 
 impl Default for Material {
@@ -137,6 +142,7 @@ impl Default for Material {
             side: Side::Front,
             fog: true,
             tone_mapped: true,
+            physical: None,
         }
     }
 }
@@ -282,6 +288,7 @@ impl Material {
             self;
         [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map]
             .into_iter()
+            .chain(self.physical.iter_mut().flat_map(|physical| physical.textures_mut()))
             .flatten()
     }
 }
