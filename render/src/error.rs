@@ -59,7 +59,7 @@ pub enum RenderError {
     NotInModel {
         /// The model's file, where there is one.
         file: Option<String>,
-        /// What was looked for: `"clip"`, `"node"` or `"morph target"`.
+        /// What was looked for: `"clip"`, `"node"`, `"morph target"` or `"material variant"`.
         kind: &'static str,
         /// The name that was asked for.
         name: String,
@@ -128,6 +128,12 @@ pub enum RenderError {
         /// The families that there are.
         known: Vec<String>,
     },
+    /// A blend, layer, event or target was given a number or a node that it cannot use.
+    #[non_exhaustive]
+    Animation {
+        /// What is wrong with it.
+        cause: String,
+    },
 }
 
 impl RenderError {
@@ -163,6 +169,7 @@ impl fmt::Display for RenderError {
                     all => write!(f, "use one of {:?} or {} more", &known[..20], all - 20),
                 }
             }
+            Self::Animation { cause } => write!(f, "cannot animate the model: {cause}"),
             Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
             Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
             Self::Mesh { cause } => write!(f, "bad mesh data: {cause}"),

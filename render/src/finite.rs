@@ -183,9 +183,13 @@ impl ModelInstance {
     /// Looks for a number that cannot be drawn, as drawing does before it warns.
     ///
     /// # Errors
-    /// If its opacity is NaN or infinite.
+    /// If its opacity, or a number of its material overrides, is NaN or infinite.
     pub fn check(&self) -> Result<(), RenderError> {
         require_finite!("a model instance", self: opacity);
+        for change in self.material_overrides() {
+            require_finite!("a model instance", change: tint, flash);
+            change.replacement.iter().try_for_each(Material::check)?;
+        }
         Ok(())
     }
 }

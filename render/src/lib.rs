@@ -38,8 +38,9 @@ pub use material::{
 };
 pub use mesh::Mesh;
 pub use model::{
-    AnimationClip, ClipInfo, Interpolation, Model, ModelBuilder, ModelInstance, Node, NodeContent,
-    NodeLayout, Playback,
+    AimTarget, AnimationClip, AnimationStep, ClipEvent, ClipInfo, IkTarget, Interpolation,
+    MaterialOverride, Model, ModelBuilder, ModelInstance, ModelNode, Node, NodeContent, NodeLayout,
+    Playback, RootMotion,
 };
 pub use playhouse_math as math;
 pub use renderer::{Antialiasing, BackendChoice, RenderStats, Renderer, RendererBuilder};

@@ -106,7 +106,8 @@ impl<'a> PosedMesh<'a> {
     /// The mesh must have tangents.
     pub fn tangent(&self, vertex: usize) -> ([f32; 3], f32) {
         let [x, y, z, sign] = self.mesh.tangents[vertex];
-        (self.skin(vertex).map_or([x, y, z], |skin| xyz(skin.vector([x, y, z]))), sign)
+        let morphed = self.morph([x, y, z], |target| target.tangents.get(vertex));
+        (self.skin(vertex).map_or(morphed, |skin| xyz(skin.vector(morphed))), sign)
     }
 
     #[inline]

@@ -31,13 +31,16 @@ impl Topology {
 ///
 /// Each list is empty or has one entry for each vertex.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "MorphTarget+tangents"))]
 #[non_exhaustive]
 pub struct MorphTarget {
     /// Offsets of the positions.
     pub positions: Vec<[f32; 3]>,
     /// Offsets of the normals.
     pub normals: Vec<[f32; 3]>,
+    /// Offsets of the tangents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tangents: Vec<[f32; 3]>,
 }
 
 /// The vertices of a custom [`Geometry`](crate::Geometry).
@@ -177,6 +180,7 @@ impl MeshData {
         for target in &self.morph_targets {
             check_list("morph target positions", &target.positions, count)?;
             check_list("morph target normals", &target.normals, count)?;
+            check_list("morph target tangents", &target.tangents, count)?;
         }
         if let Some(index) = self.indices.iter().find(|&&index| index as usize >= count) {
             return Err(format!(

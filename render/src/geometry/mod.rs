@@ -2,6 +2,7 @@
 
 mod mesh_data;
 mod shared_mesh;
+mod tangents;
 mod tessellate;
 
 use playhouse_math::{Aabb, Vec3, vec3};

@@ -150,15 +150,18 @@ fn interleave(mesh: &SharedMesh) -> Vec<u8> {
 /// The words of `Morphs` in the vertex shader, unless they would take more than `most` bytes.
 fn morph_offsets(mesh: &SharedMesh, most: u64) -> Option<Vec<u32>> {
     let targets = &mesh.morph_targets;
-    let length = mesh.positions.len().checked_mul(targets.len() * 6)?.checked_add(1)?;
+    let lists = if targets.iter().all(|target| target.tangents.is_empty()) { 2 } else { 3 };
+    let length = mesh.positions.len().checked_mul(targets.len() * 3 * lists)?.checked_add(2)?;
     if length as u64 > most / 4 {
         return None;
     }
     let mut words = Vec::with_capacity(length);
-    words.push(targets.len() as u32);
+    words.extend([targets.len() as u32, 3 * lists as u32]);
     for vertex in 0..mesh.positions.len() {
-        for list in targets.iter().flat_map(|target| [&target.positions, &target.normals]) {
-            words.extend(list.get(vertex).unwrap_or(&[0.0; 3]).map(f32::to_bits));
+        for target in targets {
+            for list in &[&target.positions, &target.normals, &target.tangents][..lists] {
+                words.extend(list.get(vertex).unwrap_or(&[0.0; 3]).map(f32::to_bits));
+            }
         }
     }
     Some(words)

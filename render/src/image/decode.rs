@@ -7,13 +7,13 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::orientation::upright;
+use super::orientation::noting;
 use super::pixels::Bitmap;
 use super::structure::{check_jpeg, check_png};
 use crate::Image;
 
 /// Where each format's mark is, the mark, and its name.
-const OTHER_FORMATS: [(usize, &[u8], &str); 9] = [
+const OTHER_FORMATS: [(usize, &[u8], &str); 8] = [
     (0, b"GIF8", "GIF"),
     (0, b"BM", "BMP"),
     (0, b"II*\0", "TIFF"),
@@ -22,10 +22,11 @@ const OTHER_FORMATS: [(usize, &[u8], &str); 9] = [
     (1, b"KTX ", "KTX"),
     (4, b"ftypavif", "AVIF"),
     (4, b"ftypheic", "HEIC"),
-    (8, b"WEBP", "WebP"),
 ];
 
-/// Decodes a PNG or JPEG, or says in one line what is wrong with it.
+const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+/// Decodes a file into the pixels that it stores, or says in one line what is wrong with it.
 pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     let decoder = if bytes.starts_with(b"\x89PNG\r\n\x1a\n") {
         check_png(bytes)?;
@@ -33,6 +34,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     } else if bytes.starts_with(b"\xff\xd8\xff") {
         check_jpeg(bytes)?;
         decode_jpeg
+    } else if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP") {
+        decode_webp
+    } else if bytes.starts_with(KTX2) {
+        decode_ktx2
     } else if bytes.is_empty() {
         return Err("the file is empty".into());
     } else if bytes.starts_with(b"version https://git-lfs") {
@@ -52,7 +57,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
         Err(_) => "the decoder could not make sense of it".into(),
     };
     let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-    Err(format!("{}; export it again", cause.trim_matches(['.', '"'])))
+    let fix = if cause.contains("; ") { "" } else { "; export it again" };
+    Err(format!("{}{fix}", cause.trim_matches(['.', '"'])))
 }
 
 type Decoded = Result<Bitmap, Box<dyn std::error::Error>>;
@@ -83,7 +89,7 @@ fn decode_png(bytes: &[u8]) -> Decoded {
     let frame = reader.next_frame(&mut samples)?;
     samples.truncate(frame.buffer_size());
     let stored = bitmap(frame.width, frame.height, frame.color_type.samples(), samples)?;
-    Ok(upright(stored, reader.info().exif_metadata.as_deref()))
+    Ok(noting(stored, reader.info().exif_metadata.as_deref()))
 }
 
 /// Forgives the quirks that cameras and editors leave in headers, but not damage to the picture,
@@ -100,5 +106,39 @@ fn decode_jpeg(bytes: &[u8]) -> Decoded {
     let rgb = decoder.decode()?;
     let (width, height) = decoder.dimensions().ok_or("it has no size")?;
     let stored = bitmap(width as u32, height as u32, 3, rgb)?;
-    Ok(upright(stored, decoder.exif().map(Vec::as_slice)))
+    Ok(noting(stored, decoder.exif().map(Vec::as_slice)))
+}
+
+#[cfg(feature = "packed-models")]
+fn decode_webp(bytes: &[u8]) -> Decoded {
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
+    let (width, height) = decoder.dimensions();
+    super::structure::check_packed(width, height, bytes)?;
+    decoder.set_memory_limit(bytes.len());
+    let mut samples = vec![0; decoder.output_buffer_size().ok_or("it is too large")?];
+    decoder.read_image(&mut samples)?;
+    let stored = bitmap(width, height, if decoder.has_alpha() { 4 } else { 3 }, samples)?;
+    Ok(noting(stored, decoder.exif_metadata().ok().flatten().as_deref()))
+}
+
+#[cfg(not(feature = "packed-models"))]
+fn decode_webp(_: &[u8]) -> Decoded {
+    Err("its format is WebP; turn on the `packed-models` feature, or convert it to PNG".into())
+}
+
+/// Reads the largest mip level, since the back ends make their own.
+#[cfg(feature = "ktx2")]
+fn decode_ktx2(bytes: &[u8]) -> Decoded {
+    use basisu::{DecodeFlags, TargetFormat, Transcoder};
+
+    let (width, height) = super::structure::check_ktx2(bytes)?;
+    let unsound = |_| "it holds no sound Basis Universal data; encode it as ETC1S or UASTC";
+    let transcoder = Transcoder::new(bytes).map_err(unsound)?;
+    let rgba = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unsound)?;
+    bitmap(width, height, 4, rgba)
+}
+
+#[cfg(not(feature = "ktx2"))]
+fn decode_ktx2(_: &[u8]) -> Decoded {
+    Err("its format is KTX2; turn on the `ktx2` feature, or convert it to PNG".into())
 }

@@ -7,6 +7,7 @@ use std::{fmt, fs};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::decode::decode;
+use super::orientation::upright;
 use super::pixels::{Bitmap, Pixels, byte_count};
 use crate::asset::scope::{self, Saved};
 use crate::asset::{Shared, normalize_path, read_file};
@@ -37,7 +38,8 @@ impl Image {
     /// The greatest number of pixels: 16,384 squared, or 1 GiB.
     pub const MAX_PIXELS: u64 = 1 << 28;
 
-    /// Reads a PNG or JPEG file, whatever its name ends in.
+    /// Reads a PNG or JPEG file, whatever its name ends in. The `packed-models` feature adds WebP,
+    /// and `ktx2` adds KTX2 files of Basis Universal data.
     ///
     /// Every colour type and bit depth becomes 8-bit RGBA, and an Exif orientation is applied.
     /// Colour profiles are ignored. The image has no asset path: [`AssetRoot`](crate::AssetRoot)
@@ -50,7 +52,7 @@ impl Image {
         Self::decode(&read_file(path)?, Some(&path.display().to_string()))
     }
 
-    /// Decodes the bytes of a PNG or JPEG file.
+    /// Decodes the bytes of a file that [`load`](Self::load) could read.
     ///
     /// # Errors
     /// As [`load`](Self::load).
@@ -58,12 +60,25 @@ impl Image {
         Self::decode(bytes, None)
     }
 
-    /// Decodes a PNG or JPEG, calling it `file` in errors.
+    /// Decodes a file, calling it `file` in errors.
     pub(crate) fn decode(bytes: &[u8], file: Option<&str>) -> Result<Self, RenderError> {
-        let mut bitmap = decode(bytes)
-            .map_err(|cause| RenderError::Image { file: file.map(Into::into), cause })?;
-        bitmap.file = Arc::<[u8]>::from(bytes).into();
+        let bitmap = upright(stored(bytes, file)?);
+        Ok(Self(Shared::new(Bitmap { file: Arc::<[u8]>::from(bytes).into(), ..bitmap })))
+    }
+
+    /// Decodes a file without applying its Exif orientation.
+    pub(crate) fn decode_as_stored(bytes: &[u8], file: Option<&str>) -> Result<Self, RenderError> {
+        let mut bitmap = stored(bytes, file)?;
+        // A file that asks to be turned would come back from a save turned.
+        if bitmap.orientation.take().is_none() {
+            bitmap.file = Arc::<[u8]>::from(bytes).into();
+        }
         Ok(Self(Shared::new(bitmap)))
+    }
+
+    /// Whether an Exif orientation was applied to it.
+    pub(crate) fn was_turned(&self) -> bool {
+        self.0.get().orientation.is_some()
     }
 
     /// An image from four bytes a pixel (sRGB and straight alpha), in rows from the top left.
@@ -208,6 +223,10 @@ impl Image {
     }
 }
 
+fn stored(bytes: &[u8], file: Option<&str>) -> Result<Bitmap, RenderError> {
+    decode(bytes).map_err(|cause| RenderError::Image { file: file.map(Into::into), cause })
+}
+
 fn bad(cause: String) -> RenderError {
     RenderError::Image { file: None, cause }
 }
@@ -250,7 +269,7 @@ impl fmt::Debug for Image {
 pub(crate) struct InlineImage {
     width: u32,
     height: u32,
-    /// A PNG or JPEG file, or nothing for an image with no pixels.
+    /// An image file, or nothing for an image with no pixels.
     #[serde(with = "crate::asset::blob")]
     file: Arc<[u8]>,
 }

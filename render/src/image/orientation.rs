@@ -17,9 +17,14 @@ fn orientation(exif: &[u8]) -> Option<u32> {
     number(entries.find(|&entry| number(entry, 2) == Some(ORIENTATION_TAG))? + 8, 2)
 }
 
-/// The picture as it is meant to be seen. Exif data that makes no sense is ignored.
-pub(super) fn upright(stored: Bitmap, exif: Option<&[u8]>) -> Bitmap {
-    let Some(orientation @ 2..=8) = exif.and_then(orientation) else { return stored };
+/// Notes how a picture must be turned. Exif data that makes no sense is ignored.
+pub(super) fn noting(stored: Bitmap, exif: Option<&[u8]>) -> Bitmap {
+    Bitmap { orientation: exif.and_then(orientation).filter(|it| (2..=8).contains(it)), ..stored }
+}
+
+/// The picture as it is meant to be seen.
+pub(super) fn upright(stored: Bitmap) -> Bitmap {
+    let Some(orientation) = stored.orientation else { return stored };
     let (wide, tall) = (stored.width as usize, stored.height as usize);
     let swapped = |a, b| if orientation >= 5 { (b, a) } else { (a, b) };
     let (width, height) = swapped(wide, tall);
@@ -30,5 +35,6 @@ pub(super) fn upright(stored: Bitmap, exif: Option<&[u8]>) -> Bitmap {
         let y = if matches!(orientation, 3 | 4 | 6 | 7) { tall - 1 - y } else { y };
         pixels[y * wide + x]
     });
-    Bitmap::new(width as u32, height as u32, rgba.collect())
+    let turned = Bitmap::new(width as u32, height as u32, rgba.collect());
+    Bitmap { orientation: Some(orientation), ..turned }
 }

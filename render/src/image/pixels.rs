@@ -12,11 +12,13 @@ pub(super) struct Bitmap {
     pub rgba: Vec<u8>,
     /// The file that it came from, or the PNG made when it was first saved inline.
     pub file: OnceLock<Arc<[u8]>>,
+    /// The Exif orientation that its file asks for, from 2 to 8, if that is not as it is stored.
+    pub orientation: Option<u32>,
 }
 
 impl Bitmap {
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
-        Self { width, height, rgba, file: OnceLock::new() }
+        Self { width, height, rgba, file: OnceLock::new(), orientation: None }
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>, RenderError> {

@@ -85,3 +85,30 @@ pub(super) fn check_jpeg(bytes: &[u8]) -> Result<(), String> {
     let blocks = u64::from(width.div_ceil(8)) * u64::from(height.div_ceil(8));
     check_size(width, height, blocks / 8, present)
 }
+
+/// WebP and Basis can store a plain picture of any size in a few bytes, so one of up to 4096
+/// squared needs none, and a larger one a byte for every 1024 pixels more.
+#[cfg(any(feature = "packed-models", feature = "ktx2"))]
+pub(super) fn check_packed(width: u32, height: u32, bytes: &[u8]) -> Result<(), String> {
+    let needed = (u64::from(width) * u64::from(height)).saturating_sub(1 << 24) / 1024;
+    check_size(width, height, needed, bytes.len() as u64)
+}
+
+/// The width and height of a KTX2 file that holds one flat picture.
+#[cfg(feature = "ktx2")]
+pub(super) fn check_ktx2(bytes: &[u8]) -> Result<(u32, u32), String> {
+    let word = |at: usize| number::<4>(bytes, at).map(u32::swap_bytes);
+    let (width, height) = (word(20)?, word(24)?);
+    check_packed(width, height, bytes)?;
+    if word(28)?.max(word(32)?).max(word(36)?) > 1 {
+        return Err("it is a volume, an array or a cube map; export one flat picture".into());
+    }
+    // What the largest level says that it unzips to. No encoding takes over two bytes a texel.
+    let unzipped = u64::from(word(96)?) | u64::from(word(100)?) << 32;
+    if unzipped > 2 * u64::from(width + 12) * u64::from(height + 12) {
+        return Err(format!(
+            "its {unzipped} bytes are too many for Basis data of {width}x{height} pixels; encode it as ETC1S or UASTC"
+        ));
+    }
+    Ok((width, height))
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use playhouse_math::{Mat4, MatrixExt, Transform, Vec3};
 
 use super::definition::{Clip, Definition, MeshGroup, NodeDefinition, Skin, Track, depth_first};
+use super::details::Details;
 use super::pose::is_mirroring;
 use super::skinning::{nearest_bones, strongest_four};
 use crate::{AnimationClip, Geometry, Mesh, MeshData, Model, RenderError, Topology};
@@ -147,7 +148,9 @@ impl ModelBuilder {
     pub fn build(self) -> Result<Model, RenderError> {
         match self.mistake {
             Some(cause) => Err(RenderError::Model { file: None, cause }),
-            None => Model::from_definition(in_depth_first_order(self.definition)),
+            None => {
+                Model::from_definition(in_depth_first_order(self.definition), Details::default())
+            }
         }
     }
 
@@ -247,8 +250,12 @@ fn place(mesh: &mut MeshData, matrix: &Mat4) {
             *offset = (turn(&for_normals, *offset) * shrink).into();
         }
     }
-    for [x, y, z, sign] in &mut mesh.tangents {
-        [*x, *y, *z] = unit(turn(matrix, [*x, *y, *z])).into();
+    for (vertex, [x, y, z, sign]) in mesh.tangents.iter_mut().enumerate() {
+        let turned = turn(matrix, [*x, *y, *z]);
+        for offset in mesh.morph_targets.iter_mut().filter_map(|t| t.tangents.get_mut(vertex)) {
+            *offset = (turn(matrix, *offset) / turned.norm().max(f32::MIN_POSITIVE)).into();
+        }
+        [*x, *y, *z] = unit(turned).into();
         *sign = if mirrored { -*sign } else { *sign };
     }
     for offset in mesh.morph_targets.iter_mut().flat_map(|target| &mut target.positions) {

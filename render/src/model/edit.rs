@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The values that replace the model's own. Those not written follow the model through a reload.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "Changes+shown"))]
 pub(super) struct Changes {
     pub position: Option<Vec3>,
     pub rotation: Option<Quat>,
@@ -17,6 +17,9 @@ pub(super) struct Changes {
     pub hidden: bool,
     /// Whether clips leave the written values alone.
     pub pinned: bool,
+    /// Whether it is drawn although its file hides it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shown: bool,
 }
 
 /// [`Changes`], and the transform that was last lent to the game to write on.
@@ -63,8 +66,8 @@ impl PartialEq for NodeEdit {
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.changes, &other.changes);
         self.written() == other.written()
-            && (&ours.weights, ours.hidden, ours.pinned)
-                == (&theirs.weights, theirs.hidden, theirs.pinned)
+            && (&ours.weights, ours.hidden, ours.pinned, ours.shown)
+                == (&theirs.weights, theirs.hidden, theirs.pinned, theirs.shown)
     }
 }
 

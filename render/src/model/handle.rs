@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::data::ModelData;
 use super::definition::Definition;
+use super::details::Details;
 use super::gltf::{self, Origin};
 use crate::asset::scope::{self, Saved};
 use crate::asset::{Shared, normalize_path, read_file};
@@ -46,8 +47,8 @@ impl Model {
     /// Reads the default scene of a `.gltf` or `.glb` file, and the files that it refers to.
     ///
     /// Those may be anywhere that a relative path leads. [`AssetRoot::model`] keeps them under one
-    /// folder, and gives the model an asset path. A texture that is missing or cannot be decoded
-    /// is left out, with a [warning](Self::warnings).
+    /// folder, and gives the model an asset path. What only affects shading and cannot be read,
+    /// such as a missing texture, is left out with a [warning](Self::warnings).
     ///
     /// # Errors
     /// If a file is missing, truncated or inconsistent, or requires an unsupported extension.
@@ -82,15 +83,18 @@ impl Model {
             .map_err(|cause| RenderError::Model { file: file.clone(), cause })?;
         for warning in &data.warnings {
             warn(format_args!(
-                "{} loses a texture: {warning}",
+                "{} is not read whole: {warning}",
                 file.as_deref().unwrap_or("a model")
             ));
         }
         Ok(Self(Shared::new(data)))
     }
 
-    pub(super) fn from_definition(definition: Definition) -> Result<Self, RenderError> {
-        let data = ModelData::new(definition);
+    pub(super) fn from_definition(
+        definition: Definition,
+        details: Details,
+    ) -> Result<Self, RenderError> {
+        let data = ModelData::new(definition, details);
         Ok(Self(Shared::new(data.map_err(|cause| RenderError::Model { file: None, cause })?)))
     }
 
@@ -130,9 +134,11 @@ impl Model {
         Some(data.target_names(data.node_names.find(node)?).map(Into::into).collect())
     }
 
-    /// How many triangles one instance draws. Lines and points count as none.
+    /// How many triangles a [new](crate::ModelInstance::new) instance draws. Lines and points
+    /// count as none.
     pub fn triangle_count(&self) -> usize {
-        self.data().triangle_count
+        let data = self.data();
+        data.parts(data.details.always_authored).triangle_count
     }
 
     /// The model's own file and those it refers to, for a watcher: asset paths if it came from an
@@ -141,7 +147,7 @@ impl Model {
         self.data().files.clone()
     }
 
-    /// Why textures were left out when the file was read, one line each. They are logged too.
+    /// What was left out when the file was read, and why, each named once. They are logged too.
     pub fn warnings(&self) -> Vec<String> {
         self.data().warnings.clone()
     }
@@ -200,7 +206,7 @@ impl Model {
         })
     }
 
-    fn lacks(&self, kind: &'static str, name: &str, known: Vec<String>) -> RenderError {
+    pub(super) fn lacks(&self, kind: &'static str, name: &str, known: Vec<String>) -> RenderError {
         let file = self.data().files.first().map(|file| file.display().to_string());
         let file = self.asset_path().map(Into::into).or(file);
         RenderError::NotInModel { file, kind, name: name.into(), known }
@@ -226,7 +232,10 @@ impl Default for Model {
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id() || self.data().definition == other.data().definition
+        self.id() == other.id() || {
+            let (ours, theirs) = (self.data(), other.data());
+            ours.definition == theirs.definition && ours.details == theirs.details
+        }
     }
 }
 
@@ -242,9 +251,13 @@ impl fmt::Debug for Model {
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename(serialize = "InlineModel+~details"))]
 pub(crate) struct InlineModel {
     version: u32,
     content: Definition,
+    /// It stays out of the state hash, which must not depend on how much of a file is read.
+    #[serde(rename = "~details", default, skip_serializing_if = "Details::is_empty")]
+    details: Details,
 }
 
 impl Saved for Model {
@@ -256,16 +269,19 @@ impl Saved for Model {
     }
 
     fn to_inline(&self) -> Result<InlineModel, RenderError> {
-        Ok(InlineModel { version: FORMAT, content: self.data().saved_definition() })
+        let (content, details) = self.data().saved();
+        Ok(InlineModel { version: FORMAT, content, details })
     }
 
-    fn from_inline(InlineModel { version, content }: InlineModel) -> Result<Self, RenderError> {
+    fn from_inline(
+        InlineModel { version, content, details }: InlineModel,
+    ) -> Result<Self, RenderError> {
         if version > FORMAT {
             let cause =
                 format!("it was saved in format {version}; upgrade to read more than {FORMAT}");
             return Err(RenderError::Model { file: None, cause });
         }
-        Self::from_definition(content)
+        Self::from_definition(content, details)
     }
 
     fn saved_path(&self) -> Option<&str> {

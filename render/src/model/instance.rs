@@ -6,8 +6,11 @@ use playhouse_math::{Mat4, Transform};
 use serde::{Deserialize, Serialize};
 
 use super::edit::NodeEdit;
+use super::materials::Overrides;
 use super::mixer::Mixer;
+use super::piece::Piece;
 use super::playback::{Playback, Player};
+use super::rig::Rig;
 use crate::{Model, RenderError};
 
 /// A [`Model`] in the picture, with a pose and an animation of its own.
@@ -32,7 +35,7 @@ use crate::{Model, RenderError};
 /// # Ok::<(), playhouse_render::RenderError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "ModelInstance+authored+lights+only+variant+materials+rig"))]
 #[non_exhaustive]
 #[cfg_attr(feature = "components", derive(playhouse_components::Component))]
 #[cfg_attr(feature = "components", component(save, name = "playhouse.ModelInstance"))]
@@ -51,6 +54,19 @@ pub struct ModelInstance {
     pub opacity: f32,
     pub(super) player: Player,
     pub(super) edits: BTreeMap<String, NodeEdit>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) authored: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) lights: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) only: Option<Piece>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) variant: Option<Box<str>>,
+    #[serde(skip_serializing_if = "Overrides::is_empty")]
+    pub(super) materials: Overrides,
+    /// `None` while it would hold nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rig: Option<Box<Rig>>,
 }
 
 impl Default for ModelInstance {
@@ -72,6 +88,12 @@ impl ModelInstance {
             opacity: 1.0,
             player: Player::default(),
             edits: BTreeMap::new(),
+            authored: false,
+            lights: false,
+            only: None,
+            variant: None,
+            materials: Overrides::default(),
+            rig: None,
         }
     }
 
@@ -127,10 +149,7 @@ impl ModelInstance {
     /// If the model has no such clip. What was playing carries on.
     pub fn cross_fade(&mut self, clip: &str, seconds: f32) -> Result<&mut Playback, RenderError> {
         self.model.check_clip(clip)?;
-        if self.clip() != Some(clip) {
-            self.player.leave(seconds);
-        }
-        Ok(self.player.current.get_or_insert_with(|| Playback::new(clip)))
+        Ok(self.player.cross_fade(clip, seconds))
     }
 
     /// Stops animating, and returns to the rest pose at once. To freeze the pose instead, set the
@@ -147,11 +166,9 @@ impl ModelInstance {
     }
 
     /// Moves clips and fades on by `seconds`. It poses nothing, so it is cheap. A step that is
-    /// negative, NaN or infinite is ignored.
+    /// negative, NaN or infinite is ignored. [`step`](Self::step) also says what happened.
     pub fn advance(&mut self, seconds: f32) {
-        if seconds.is_finite() && seconds > 0.0 && !self.player.is_idle() {
-            self.player.advance(seconds, &self.model.data());
-        }
+        self.step(seconds);
     }
 
     /// The name of the current clip: the one playing, fading in or holding its last pose.
@@ -240,11 +257,15 @@ impl ModelInstance {
     /// # Errors
     /// If the model has no such node.
     pub fn set_node_visible(&mut self, node: &str, visible: bool) -> Result<(), RenderError> {
-        self.edit(node)?.changes.hidden = !visible;
+        let data = self.model.data();
+        let details = data.details.node(self.model.find_node(&data, node)?);
+        let file_hides = self.is_authored(&data) && details.is_some_and(|it| it.hidden);
+        let changes = &mut self.edit(node)?.changes;
+        (changes.hidden, changes.shown) = (!visible, visible && file_hides);
         Ok(())
     }
 
-    /// Forgets a node's written transform and morph weights, and shows and unpins it.
+    /// Forgets a node's written transform, morph weights and visibility, and unpins it.
     pub fn reset_node(&mut self, node: &str) {
         self.edits.remove(node);
     }

@@ -20,16 +20,11 @@ pub(super) trait Measure {
         let mut pose = Pose::default();
         instance.pose_into(&mut pose);
         let Some(data) = pose.data() else { return };
-        let mut chosen = Vec::new();
-        for (index, node) in data.definition.nodes.iter().enumerate() {
-            let is_top = top.is_none() || top == data.node_names.key(index);
-            chosen.push(is_top || node.parent.is_some_and(|parent| chosen[parent]));
-        }
-        for (posed, part) in pose.parts().zip(&data.parts) {
-            if posed.visible && chosen[part.node] {
-                let (mesh, matrix) = (&data.surface(part).vertices, matrix * posed.matrix);
-                self.add(mesh, &deform(mesh, &matrix, posed.joints, posed.weights), &matrix);
-            }
+        let top = top.and_then(|top| data.node_names.find(top));
+        let chosen = top.map_or(0..usize::MAX, |top| data.branch(top));
+        for posed in pose.parts().filter(|posed| posed.visible && chosen.contains(&posed.node)) {
+            let (mesh, matrix) = (posed.vertices, matrix * posed.matrix);
+            self.add(mesh, &deform(mesh, &matrix, posed.joints, posed.weights), &matrix);
         }
     }
 }
@@ -152,16 +147,16 @@ impl ModelInstance {
         let mixer = Mixer::new(self, &data);
         let mut nodes: Vec<_> = (data.definition.nodes.iter().enumerate())
             .map(|(index, node)| NodeLayout {
-                name: data.node_names.key(index).unwrap_or_default().to_owned(),
+                name: if node.name.is_empty() { "" } else { data.node_names.key(index) }.to_owned(),
                 parent: node.parent,
                 origin: mixer.matrix(index).position(),
                 bounds: Aabb::EMPTY,
             })
             .collect();
-        for (posed, part) in pose.parts().zip(&data.parts).filter(|(posed, _)| posed.visible) {
-            let mesh = &data.surface(part).vertices;
+        for posed in pose.parts().filter(|posed| posed.visible) {
+            let mesh = posed.vertices;
             let positions = deform(mesh, &posed.matrix, posed.joints, posed.weights);
-            nodes[part.node].bounds.add(mesh, &positions, &posed.matrix);
+            nodes[posed.node].bounds.add(mesh, &positions, &posed.matrix);
         }
         nodes
     }

@@ -54,6 +54,8 @@ pub(crate) struct PlacedModel {
     fresh: bool,
     /// An instance slot for each part.
     slots: Vec<u32>,
+    /// The model's own lights that shine, each with its matrix in the model's space.
+    pub lights: Vec<(Content, Mat4)>,
 }
 
 /// What a leaf takes from the nodes above it.
@@ -223,6 +225,7 @@ impl Content {
                         pose: Pose::default(),
                         fresh: false,
                         slots: Vec::new(),
+                        lights: Vec::new(),
                     })),
                     SceneItem::Mirror(mirror) => {
                         Image::filled(1, 1, Color::BLACK).map_or(Self::Empty, |image| {
@@ -255,6 +258,11 @@ impl PlacedModel {
         self.posed_version = Some(self.instance.model.version());
         self.instance.pose_into(&mut self.pose);
         self.fresh = true;
+        self.lights.clear();
+        if self.instance.visible && self.inherited.visible {
+            let lights = self.pose.lights().iter();
+            self.lights.extend(lights.map(|(light, at)| (Content::Light(light.clone()), *at)));
+        }
     }
 
     /// Returns whether the pose of a morphed or skinned part changed.

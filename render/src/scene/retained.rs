@@ -323,9 +323,15 @@ impl Scene {
     pub(crate) fn fixtures(&self) -> impl Iterator<Item = (&Content, Mat4)> {
         self.assemblies.iter().flatten().flat_map(|assembly| {
             let leaves = assembly.leaves.iter();
-            leaves
-                .filter(|leaf| !matches!(leaf.content, Content::Mesh(_) | Content::Model(_)))
-                .map(|leaf| (&leaf.content, assembly.matrix * leaf.matrix))
+            leaves.flat_map(|leaf| {
+                let matrix = || assembly.matrix * leaf.matrix;
+                let (own, lights) = match &leaf.content {
+                    Content::Mesh(_) => (None, &[][..]),
+                    Content::Model(model) => (None, &model.lights[..]),
+                    content => (Some((content, matrix())), &[][..]),
+                };
+                own.into_iter().chain(lights.iter().map(move |(light, at)| (light, matrix() * at)))
+            })
         })
     }
 }

@@ -68,7 +68,9 @@ struct Fragment {
 #if MORPH
 struct Morphs {
     targets: u32,
-    // A position and a normal for each target, vertex after vertex.
+    // The numbers of one vertex in one target: 6, or 9 with a tangent.
+    stride: u32,
+    // A position, a normal and perhaps a tangent for each target, vertex after vertex.
     offsets: array<f32>,
 }
 
@@ -101,10 +103,15 @@ fn vertex(in: Vertex) -> Fragment {
     for (var i = 0u; i < targets; i++) {
         let weight = poses[in.pose + i / 4u][i % 4u];
         if weight != 0.0 {
-            let at = (in.index * targets + i) * 6u;
+            let at = (in.index * targets + i) * morphs.stride;
             position += weight * morph_offset(at);
 #if NORMALS
             normal += weight * morph_offset(at + 3u);
+#endif
+#if TANGENTS
+            if morphs.stride > 6u {
+                tangent += weight * morph_offset(at + 6u);
+            }
 #endif
         }
     }

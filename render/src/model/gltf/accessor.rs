@@ -1,58 +1,23 @@
 //! Typed, bounds-checked reading of buffers.
 
-use std::cell::Cell;
+use gltf::json::accessor::{self as json, ComponentType, Type};
+use gltf::json::validation::Checked;
 
-use super::json::{self, Document, Whole, item};
+use super::buffers::Buffers;
+use super::document::{item, known, quote};
 
-/// What any file may decode to, in bytes, however small it is.
-const BASE_ALLOWANCE: usize = 32 << 20;
-/// What each byte of a file and its buffers may add to that. Sparse morph targets, the densest
-/// honest encoding, stay well below it.
-const ALLOWANCE_PER_BYTE: usize = 128;
-
-/// The buffers of a file, and how much more may be decoded from them.
-pub(super) struct Buffers<'a> {
-    document: &'a Document,
-    bytes: Vec<&'a [u8]>,
-    allowance: Cell<usize>,
-}
-
-impl<'a> Buffers<'a> {
-    /// `file_size` counts every distinct byte that was read for the model.
-    pub fn new(document: &'a Document, bytes: Vec<&'a [u8]>, file_size: usize) -> Self {
-        let allowance = file_size.saturating_mul(ALLOWANCE_PER_BYTE).saturating_add(BASE_ALLOWANCE);
-        Self { document, bytes, allowance: Cell::new(allowance) }
-    }
-
-    /// Takes `count` items of `size` bytes from the allowance. Call it before allocating them.
-    pub fn spend(&self, count: usize, size: usize) -> Result<(), String> {
-        let left = count.checked_mul(size).and_then(|cost| self.allowance.get().checked_sub(cost));
-        self.allowance.set(left.ok_or_else(|| {
-            format!("{count} more elements are more than a file of this size can back")
-        })?);
-        Ok(())
-    }
-
-    /// The bytes of a buffer view, and its stride.
-    pub fn view(&self, index: Whole) -> Result<(&'a [u8], Option<usize>), String> {
-        let view = item(&self.document.buffer_views, index, "buffer view")?;
-        let buffer = *item(&self.bytes, view.buffer, "buffer")?;
-        let (start, length) = (view.byte_offset.0, view.byte_length.0);
-        let bytes = buffer.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
-            format!(
-                "buffer view {} needs {length} bytes from offset {start}, but buffer {} has {}",
-                index.0,
-                view.buffer.0,
-                buffer.len()
-            )
-        })?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0)))
-    }
-
+impl Buffers<'_> {
     /// Opens an accessor whose type must be one of `shapes`.
-    pub fn accessor(&self, index: Whole, shapes: &[Shape]) -> Result<Accessor<'a>, String> {
+    pub fn accessor(&self, index: usize, shapes: &[Shape]) -> Result<Accessor<'_>, String> {
         let json = item(&self.document.accessors, index, "accessor")?;
-        self.open(index.0, json, shapes).map_err(|cause| format!("accessor {}: {cause}", index.0))
+        self.open(index, json, shapes).map_err(|cause| format!("accessor {index}: {cause}"))
+    }
+
+    /// How the numbers of an accessor are stored.
+    pub fn component(&self, index: usize) -> Result<Component, String> {
+        let json = item(&self.document.accessors, index, "accessor")?;
+        let written = &self.document.written["accessors"][index]["componentType"];
+        Ok(known(&json.component_type, written, "a component type")?.0.into())
     }
 
     fn open(
@@ -60,13 +25,16 @@ impl<'a> Buffers<'a> {
         index: usize,
         json: &json::Accessor,
         shapes: &[Shape],
-    ) -> Result<Accessor<'a>, String> {
-        let shape = *shapes.iter().find(|shape| shape.name == json.shape).ok_or_else(|| {
-            format!("its type is {:?} where {} is needed", json.shape, shapes[0].name)
+    ) -> Result<Accessor<'_>, String> {
+        let shape = shapes.iter().find(|shape| json.type_ == Checked::Valid(shape.kind));
+        let shape = *shape.ok_or_else(|| {
+            let written = quote(&self.document.written["accessors"][index]["type"]);
+            format!("its type is {written} where {} is needed", shapes[0].name)
         })?;
-        let component = Component::from_code(json.component_type)?;
-        let (count, size) = (json.count.0, shape.width * component.size());
-        let dense = json.buffer_view.map(|view| self.elements(view, json.byte_offset, count, size));
+        let component = self.component(index)?;
+        let (count, size) = (json.count.0 as usize, shape.width * component.size());
+        let offset = json.byte_offset.map_or(0, |offset| offset.0);
+        let dense = json.buffer_view.map(|view| self.elements(view.value(), offset, count, size));
         let sparse = json.sparse.as_ref().map(|sparse| self.sparse(sparse, count, size));
         Ok(Accessor {
             index,
@@ -81,11 +49,11 @@ impl<'a> Buffers<'a> {
 
     fn elements(
         &self,
-        view: Whole,
-        offset: Whole,
+        view: usize,
+        offset: u64,
         count: usize,
         size: usize,
-    ) -> Result<Elements<'a>, String> {
+    ) -> Result<Elements<'_>, String> {
         let (bytes, stride) = self.view(view)?;
         let stride = stride.unwrap_or(size);
         if stride < size {
@@ -93,26 +61,31 @@ impl<'a> Buffers<'a> {
         }
         let needed =
             count.checked_sub(1).map_or(0, |last| last as u64 * stride as u64 + size as u64);
-        match bytes.get(offset.0..) {
+        match bytes.get(offset as usize..) {
             Some(bytes) if bytes.len() as u64 >= needed => Ok(Elements { bytes, stride, size }),
             _ => Err(format!(
-                "its {count} elements need {needed} bytes from offset {}, but buffer view {} has {}",
-                offset.0,
-                view.0,
+                "its {count} elements need {needed} bytes from offset {offset}, but buffer view \
+                 {view} has {}",
                 bytes.len()
             )),
         }
     }
 
-    fn sparse(&self, json: &json::Sparse, total: usize, size: usize) -> Result<Sparse<'a>, String> {
-        let (count, indices, values) = (json.count.0, &json.indices, &json.values);
-        let component = Component::from_code(indices.component_type)?;
-        if !component.is_unsigned() {
+    fn sparse(
+        &self,
+        json: &json::sparse::Sparse,
+        total: usize,
+        size: usize,
+    ) -> Result<Sparse<'_>, String> {
+        let (count, indices, values) = (json.count.0 as usize, &json.indices, &json.values);
+        let Checked::Valid(json::IndexComponentType(component)) = indices.component_type else {
             return Err("its sparse indices are not unsigned integers".into());
-        }
-        let indices =
-            self.elements(indices.buffer_view, indices.byte_offset, count, component.size())?;
-        let values = self.elements(values.buffer_view, values.byte_offset, count, size)?;
+        };
+        let component = Component::from(component);
+        let (view, offset) = (indices.buffer_view.value(), indices.byte_offset.0);
+        let indices = self.elements(view, offset, count, component.size())?;
+        let values =
+            self.elements(values.buffer_view.value(), values.byte_offset.0, count, size)?;
         self.spend(count, size_of::<(u32, u32)>())?;
         let mut slots: Vec<_> =
             (0..count).map(|slot| (component.unsigned(indices.get(slot)), slot as u32)).collect();
@@ -129,20 +102,21 @@ impl<'a> Buffers<'a> {
 /// The type of an accessor's elements.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
+    kind: Type,
     name: &'static str,
-    width: usize,
+    pub width: usize,
 }
 
 impl Shape {
-    pub const SCALAR: Self = Self { name: "SCALAR", width: 1 };
-    pub const VEC2: Self = Self { name: "VEC2", width: 2 };
-    pub const VEC3: Self = Self { name: "VEC3", width: 3 };
-    pub const VEC4: Self = Self { name: "VEC4", width: 4 };
-    pub const MAT4: Self = Self { name: "MAT4", width: 16 };
+    pub const SCALAR: Self = Self { kind: Type::Scalar, name: "SCALAR", width: 1 };
+    pub const VEC2: Self = Self { kind: Type::Vec2, name: "VEC2", width: 2 };
+    pub const VEC3: Self = Self { kind: Type::Vec3, name: "VEC3", width: 3 };
+    pub const VEC4: Self = Self { kind: Type::Vec4, name: "VEC4", width: 4 };
+    pub const MAT4: Self = Self { kind: Type::Mat4, name: "MAT4", width: 16 };
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Component {
+pub(super) enum Component {
     I8,
     U8,
     I16,
@@ -151,17 +125,28 @@ enum Component {
     F32,
 }
 
+impl From<ComponentType> for Component {
+    fn from(kind: ComponentType) -> Self {
+        match kind {
+            ComponentType::I8 => Self::I8,
+            ComponentType::U8 => Self::U8,
+            ComponentType::I16 => Self::I16,
+            ComponentType::U16 => Self::U16,
+            ComponentType::U32 => Self::U32,
+            ComponentType::F32 => Self::F32,
+        }
+    }
+}
+
 impl Component {
-    fn from_code(code: Whole) -> Result<Self, String> {
-        Ok(match code.0 {
-            5120 => Self::I8,
-            5121 => Self::U8,
-            5122 => Self::I16,
-            5123 => Self::U16,
-            5125 => Self::U32,
-            5126 => Self::F32,
-            other => return Err(format!("{other} is not a component type")),
-        })
+    /// Numbers as a buffer of this type would hold them.
+    pub fn encode(self, values: &[f32]) -> Vec<u8> {
+        let bits =
+            |&value: &f32| if self == Self::F32 { value.to_bits() } else { value as i64 as u32 };
+        values
+            .iter()
+            .flat_map(|value| bits(value).to_le_bytes().into_iter().take(self.size()))
+            .collect()
     }
 
     fn size(self) -> usize {
@@ -228,6 +213,20 @@ pub(super) struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
+    /// Over exactly `count` elements that lie end to end.
+    pub fn tight(
+        index: usize,
+        count: usize,
+        width: usize,
+        component: Component,
+        normalized: bool,
+        bytes: &'a [u8],
+    ) -> Self {
+        let size = width * component.size();
+        let dense = Some(Elements { bytes, stride: size, size });
+        Self { index, count, width, component, normalized, dense, sparse: None }
+    }
+
     /// The bytes of each component of an element.
     fn components(&self, element: usize) -> impl Iterator<Item = &'a [u8]> {
         let replaced = self.sparse.as_ref().and_then(|Sparse { slots, values }| {

@@ -88,8 +88,17 @@ impl<'a> Files<'a> {
         &mut self,
         uris: &BTreeMap<usize, &str>,
     ) -> BTreeMap<usize, Result<Image, Unavailable>> {
-        let Origin::Asset { image, .. } = self.origin else { return BTreeMap::new() };
-        let load = |path: &Path| image(&path.to_string_lossy()).map_err(Unavailable::from);
+        let Origin::Asset { image, bytes, .. } = self.origin else { return BTreeMap::new() };
+        let load = |path: &Path| {
+            let path = path.to_string_lossy();
+            // The source's image is upright, but a model's coordinates are for the stored pixels.
+            match image(&path)? {
+                image if image.was_turned() => {
+                    Ok(Image::decode_as_stored(&bytes(&path)?, Some(&path))?)
+                }
+                image => Ok::<_, Unavailable>(image),
+            }
+        };
         let files = uris.iter().map(|(index, uri)| (*index, uri.trim()));
         let files = files.filter(|(_, uri)| !is_embedded(uri));
 

@@ -2,91 +2,92 @@
 
 mod accessor;
 mod animation;
+mod buffers;
 mod container;
+mod document;
+mod draco;
+mod extensions;
 mod files;
-mod json;
+mod fittings;
+mod glossiness;
 mod material;
 mod nodes;
+mod packed;
+mod physical;
 mod primitive;
+mod texture;
+mod tidy;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use accessor::Buffers;
+use gltf::json::extensions::{mesh::KhrMaterialsVariants as Mappings, root::KhrMaterialsVariants};
+use gltf::json::mesh::Primitive;
+use serde_json::Value;
+
+use buffers::Buffers;
+use document::{Document, extension, extras, item};
+use extensions::{VARIANTS, Warnings};
 use files::Files;
 pub(super) use files::Origin;
-use json::{Document, Real, Whole, item};
+use material::FileMaterial;
 use nodes::Hierarchy;
+use texture::Textures;
 
 use super::data::ModelData;
 use super::definition::{Definition, MeshGroup, NodeDefinition};
-use crate::{Material, Mesh};
+use super::details::{Details, MeshDetails, NodeDetails};
+use crate::{Mesh, MorphTarget};
 
 /// Reads the default scene of a `.gltf` or `.glb` file.
 pub(super) fn read(bytes: &[u8], origin: Origin) -> Result<ModelData, String> {
     let (document, binary) = container::open(bytes)?;
     let hierarchy = Hierarchy::new(&document)?;
     let mut files = Files::new(origin);
-    let fetched = fetch_buffers(&document, &mut files)?;
-    let contents = buffer_contents(&document, &fetched, binary)?;
-    let buffers = Buffers::new(&document, contents, bytes.len() + files.size);
+    let fetched = buffers::fetch(&document, &mut files)?;
+    let buffers = Buffers::new(&document, &fetched, binary.as_deref(), bytes.len() + files.size)?;
 
-    let mut warnings = Vec::new();
+    let mut warnings = Warnings::about(&document);
+    let textures = Textures::new(&buffers, &mut files, &mut warnings)?;
     let mut reader = Reader {
-        materials: material::materials(&document, &buffers, &mut files, &mut warnings)?,
+        materials: material::materials(&document, &textures, &mut warnings)?,
+        details: file_details(&document, &mut warnings),
         document: &document,
         buffers: &buffers,
         hierarchy: &hierarchy,
         meshes: vec![None; document.meshes.len()],
         skins: vec![None; document.skins.len()],
+        kept_materials: BTreeMap::new(),
         definition: Definition::default(),
+        warnings,
     };
     for (place, &(node, parent)) in hierarchy.order.iter().enumerate() {
         reader.add_node(node, parent, place < hierarchy.shown)?;
     }
-    let mut definition = reader.definition;
+    let Reader { mut definition, details, warnings, .. } = reader;
     for (index, animation) in document.animations.iter().enumerate() {
         let clip =
             animation::clip(index, animation, &hierarchy.places, &definition.nodes, &buffers);
         definition.clips.push(clip?);
     }
 
-    let mut data = ModelData::new(definition)?;
-    (data.files, data.warnings) = (files.into_paths(), warnings);
+    let mut data = ModelData::new(definition, details)?;
+    data.files = files.into_paths();
+    data.warnings.splice(..0, warnings.lines);
     Ok(data)
 }
 
-fn fetch_buffers(
-    document: &Document,
-    files: &mut Files,
-) -> Result<Vec<Option<Arc<Vec<u8>>>>, String> {
-    let fetch = |(index, buffer): (usize, &json::Buffer)| {
-        let bytes = buffer.uri.as_deref().map(|uri| files.fetch(uri)).transpose();
-        bytes.map_err(|cause| format!("buffer {index}: {}", String::from(cause)))
-    };
-    document.buffers.iter().enumerate().map(fetch).collect()
-}
-
-fn buffer_contents<'a>(
-    document: &Document,
-    fetched: &'a [Option<Arc<Vec<u8>>>],
-    binary: Option<&'a [u8]>,
-) -> Result<Vec<&'a [u8]>, String> {
-    let content = |(index, buffer): (usize, &json::Buffer)| {
-        let bytes = fetched[index].as_ref().map(|bytes| bytes.as_slice());
-        let bytes = bytes
-            .or(binary.filter(|_| index == 0))
-            .ok_or_else(|| format!("buffer {index} has neither a URI nor a binary chunk"))?;
-        let length = buffer.byte_length.0;
-        bytes.get(..length).ok_or_else(|| {
-            let file = buffer.uri.as_deref().filter(|uri| !files::is_embedded(uri));
-            let file = file.map(|file| format!(" ({file})")).unwrap_or_default();
-            format!(
-                "buffer {index}{file} is truncated: it has {} of its {length} bytes",
-                bytes.len()
-            )
-        })
-    };
-    document.buffers.iter().enumerate().map(content).collect()
+/// The details that belong to no node or mesh.
+fn file_details(document: &Document, warnings: &mut Warnings) -> Details {
+    let variants =
+        extension(&document.written, VARIANTS).map(document::read::<KhrMaterialsVariants>);
+    let variants = variants.and_then(|read| warnings.forgive(VARIANTS, read));
+    let scene = document.default_scene().map(|scene| &document.written["scenes"][scene]);
+    Details {
+        always_authored: extensions::is_always_authored(document),
+        extras: scene.and_then(extras).map(Into::into),
+        variants: variants.into_iter().flat_map(|all| all.variants).map(|it| it.name).collect(),
+        ..Details::default()
+    }
 }
 
 /// Adds nodes to a definition, with each mesh and skin the first time that it is used.
@@ -94,11 +95,15 @@ struct Reader<'a> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
     hierarchy: &'a Hierarchy,
-    materials: Vec<Material>,
+    materials: Vec<FileMaterial>,
     /// Where each mesh of the file is in the definition, and how many morph targets it has.
     meshes: Vec<Option<(usize, usize)>>,
     skins: Vec<Option<usize>>,
+    /// Where materials of the file are among those of the details.
+    kept_materials: BTreeMap<usize, usize>,
     definition: Definition,
+    details: Details,
+    warnings: Warnings,
 }
 
 impl Reader<'_> {
@@ -110,15 +115,23 @@ impl Reader<'_> {
             transform: nodes::transform(json),
             ..NodeDefinition::default()
         };
-        if let Some(mesh) = json.mesh.filter(|_| shown) {
+        if let Some(mesh) = json.mesh.filter(|_| shown).map(|mesh| mesh.value()) {
             let fault = |cause| format!("node {index}: {cause}");
             let defaults = &item(&self.document.meshes, mesh, "mesh").map_err(fault)?.weights;
-            let (group, targets) = self.mesh(mesh.0)?;
+            let (group, targets) = self.mesh(mesh)?;
             self.buffers.spend(targets, 4).map_err(fault)?;
             let given = json.weights.as_ref().or(defaults.as_ref()).into_iter().flatten();
-            let weights = given.map(|Real(weight)| *weight).chain(std::iter::repeat(0.0));
+            let weights = given.copied().chain(std::iter::repeat(0.0));
             (node.mesh, node.weights) = (Some(group), weights.take(targets).collect());
-            node.skin = json.skin.map(|skin| self.skin(skin)).transpose().map_err(fault)?;
+            node.skin = json.skin.map(|it| self.skin(it.value())).transpose().map_err(fault)?;
+        }
+        if shown {
+            let details = fittings::details(index, self.buffers, &mut self.warnings)?;
+            if details != NodeDetails::default() {
+                self.details
+                    .nodes
+                    .push(NodeDetails { node: self.definition.nodes.len(), ..details });
+            }
         }
         self.definition.nodes.push(node);
         Ok(())
@@ -128,34 +141,90 @@ impl Reader<'_> {
         if let Some(known) = self.meshes[index] {
             return Ok(known);
         }
-        let json = &self.document.meshes[index];
+        let (json, written) =
+            (&self.document.meshes[index], &self.document.written["meshes"][index]);
         let mut group = MeshGroup::default();
         for (number, primitive) in json.primitives.iter().enumerate() {
-            let mesh = self.primitive(primitive);
+            let mesh =
+                self.primitive(primitive, &written["primitives"][number], group.meshes.len());
             let fault = |cause| format!("mesh {index}, primitive {number}: {cause}");
             group.meshes.extend(mesh.map_err(fault)?);
         }
-        let names = json.extras["targetNames"].as_array().into_iter().flatten();
+        let extras: Value =
+            extras(written).and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+        let names = extras["targetNames"].as_array().into_iter().flatten();
         group.target_names = names.map(|name| name.as_str().unwrap_or_default().into()).collect();
-        let targets = json.primitives.iter().map(|primitive| primitive.targets.len()).max();
+        let targets =
+            json.primitives.iter().filter_map(|it| Some(it.targets.as_ref()?.len())).max();
         self.definition.meshes.push(group);
         Ok(*self.meshes[index].insert((self.definition.meshes.len() - 1, targets.unwrap_or(0))))
     }
 
-    fn primitive(&self, json: &json::Primitive) -> Result<Option<Mesh>, String> {
-        let (named, default) = self.materials.split_at(self.materials.len() - 1);
-        let material = json.material.map_or(Ok(&default[0]), |i| item(named, i, "material"))?;
-        let Some(vertices) = primitive::vertices(json, self.buffers)? else { return Ok(None) };
+    /// A primitive in its plain look, which is to be a `member` of the next group.
+    fn primitive(
+        &mut self,
+        json: &Primitive,
+        written: &Value,
+        member: usize,
+    ) -> Result<Option<Mesh>, String> {
+        let named = self.document.materials.len();
+        let material = json.material.map_or(Ok(named), |it| self.material(it.value()))?;
+        let vertices = primitive::vertices(json, written, self.buffers, &mut self.warnings)?;
+        let Some(mut vertices) = vertices else { return Ok(None) };
+
+        let mut details = MeshDetails::default();
+        if vertices.morph_targets.iter().any(|target| !target.tangents.is_empty()) {
+            let tangents =
+                vertices.morph_targets.iter_mut().map(|it| std::mem::take(&mut it.tangents));
+            details.morph_targets = tangents
+                .map(|tangents| MorphTarget { tangents, ..MorphTarget::default() })
+                .collect();
+        }
+        details.material = self.materials[material].authored.is_some().then(|| self.keep(material));
+        if let Some(mappings) = extension(written, VARIANTS) {
+            let variants = self.variants(mappings);
+            details.variants =
+                self.warnings.forgive("a material variant", variants).unwrap_or_default();
+        }
+        if details != MeshDetails::default() {
+            let group = self.definition.meshes.len();
+            self.details.meshes.push(MeshDetails { group, member, ..details });
+        }
         let mesh = Mesh::custom(vertices).map_err(|error| error.to_string())?;
-        Ok(Some(mesh.material(material.clone())))
+        Ok(Some(mesh.material(self.materials[material].plain.clone())))
     }
 
-    fn skin(&mut self, index: Whole) -> Result<usize, String> {
+    fn material(&self, index: usize) -> Result<usize, String> {
+        item(&self.document.materials, index, "material").map(|_| index)
+    }
+
+    /// Puts a material of the file, as authored, among those of the details.
+    fn keep(&mut self, material: usize) -> usize {
+        *self.kept_materials.entry(material).or_insert_with(|| {
+            let FileMaterial { plain, authored } = &self.materials[material];
+            self.details.materials.push(authored.as_ref().unwrap_or(plain).clone());
+            self.details.materials.len() - 1
+        })
+    }
+
+    fn variants(&mut self, written: &Value) -> Result<BTreeMap<usize, usize>, String> {
+        let mut variants = BTreeMap::new();
+        for mapping in document::read::<Mappings>(written)?.mappings {
+            let material = self.keep(self.material(mapping.material as usize)?);
+            for variant in mapping.variants.into_iter().map(|variant| variant as usize) {
+                item(&self.details.variants, variant, "variant")?;
+                variants.insert(variant, material);
+            }
+        }
+        Ok(variants)
+    }
+
+    fn skin(&mut self, index: usize) -> Result<usize, String> {
         if let Some(known) = *item(&self.skins, index, "skin")? {
             return Ok(known);
         }
-        let skin = self.hierarchy.skin(&self.document.skins[index.0], self.buffers);
-        self.definition.skins.push(skin.map_err(|cause| format!("skin {}: {cause}", index.0))?);
-        Ok(*self.skins[index.0].insert(self.definition.skins.len() - 1))
+        let skin = self.hierarchy.skin(&self.document.skins[index], self.buffers);
+        self.definition.skins.push(skin.map_err(|cause| format!("skin {index}: {cause}"))?);
+        Ok(*self.skins[index].insert(self.definition.skins.len() - 1))
     }
 }

@@ -1,9 +1,11 @@
 //! The node hierarchy and its skins.
 
+use gltf::json::{self, Index};
 use playhouse_math::{Mat4, Transform};
 
-use super::accessor::{Buffers, Shape};
-use super::json::{self, Document, Whole, item, reals};
+use super::accessor::Shape;
+use super::buffers::Buffers;
+use super::document::{Document, item};
 use crate::model::curve::unit_rotation;
 use crate::model::definition::{Skin, depth_first};
 
@@ -21,7 +23,7 @@ impl Hierarchy {
     pub fn new(document: &Document) -> Result<Self, String> {
         let nodes = &document.nodes;
         let parents = parents(nodes)?;
-        let children = |node: usize| nodes[node].children.iter().map(|child| child.0);
+        let children = |node: usize| nodes[node].children.iter().flatten().map(Index::value);
         let all_roots: Vec<_> = (0..nodes.len()).filter(|&node| parents[node].is_none()).collect();
         let mut root_of = vec![None; nodes.len()];
         for (node, parent) in depth_first(&all_roots, children) {
@@ -42,7 +44,7 @@ impl Hierarchy {
         let mut outside = Vec::new();
         for (index, skin) in document.skins.iter().enumerate() {
             for &joint in &skin.joints {
-                let root = item(&root_of, joint, "node")
+                let root = item(&root_of, joint.value(), "node")
                     .map_err(|cause| format!("skin {index}: {cause}"))?;
                 outside.extend(root.filter(|&root| !std::mem::replace(&mut taken[root], true)));
             }
@@ -57,12 +59,13 @@ impl Hierarchy {
     }
 
     pub fn skin(&self, skin: &json::Skin, buffers: &Buffers) -> Result<Skin, String> {
-        let joints: Vec<_> = skin.joints.iter().filter_map(|joint| self.places[joint.0]).collect();
+        let joints: Vec<_> =
+            skin.joints.iter().filter_map(|joint| self.places[joint.value()]).collect();
         let count = joints.len();
         let Some(matrices) = skin.inverse_bind_matrices else {
             return Ok(Skin { joints, inverse_binds: vec![Mat4::identity(); count] });
         };
-        let matrices = buffers.accessor(matrices, &[Shape::MAT4])?;
+        let matrices = buffers.accessor(matrices.value(), &[Shape::MAT4])?;
         if matrices.count < count {
             return Err(format!(
                 "it has {count} joints but {} inverse bind matrices",
@@ -78,13 +81,12 @@ impl Hierarchy {
 fn parents(nodes: &[json::Node]) -> Result<Vec<Option<usize>>, String> {
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
-        for &child in &node.children {
+        for child in node.children.iter().flatten().map(Index::value) {
             item(nodes, child, "child node").map_err(|cause| format!("node {index}: {cause}"))?;
-            if let Some(other) = parents[child.0].replace(index) {
+            if let Some(other) = parents[child].replace(index) {
                 return Err(format!(
-                    "node {} is a child of node {other} and again of node {index}, so the nodes \
-                     form a cycle or share a branch",
-                    child.0
+                    "node {child} is a child of node {other} and again of node {index}, so the \
+                     nodes form a cycle or share a branch"
                 ));
             }
         }
@@ -97,30 +99,25 @@ fn scene_roots(
     document: &Document,
     parents: &[Option<usize>],
 ) -> Result<Option<Vec<usize>>, String> {
-    if document.scenes.is_empty() && document.scene.is_none() {
-        return Ok(None);
-    }
-    let index = document.scene.unwrap_or_default();
+    let Some(index) = document.default_scene() else { return Ok(None) };
     let listed = &item(&document.scenes, index, "scene")?.nodes;
-    let root = |&node: &Whole| match item(parents, node, "node")? {
-        None => Ok(node.0),
-        Some(parent) => Err(format!("node {} is not a root but a child of node {parent}", node.0)),
+    let root = |node: usize| match item(parents, node, "node")? {
+        None => Ok(node),
+        Some(parent) => Err(format!("node {node} is not a root but a child of node {parent}")),
     };
-    let roots: Result<_, String> = listed.iter().map(root).collect();
-    roots.map(Some).map_err(|cause| format!("scene {}: {cause}", index.0))
+    let roots: Result<_, String> = listed.iter().map(Index::value).map(root).collect();
+    roots.map(Some).map_err(|cause| format!("scene {index}: {cause}"))
 }
 
 pub(super) fn transform(node: &json::Node) -> Transform {
-    if let Some(matrix) = &node.matrix {
-        let matrix = Mat4::from_column_slice(&matrix.map(|value| value.0));
-        // Some exporters write an identity matrix beside the real translation, rotation and scale.
-        if matrix != Mat4::identity() {
-            return Transform::from_matrix(&matrix);
-        }
+    // Some exporters write an identity matrix beside the real translation, rotation and scale.
+    let matrix = node.matrix.map(|values| Mat4::from_column_slice(&values));
+    if let Some(matrix) = matrix.filter(|matrix| *matrix != Mat4::identity()) {
+        return Transform::from_matrix(&matrix);
     }
     Transform {
-        position: reals(node.translation, [0.0; 3]).into(),
-        rotation: unit_rotation(reals(node.rotation, [0.0, 0.0, 0.0, 1.0]).into()),
-        scale: reals(node.scale, [1.0; 3]).into(),
+        position: node.translation.unwrap_or([0.0; 3]).into(),
+        rotation: unit_rotation(node.rotation.unwrap_or_default().0.into()),
+        scale: node.scale.unwrap_or([1.0; 3]).into(),
     }
 }

@@ -1,91 +1,119 @@
 //! The vertices of a mesh primitive.
 
-use super::accessor::{Accessor, Buffers, Shape};
-use super::json::{self, Whole};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index};
+use serde_json::Value;
+
+use super::accessor::{Accessor, Shape};
+use super::buffers::Buffers;
+use super::document::known;
+use super::draco::DracoMesh;
+use super::extensions::{Warnings, printable};
 use crate::model::skinning::strongest_four;
 use crate::{MeshData, MorphTarget, Topology};
 
+/// Whether an attribute of this name is read.
+pub(super) fn reads(name: &str) -> bool {
+    let paired = ["TEXCOORD", "JOINTS", "WEIGHTS"];
+    matches!(name, "POSITION" | "NORMAL" | "TANGENT" | "COLOR_0")
+        || matches!(name.split_once('_'), Some((kind, "0" | "1")) if paired.contains(&kind))
+}
+
 /// The vertices of a primitive, or `None` if it draws nothing.
 pub(super) fn vertices(
-    primitive: &json::Primitive,
+    primitive: &Primitive,
+    written: &Value,
     buffers: &Buffers,
+    warnings: &mut Warnings,
 ) -> Result<Option<MeshData>, String> {
-    let attributes = &primitive.attributes;
-    let Some(positions) = attributes.position else { return Ok(None) };
-    let positions = buffers.accessor(positions, &[Shape::VEC3])?;
+    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
+    let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
+    let mut draco = DracoMesh::unpack(written, buffers)?;
+    let unpacked = draco.as_mut().map(|draco| std::mem::take(&mut draco.indices));
+    let mut reader = Reader { buffers, draco: draco.as_ref(), count: 0, used: Vec::new() };
+    let positions = reader.accessor(positions, &[Shape::VEC3])?;
     let count = positions.count;
-    let indices = match primitive.indices {
-        Some(indices) => read_indices(indices, count, buffers)?,
-        None => buffers.spend(count, 16).map(|()| (0..count as u32).collect())?,
+    let mode = known(&primitive.mode, &written["mode"], "a primitive mode");
+    let (mode, indices) = match (unpacked, primitive.indices) {
+        (Some(triangles), _) => (Mode::Triangles, triangles),
+        (None, Some(indices)) => {
+            let indices = buffers.accessor(indices.value(), &[Shape::SCALAR])?;
+            (mode?, indices.integers::<1>(0..indices.count, buffers)?.into_flattened())
+        }
+        (None, None) => (mode?, buffers.spend(count, 16).map(|()| (0..count as u32).collect())?),
     };
-    let (topology, mut indices) = as_list(primitive.mode.map_or(4, |mode| mode.0), indices)?;
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
+        return Err(format!("index {index} is out of range (it has {count} vertices)"));
+    }
+    let (topology, mut indices) = as_list(mode, indices);
     if indices.is_empty() {
         return Ok(None);
     }
     buffers.spend(indices.len(), 4)?;
-    let reader = Reader { buffers, count, used: keep_used(&mut indices, count) };
+    (reader.count, reader.used) = (count, keep_used(&mut indices, count));
 
     let positions = positions.floats(reader.elements(), buffers)?;
     let mut mesh = MeshData { topology, positions, indices, ..MeshData::default() };
-    mesh.normals = reader.shading(attributes.normal, &[Shape::VEC3], "NORMAL")?;
+    mesh.normals = reader.shading(attribute(Semantic::Normals), &[Shape::VEC3], "NORMAL")?;
     if !mesh.normals.is_empty() {
-        mesh.tangents = reader.shading(attributes.tangent, &[Shape::VEC4], "TANGENT")?;
+        mesh.tangents = reader.shading(attribute(Semantic::Tangents), &[Shape::VEC4], "TANGENT")?;
     }
-    mesh.uvs = reader.shading(attributes.texcoord_0, &[Shape::VEC2], "TEXCOORD_0")?;
-    mesh.uvs1 = reader.shading(attributes.texcoord_1, &[Shape::VEC2], "TEXCOORD_1")?;
-    mesh.colors = reader.shading(attributes.color_0, &[Shape::VEC4, Shape::VEC3], "COLOR_0")?;
-    (mesh.joints, mesh.weights) = reader.influences(attributes)?;
-    for target in &primitive.targets {
-        let mut morph = MorphTarget::default();
-        if let Some(moves) = reader.open(target.position, &[Shape::VEC3], "a morph target")? {
+    mesh.uvs = reader.shading(attribute(Semantic::TexCoords(0)), &[Shape::VEC2], "TEXCOORD_0")?;
+    mesh.uvs1 = reader.shading(attribute(Semantic::TexCoords(1)), &[Shape::VEC2], "TEXCOORD_1")?;
+    let colors = attribute(Semantic::Colors(0));
+    mesh.colors = reader.shading(colors, &[Shape::VEC4, Shape::VEC3], "COLOR_0")?;
+    let sets = [0, 1].map(|set| [Semantic::Joints(set), Semantic::Weights(set)].map(attribute));
+    (mesh.joints, mesh.weights) = reader.influences(sets, warnings)?;
+    for target in primitive.targets.iter().flatten() {
+        let (mut morph, name) = (MorphTarget::default(), "a morph target");
+        if let Some(moves) = reader.open(target.positions, &[Shape::VEC3], name)? {
             morph.positions = moves.floats(reader.elements(), buffers)?;
         }
         if !mesh.normals.is_empty() {
-            morph.normals = reader.shading(target.normal, &[Shape::VEC3], "a morph target")?;
+            morph.normals = reader.shading(target.normals, &[Shape::VEC3], name)?;
+        }
+        if !mesh.tangents.is_empty() {
+            let read = buffers.optional(|| reader.shading(target.tangents, &[Shape::VEC3], name));
+            morph.tangents = warnings.forgive("the morphing of tangents", read).unwrap_or_default();
         }
         mesh.morph_targets.push(morph);
+    }
+    let names = written["attributes"].as_object().into_iter().flat_map(|all| all.keys());
+    for name in names.filter(|name| !reads(name) && !name.starts_with('~')) {
+        warnings.add(format!("the vertex attribute {} is left out", printable(name)));
     }
     Ok(Some(mesh))
 }
 
-fn read_indices(index: Whole, vertices: usize, buffers: &Buffers) -> Result<Vec<u32>, String> {
-    let accessor = buffers.accessor(index, &[Shape::SCALAR])?;
-    let indices = accessor.integers::<1>(0..accessor.count, buffers)?.into_flattened();
-    match indices.iter().find(|&&index| index as usize >= vertices) {
-        Some(index) => Err(format!("index {index} is out of range (it has {vertices} vertices)")),
-        None => Ok(indices),
-    }
-}
-
 /// Unrolls strips, loops and fans, and drops an unfinished line or triangle.
-fn as_list(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>), String> {
+fn as_list(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
     let count = indices.len();
-    Ok(match mode {
-        0 => (Topology::Points, indices),
-        1 => {
+    match mode {
+        Mode::Points => (Topology::Points, indices),
+        Mode::Lines => {
             indices.truncate(count - count % 2);
             (Topology::Lines, indices)
         }
-        2 | 3 => {
-            if mode == 2 && count > 1 {
+        Mode::LineLoop | Mode::LineStrip => {
+            if mode == Mode::LineLoop && count > 1 {
                 indices.push(indices[0]);
             }
             (Topology::Lines, indices.windows(2).flatten().copied().collect())
         }
-        4 => {
+        Mode::Triangles => {
             indices.truncate(count - count % 3);
             (Topology::Triangles, indices)
         }
-        5 => {
+        Mode::TriangleStrip => {
             let triangle = |(i, v): (usize, &[u32])| [v[0], v[1 + i % 2], v[2 - i % 2]];
             (Topology::Triangles, indices.windows(3).enumerate().flat_map(triangle).collect())
         }
-        6 => {
+        Mode::TriangleFan => {
             let triangle = |v: &[u32]| [indices[0], v[1], v[2]];
             (Topology::Triangles, indices.windows(3).flat_map(triangle).collect())
         }
-        other => return Err(format!("{other} is not a primitive mode")),
-    })
+    }
 }
 
 /// The vertices to read. Primitives often share one large set of attributes, each using a little
@@ -106,24 +134,37 @@ fn keep_used(indices: &mut [u32], count: usize) -> Vec<u32> {
 /// The joints that pull on each vertex, and how hard.
 type Influences = (Vec<[u16; 4]>, Vec<[f32; 4]>);
 
+/// The accessor of an attribute, if the primitive has it.
+type Source = Option<Index<json::Accessor>>;
+
 struct Reader<'a> {
     buffers: &'a Buffers<'a>,
+    draco: Option<&'a DracoMesh>,
     count: usize,
     used: Vec<u32>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn accessor(
+        &self,
+        index: Index<json::Accessor>,
+        shapes: &[Shape],
+    ) -> Result<Accessor<'a>, String> {
+        let unpacked = self.draco.and_then(|it| it.accessor(index.value(), shapes, self.buffers));
+        unpacked.unwrap_or_else(|| self.buffers.accessor(index.value(), shapes))
+    }
+
     fn elements(&self) -> impl ExactSizeIterator<Item = usize> {
         self.used.iter().map(|&vertex| vertex as usize)
     }
 
     fn open(
         &self,
-        index: Option<Whole>,
+        index: Source,
         shapes: &[Shape],
         name: &str,
     ) -> Result<Option<Accessor<'_>>, String> {
-        let accessor = index.map(|index| self.buffers.accessor(index, shapes)).transpose()?;
+        let accessor = index.map(|index| self.accessor(index, shapes)).transpose()?;
         match accessor {
             Some(Accessor { count, .. }) if count < self.count => {
                 Err(format!("{name} has {count} elements for {} vertices", self.count))
@@ -136,7 +177,7 @@ impl Reader<'_> {
     /// which is no reason to refuse a model.
     fn shading<const N: usize>(
         &self,
-        index: Option<Whole>,
+        index: Source,
         shapes: &[Shape],
         name: &str,
     ) -> Result<Vec<[f32; N]>, String> {
@@ -146,12 +187,13 @@ impl Reader<'_> {
         Ok(values)
     }
 
-    fn influences(&self, attributes: &json::Attributes) -> Result<Influences, String> {
+    fn influences(
+        &self,
+        sources: [[Source; 2]; 2],
+        warnings: &mut Warnings,
+    ) -> Result<Influences, String> {
         let mut sets = Vec::new();
-        for (joints, weights) in [
-            (attributes.joints_0, attributes.weights_0),
-            (attributes.joints_1, attributes.weights_1),
-        ] {
+        for [joints, weights] in sources {
             let joints = self.open(joints, &[Shape::VEC4], "JOINTS")?;
             match (joints, self.open(weights, &[Shape::VEC4], "WEIGHTS")?) {
                 (Some(joints), Some(weights)) => sets.push((
@@ -163,6 +205,7 @@ impl Reader<'_> {
             }
         }
         let vertices = if sets.is_empty() { 0 } else { self.used.len() };
+        let mut crowded = false;
         let vertex = |vertex: usize| {
             let mut pulls = [(0, 0.0); 8];
             let found = sets.iter().flat_map(|set| set.0[vertex].into_iter().zip(set.1[vertex]));
@@ -172,8 +215,13 @@ impl Reader<'_> {
                     *pull = (u16::try_from(joint).map_err(too_high)?, weight);
                 }
             }
+            crowded |= pulls.iter().filter(|pull| pull.1 > 0.0).count() > 4;
             Ok(strongest_four(&mut pulls))
         };
-        (0..vertices).map(vertex).collect()
+        let influences = (0..vertices).map(vertex).collect();
+        if crowded {
+            warnings.add("the joints of a vertex beyond its strongest four are left out".into());
+        }
+        influences
     }
 }

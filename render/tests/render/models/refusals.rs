@@ -35,9 +35,9 @@ fn what_is_not_gltf_2_says_so() {
 
 #[test]
 fn a_required_extension_is_refused_by_name() {
-    let required = json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]);
+    let required = json!(["KHR_materials_unlit", "KHR_gaussian_splatting"]);
     let bytes = arm_with("/extensionsRequired", required).glb();
-    assert_refused(&bytes, "requires the unsupported extension KHR_draco_mesh_compression;");
+    assert_refused(&bytes, "requires the unsupported extension KHR_gaussian_splatting;");
 }
 
 #[test]
