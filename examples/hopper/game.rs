@@ -83,7 +83,7 @@ fn sky(world: &mut World) -> Result {
     world.environment_mut().background = Color::LIGHT_SKY_BLUE;
     world.spawn(Light::hemisphere().intensity(1.6))?;
     let sun = Light::directional().intensity(2.2).cast_shadow();
-    world.spawn((sun, pos(3.0, 14.0, -9.0).looking_at(FORWARD * 13.0)))?;
+    world.spawn((sun, pos(1.0, 14.0, -12.0).looking_at(FORWARD * 13.0)))?;
     for (x, y, z, size) in [
         (0.0, 0.0, 0.0, 6.0),
         (0.0, 0.6, -8.0, 5.0),

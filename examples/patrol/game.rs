@@ -71,8 +71,7 @@ fn yard(world: &mut World) -> Result {
     person(world, Color::ROYAL_BLUE, guard())?;
     let thief = ThirdPerson::default().speeds(2.5, 5.5).jump_height(0.0);
     person(world, Color::DARK_MAGENTA, (thief, Transform::at(THIEF_START), "thief"))?;
-    let camera = ChaseCamera::default().distance(19.0).pitch(-1.05).yaw(0.0).clearance(0.0);
-    world.spawn(camera.fixed()).map(drop)
+    world.spawn((Camera::perspective(45.0), pos(0.0, 23.0, 14.0).looking_at(BACK * 0.7))).map(drop)
 }
 
 pub fn is_won(world: &World) -> bool {

@@ -2,13 +2,12 @@
 
 use playhouse_components::Entity;
 use playhouse_math::{Aabb, UP, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::links::LinkKind;
+use super::place::Place;
 use super::steering::is_due;
-use super::survey::Place;
 use super::traveller::{Act, Intent, Traveller, level};
-use super::trip::Trip;
+use super::trip::{Crossing, Stage, Trip};
 use super::{NavLiftCalled, NavLink};
 
 /// How near to the start of a jump, and to the landing of a lift, it must come, in metres.
@@ -22,28 +21,6 @@ const JUMP_PATIENCE: f32 = 2.0;
 const DOCKED_ACROSS: f32 = 1.5;
 const DOCKED_UP: f32 = 0.15;
 const DOCKED_SPEED: f32 = 0.5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Crossing {
-    link: Entity,
-    from: Vec3,
-    to: Vec3,
-    /// Since it began.
-    seconds: f32,
-    stage: Stage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Stage {
-    Jumping {
-        takes: f32,
-    },
-    /// Boarding or riding, with where the platform was in the last frame.
-    Aboard {
-        was_at: Vec3,
-    },
-    Leaving,
-}
 
 impl Traveller<'_> {
     /// Whether it could step between a platform and a landing.

@@ -4,20 +4,12 @@ use playhouse_components::{Entity, World};
 use playhouse_interactables::{MemberHandle, PartSpec};
 use playhouse_math::Transform;
 use playhouse_navigation::Gate;
-use serde::{Deserialize, Serialize};
 
-use super::survey::Place;
+use super::place::{Door, Place};
 use crate::interact::{InteractExt, Interactive};
 
 /// The poses that stand for a door's whole swing.
 const SWING_POSES: u8 = 8;
-
-/// A part, by its object's entity and its place among that object's parts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Door {
-    pub object: Entity,
-    pub index: usize,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum DoorState {

@@ -4,7 +4,8 @@ use playhouse_components::{Entity, World};
 use playhouse_math::{UP, Vec3, vec3};
 use playhouse_render::{Color, Scene};
 
-use super::survey::{Place, with_survey};
+use super::place::Place;
+use super::survey::with_survey;
 use super::traveller::Traveller;
 use super::update::with_traveller;
 use super::{NavAgent, NavLink};

@@ -9,9 +9,11 @@ mod doors;
 mod drawing;
 mod events;
 mod links;
+mod place;
 mod planning;
 mod services;
 mod standing;
+mod status;
 mod steering;
 mod stuck;
 mod survey;
@@ -22,10 +24,11 @@ mod update;
 use playhouse_components::Result;
 use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginId, Setup};
 
-pub use self::agent::{NavAgent, NavFailure, NavStatus};
+pub use self::agent::NavAgent;
 pub use self::events::{NavArrived, NavFailed, NavLiftCalled};
 pub use self::links::{NavIgnore, NavLink};
 pub use self::services::NavigationExt;
+pub use self::status::{NavFailure, NavStatus};
 pub(crate) use self::survey::tiles_baked;
 use crate::Key;
 use crate::inspector::InspectorSetupExt;
@@ -48,7 +51,7 @@ impl Plugin for NavigationPlugin {
 
     fn install(self, setup: &mut Setup<'_>) -> Result {
         let world = setup.world_mut();
-        world.register::<NavAgent>()?.inspect(NavAgent::summary).end(NavAgent::end);
+        world.register::<NavAgent>()?.track_changes().inspect(NavAgent::summary).end(NavAgent::end);
         world.register::<NavLink>()?.track_changes().inspect(NavLink::summary);
         world.register::<NavIgnore>()?.track_changes();
         survey::reset(world)?;

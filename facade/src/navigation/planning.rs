@@ -8,8 +8,7 @@ use playhouse_kernel::PluginExt;
 use playhouse_math::{UP, Vec3};
 use playhouse_navigation::{Link, Passage, Path, Step, Waypoint};
 
-use super::doors::Door;
-use super::survey::Place;
+use super::place::{Door, Place};
 use super::traveller::Traveller;
 use super::trip::Trip;
 use super::{NavFailure, NavLink};
@@ -45,7 +44,7 @@ impl Traveller<'_> {
     pub fn plan(&self, trip: &mut Trip, goal: &Goal) -> Option<NavFailure> {
         trip.think_again();
         trip.planned_for = Some(goal.position());
-        let let_down = !trip.shunned.is_empty();
+        let let_down = !trip.shunned.is_empty() || !trip.obstacles.is_empty();
         for _ in 0..MOST_BAD_DOORS {
             let (path, failure) = self.way_to(goal, &trip.shunned);
             let failure = failure.map(|it| if let_down { NavFailure::Stuck } else { it });

@@ -6,8 +6,8 @@ use playhouse_interactables::{ActionKind, Interaction, InteractionSpec, PartSpec
 use playhouse_math::{Ray, UP, Vec3, float, vec3};
 use playhouse_navigation::{Gate, NavQuery, NavSettings};
 
-use super::doors::{self, Door};
-use super::survey::Place;
+use super::doors;
+use super::place::{Door, Place};
 use super::traveller::Traveller;
 use crate::interact::{InteractExt, Interactor, UseExt};
 

@@ -5,9 +5,9 @@ use playhouse_kernel::PluginExt;
 use playhouse_math::Vec3;
 use playhouse_navigation::{Passage, Step};
 
-use super::doors::{Door, DoorState};
+use super::doors::DoorState;
+use super::place::{Door, Place};
 use super::planning::Goal;
-use super::survey::Place;
 use super::traveller::{Act, Intent, Traveller, feet_of};
 use super::trip::{Order, Progress, Trip};
 use super::{NavFailure, NavStatus};
@@ -216,6 +216,7 @@ pub(super) fn fail(trip: &mut Trip, reason: NavFailure) -> Intent {
     let act = (trip.status != status).then_some(Act::Fail(reason));
     if matches!(trip.order, Some(Order::Follow { .. })) {
         trip.shunned.clear();
+        trip.obstacles.clear();
         trip.progress = Progress::default();
         (trip.status, trip.next_check) = (status, RETRY_EVERY);
     } else {

@@ -3,23 +3,25 @@
 use playhouse_collision::{Character, ColliderShape, CollisionFilter};
 use playhouse_components::Entity;
 use playhouse_math::{UP, Vec3};
-use playhouse_navigation::Passage;
 
 use super::planning::Goal;
 use super::standing::ring;
 use super::steering::fail;
-use super::survey::Place;
+use super::survey::is_off_the_map;
 use super::traveller::{Intent, Traveller, feet_of, level};
 use super::trip::{Progress, Trip};
 use super::{NavAgent, NavFailure, NavStatus};
 
 /// Seconds without getting nearer that make a stall.
 const STALL: f32 = 1.0;
-/// The stalls in one place after which it looks for another door, and after which it gives up.
-const STALLS_AT_A_DOOR: u8 = 4;
+/// The stalls in one place after which it looks for another way, and after which it gives up.
+const STALLS_BEFORE_A_DETOUR: u8 = 3;
 const MOST_STALLS: u8 = 6;
 /// How many metres from where they began its stalls are forgotten.
 const FRESH_START: f32 = 3.0;
+/// How many of its radii around it an agent takes note of obstacles, and how many it remembers.
+const OBSTACLES_WITHIN: f32 = 8.0;
+const MOST_OBSTACLES: usize = 64;
 /// Seconds for which it stands aside, once it is there.
 const GIVE_WAY: f32 = 1.0;
 
@@ -77,9 +79,7 @@ impl Traveller<'_> {
             Some(other) if is_a_queue && other < self.entity => {
                 trip.giving_way = self.place_aside(other, heading);
             }
-            _ if stalls == STALLS_AT_A_DOOR && !is_a_queue => {
-                trip.shunned.extend(self.doorways_ahead(heading));
-            }
+            _ if stalls == STALLS_BEFORE_A_DETOUR && !is_a_queue => self.note_obstacles(trip),
             _ => {}
         }
         Intent::default()
@@ -114,14 +114,19 @@ impl Traveller<'_> {
         Some((place, GIVE_WAY + (place - self.feet).norm() / self.agent.speed.max(0.1)))
     }
 
-    /// The doorways that lie on the next metre or so of its way.
-    fn doorways_ahead(&self, heading: Vec3) -> Vec<Place> {
-        let met = std::cell::RefCell::new(Vec::new());
-        let query = self.mesh.query(|place| {
-            met.borrow_mut().extend(matches!(place, Place::Doorway(_)).then_some(place));
-            Passage::Open
-        });
-        query.is_clear(self.feet, self.feet + heading * (5.0 * self.size().radius));
-        met.take()
+    /// Puts the bodies and bystanders around it on its own map, so that it plans around them.
+    fn note_obstacles(&self, trip: &mut Trip) {
+        let world = self.world;
+        let around = ColliderShape::sphere(OBSTACLES_WITHIN * self.size().radius);
+        let solids = CollisionFilter::new().solid_only().ignore(self.entity);
+        let is_walking = |it| world.try_get::<NavAgent>(it).is_some_and(|it| it.trip.driving);
+        let mut found = self.collision.overlap_shape(&around, self.feet, &solids);
+        found.retain(|it| is_off_the_map(world, it.collider) && !is_walking(it.owner));
+        for bounds in found.into_iter().filter_map(|it| self.collision.bounds(it.collider)) {
+            if !trip.obstacles.contains(&bounds) && trip.obstacles.len() < MOST_OBSTACLES {
+                trip.obstacles.push(bounds);
+                trip.progress.stalls = 0;
+            }
+        }
     }
 }

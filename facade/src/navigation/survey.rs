@@ -9,39 +9,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use playhouse_collision::{Character, Collider, ColliderShape, CollisionFilter, CollisionWorld};
 use playhouse_components::{Change, Component, Entity, Result, Watcher, World};
 use playhouse_kernel::PluginExt;
-use playhouse_math::Transform;
+use playhouse_math::{Aabb, Transform};
 use playhouse_navigation::{Gate, Link, NavError, NavMesh, NavSettings, Solid};
-use serde::{Deserialize, Serialize};
 
-use super::doors::{self, Door};
+use super::doors;
 use super::links::LinkKind;
-use super::{NavIgnore, NavLink};
+use super::place::Place;
+use super::{NavAgent, NavIgnore, NavLink};
 use crate::interact::{InteractExt, Interactive, OnPart, UseExt};
 use crate::objects::lineage;
 use crate::physics;
 
 /// How many sizes of agent keep their meshes. Beyond that the oldest is dropped.
 const MOST_MESHES: usize = 32;
-
-/// What a mesh knows a thing of the level by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Place {
-    Solid(Entity),
-    Link(Entity),
-    /// Where a door's leaf is when it is closed.
-    Doorway(Door),
-    /// Where it is when it is open.
-    OpenLeaf(Door),
-}
-
-impl Place {
-    fn entity(self) -> Entity {
-        match self {
-            Self::Solid(entity) | Self::Link(entity) => entity,
-            Self::Doorway(door) | Self::OpenLeaf(door) => door.object,
-        }
-    }
-}
 
 #[derive(Clone)]
 enum Thing {
@@ -56,6 +36,7 @@ pub(super) struct Survey {
     objects: Watcher<Interactive>,
     links: Watcher<NavLink>,
     ignored: Watcher<NavIgnore>,
+    agents: Watcher<NavAgent>,
     /// The entities whose colliders, and those under them, are left off the map.
     left_off: BTreeSet<Entity>,
     /// What each solid was made from.
@@ -102,6 +83,11 @@ fn poll<T: Component>(watcher: &mut Watcher<T>, world: &World) -> BTreeSet<Entit
         changed.insert(it);
     });
     changed
+}
+
+/// Whether an entity is left off the map, or is part of one that is.
+pub(super) fn is_off_the_map(world: &World, entity: Entity) -> bool {
+    lineage(world, entity).any(|it| is_left_off(world, it))
 }
 
 /// Whether an entity goes where it likes, or is marked to be left off the map.
@@ -158,6 +144,17 @@ impl Survey {
         // An entity hears of a change to its object only in the interactive objects' own stage.
         objects.extend(world.interactables().changed().filter_map(|it| world.interactive(it).ok()));
         objects.into_iter().for_each(|entity| self.update_gates(world, entity));
+        poll(&mut self.agents, world).into_iter().for_each(|it| self.update_obstacles(world, it));
+    }
+
+    fn update_obstacles(&mut self, world: &World, agent: Entity) {
+        let obstacles = world.try_get::<NavAgent>(agent).map_or(&[][..], |it| &it.trip.obstacles);
+        let place = Place::Obstacles(agent);
+        if !obstacles.is_empty() || self.things.contains_key(&place) {
+            let add = |gate: Gate, it: &Aabb| gate.and(it.size(), Transform::at(it.center()));
+            let gate = obstacles.iter().fold(Gate::default(), add);
+            self.set(world, place, (!obstacles.is_empty()).then_some(Thing::Gate(gate)));
+        }
     }
 
     fn update_solid(&mut self, world: &World, collision: &CollisionWorld<Entity>, entity: Entity) {
@@ -166,7 +163,7 @@ impl Survey {
             world.part_of(entity).is_some()
                 && !lineage(world, entity).any(|it| world.has::<OnPart>(it))
         };
-        let counts = !lineage(world, entity).any(|it| is_left_off(world, it))
+        let counts = !is_off_the_map(world, entity)
             && collision.matches(entity, &CollisionFilter::new().solid_only())
             && !is_leaf();
         let now = collision.collider(entity).zip(collision.transform(entity)).filter(|_| counts);
@@ -193,8 +190,8 @@ impl Survey {
     }
 
     fn update_gates(&mut self, world: &World, object: Entity) {
-        let counts = !lineage(world, object).any(|it| is_left_off(world, it));
-        let gates = if counts { doors::gates(world, object) } else { Vec::new() };
+        let gates =
+            if is_off_the_map(world, object) { Vec::new() } else { doors::gates(world, object) };
         let places: Vec<_> = gates.iter().map(|it| it.0).collect();
         for old in self.gates.remove(&object).into_iter().flatten() {
             if !places.contains(&old) {

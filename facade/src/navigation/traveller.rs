@@ -6,8 +6,8 @@ use playhouse_interactables::{InteractionSpec, MemberHandle};
 use playhouse_math::{UP, Vec3, vec3};
 use playhouse_navigation::{NavMesh, NavQuery, NavSettings, Passage};
 
-use super::doors::{Door, DoorState};
-use super::survey::Place;
+use super::doors::DoorState;
+use super::place::{Door, Place};
 use super::{NavAgent, NavFailure, NavLiftCalled, NavLink};
 use crate::interact::UseExt;
 
@@ -70,6 +70,8 @@ impl Traveller<'_> {
         let world = self.world;
         match place {
             Place::Solid(_) => Passage::Shut,
+            Place::Obstacles(agent) if agent == self.entity => Passage::Shut,
+            Place::Obstacles(_) => Passage::Open,
             Place::Link(link) => {
                 let is_open = self.agent.takes_links && world.is_component_enabled::<NavLink>(link);
                 let link =

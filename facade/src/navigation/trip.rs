@@ -1,14 +1,15 @@
 //! All that an agent remembers of its order. It is saved, and refers to nothing that is baked.
 
 use playhouse_components::Entity;
-use playhouse_math::Vec3;
+use playhouse_math::{Aabb, Vec3};
 use playhouse_navigation::Waypoint;
 use serde::{Deserialize, Serialize};
 
 use super::NavStatus;
-use super::crossing::Crossing;
-use super::doors::Door;
-use super::survey::Place;
+use super::place::{Door, Place};
+
+/// How many metres a goal may move at once, and still count as the same order.
+const SAME_ERRAND: f32 = 1.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Order {
@@ -43,8 +44,33 @@ pub(super) struct Trip {
     pub giving_way: Option<(Vec3, f32)>,
     /// The doors and links that have let it down on this order.
     pub shunned: Vec<Place>,
+    /// The bounds of the bodies and bystanders that have held it up on this order.
+    pub obstacles: Vec<Aabb>,
     /// It has set its character walking, and so must stop it.
     pub driving: bool,
+}
+
+/// A jump or a ride that is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Crossing {
+    pub link: Entity,
+    pub from: Vec3,
+    pub to: Vec3,
+    /// Since it began.
+    pub seconds: f32,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Stage {
+    Jumping {
+        takes: f32,
+    },
+    /// Boarding or riding, with where the platform was in the last frame.
+    Aboard {
+        was_at: Vec3,
+    },
+    Leaving,
 }
 
 /// What tells that an agent is stuck.
@@ -62,14 +88,14 @@ pub(super) struct Progress {
 
 impl Trip {
     pub fn give(&mut self, order: Order) {
-        if self.order.as_ref() == Some(&order) {
-            return;
+        match (&self.order, &order) {
+            (Some(old), new) if old == new => {}
+            // An agent that is given a new point in every frame must keep what it has learnt.
+            (Some(Order::GoTo(old)), Order::GoTo(new)) if (new - old).norm() < SAME_ERRAND => {
+                self.think_again();
+            }
+            _ => self.finish(NavStatus::Moving),
         }
-        // An agent that is given a new point in every frame must still notice that it is stuck, or
-        // that its lift has stopped.
-        let Self { progress, giving_way, lift_was_at, .. } = *self;
-        self.finish(NavStatus::Moving);
-        (self.progress, self.giving_way, self.lift_was_at) = (progress, giving_way, lift_was_at);
         self.order = Some(order);
     }
 

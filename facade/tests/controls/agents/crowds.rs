@@ -87,3 +87,25 @@ fn it_steps_round_a_bystander_and_a_loose_crate_and_moves_neither() -> Result {
     }
     Ok(())
 }
+
+/// Two passages through a thick wall. Bystanders fill the wide one, which is straight ahead.
+pub fn blocked_passage(world: &mut World) -> Result {
+    world.spawn(floor())?;
+    world.spawn(block([7.0, 2.5, 3.0], [-4.5, 1.25, 0.0]))?;
+    world.spawn(block([5.0, 2.5, 3.0], [3.5, 1.25, 0.0]))?;
+    for x in [-0.65, 0.0, 0.65] {
+        world.spawn(person(at(x, 0.0)))?;
+    }
+    world.spawn((walker(at(0.0, 3.0), at(0.0, -3.0)), "walker")).map(drop)
+}
+
+#[test]
+fn held_up_by_bystanders_it_takes_another_passage_and_forgets_them_with_its_order() -> Result {
+    let mut engine = level(blocked_passage).headless()?;
+    let who = the(&engine, "walker");
+    let detour = walk(&mut engine, who)?;
+    detour.assert_arrived(at(0.0, -3.0));
+    assert!(detour.track.iter().any(|it| it.x > 6.0) && detour.track.len() < 900);
+    assert_eq!(engine.world().find_path(who, at(0.0, 3.0))?.map(|it| it.len()), Some(2));
+    Ok(())
+}

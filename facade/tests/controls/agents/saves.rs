@@ -1,3 +1,4 @@
+use super::crowds::blocked_passage;
 use super::links::{ABOVE, BELOW, answer_calls, banks, lift};
 use super::*;
 
@@ -29,6 +30,13 @@ fn a_ride_and_a_jump_survive_a_save_a_rewind_and_a_replay() -> Result {
     };
     let game = || level(course).setup(answer_calls).clock(Clock::constant(1.0 / 30.0));
     assert!(have_all_arrived(&assert_survives(game, 270, |_, _| {})?));
+    Ok(())
+}
+
+#[test]
+fn a_detour_survives_a_save_a_rewind_and_a_replay() -> Result {
+    let game = || level(blocked_passage).clock(Clock::constant(0.1));
+    assert!(have_all_arrived(&assert_survives(game, 150, |_, _| {})?));
     Ok(())
 }
 
