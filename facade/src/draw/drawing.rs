@@ -212,6 +212,7 @@ impl Drawing {
         if purpose == Purpose::Thumbnail && !scene.is_empty() {
             return output.draw_unseen(scene, None, *viewport);
         }
+        screen.leave_images_to_backend(output.renderer()?.draws_screen_images());
         let mut frame = screen.begin(viewport, scene.environment.mode);
         for (name, painter) in painters {
             let drawn = Error::catch(|| painter.screen(&picture, &mut frame));

@@ -48,6 +48,13 @@ pub trait Backend: Send {
         false
     }
 
+    /// Whether it draws the images that a pass
+    /// [leaves out](crate::ScreenPass::leave_images_to_backend) of its pixels. Only this crate's can.
+    #[doc(hidden)]
+    fn draws_screen_images(&self) -> bool {
+        false
+    }
+
     /// Takes in the frame's changes and draws it. The frame is never of zero size.
     ///
     /// # Errors
@@ -81,6 +88,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn can_scale(&self) -> bool {
         B::can_scale(self)
+    }
+
+    fn draws_screen_images(&self) -> bool {
+        B::draws_screen_images(self)
     }
 
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {

@@ -14,6 +14,7 @@ mod meshes;
 mod picture;
 mod pipelines;
 mod resources;
+mod screen;
 #[cfg(test)]
 mod tests;
 mod uniforms;
@@ -190,6 +191,10 @@ impl GpuBackend {
 impl Backend for GpuBackend {
     fn name(&self) -> &str {
         NAME
+    }
+
+    fn draws_screen_images(&self) -> bool {
+        true
     }
 
     fn can_scale(&self) -> bool {

@@ -4,16 +4,16 @@ use std::sync::mpsc;
 
 use wgpu::TextureUsages;
 
-use super::blit::{Blit, Blitter};
+use super::blit::Blitter;
 use super::device::Gpu;
 use super::layouts::COLOR;
+use super::screen::Screen;
 use crate::ScreenLayer;
 
 #[derive(Debug)]
 pub(super) struct Picture {
     pub view: wgpu::TextureView,
-    /// A copy of the screen layer, and its version. Made when that first shows something.
-    overlay: Option<(wgpu::TextureView, u64)>,
+    screen: Screen,
     /// Made when the picture is first read.
     readable: Option<wgpu::Buffer>,
 }
@@ -24,7 +24,7 @@ impl Picture {
             | TextureUsages::TEXTURE_BINDING
             | TextureUsages::COPY_SRC;
         let view = gpu.texture("picture", size, COLOR, 1, usage).create_view(&Default::default());
-        Self { view, overlay: None, readable: None }
+        Self { view, screen: Screen::default(), readable: None }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -39,16 +39,7 @@ impl Picture {
         encoder: &mut wgpu::CommandEncoder,
         layer: &ScreenLayer,
     ) {
-        let size = self.size();
-        let (copy, version) = self.overlay.get_or_insert_with(|| {
-            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-            (gpu.texture("screen layer", size, COLOR, 1, usage).create_view(&Default::default()), 0)
-        });
-        for &region in layer.changed_since(*version) {
-            gpu.write_pixels(copy.texture(), layer.pixels(), region);
-        }
-        *version = layer.version();
-        blitter.blit(gpu, encoder, Blit::Over, [copy, &self.view], Some(layer.covered()));
+        self.screen.draw(gpu, blitter, encoder, layer, &self.view);
     }
 
     /// Waits for the picture, and puts its bytes in `pixels`.

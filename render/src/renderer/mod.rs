@@ -137,6 +137,12 @@ impl Renderer {
         self.draw_frame(scene, Some(screen).filter(|screen| fits && !screen.is_empty()))
     }
 
+    /// Whether the back end draws a screen pass's images faster than the pass does. Give the answer
+    /// to [`ScreenPass::leave_images_to_backend`](crate::ScreenPass::leave_images_to_backend).
+    pub fn draws_screen_images(&self) -> bool {
+        self.backend.draws_screen_images()
+    }
+
     fn draw_frame(
         &mut self,
         scene: &mut Scene,

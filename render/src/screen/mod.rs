@@ -13,6 +13,7 @@ mod pass;
 mod raster;
 mod shape;
 mod sprite;
+mod storeys;
 mod text;
 mod viewport;
 
@@ -21,6 +22,8 @@ pub use canvas::{
 };
 pub use fonts::{Font, Fonts, TextMetrics};
 pub use layer::ScreenLayer;
+#[cfg(feature = "gpu")]
+pub(crate) use layer::{LooseImage, Plane};
 pub use pass::{ScreenFrame, ScreenPass, ScreenStats};
 pub use shape::{Shape, ShapeKind};
 pub use sprite::{Sampling, Sprite};

@@ -5,7 +5,8 @@ use std::fmt;
 use playhouse_math::Transform;
 
 use super::fonts::Layout;
-use super::raster::{Affine, Cache, Compositor, GlyphPainter, Mark, Region, Stamp};
+use super::raster::{Affine, Cache, GlyphPainter, Mark, Region, Stamp};
+use super::storeys::Storeys;
 use crate::warnings::Warned;
 use crate::{
     Canvas, Fonts, Image, PixelRect, RenderMode, Sampling, ScreenLayer, Shape, Sprite, Text,
@@ -49,7 +50,8 @@ pub struct ScreenStats {
 /// ```
 pub struct ScreenPass {
     recorder: Recorder,
-    compositor: Compositor,
+    storeys: Storeys,
+    leaves_images: bool,
     stats: ScreenStats,
 }
 
@@ -86,7 +88,12 @@ impl ScreenPass {
             glyphs: GlyphPainter::new(),
             warned: Warned::default(),
         };
-        Self { recorder, compositor: Compositor::default(), stats: ScreenStats::default() }
+        Self {
+            recorder,
+            storeys: Storeys::default(),
+            leaves_images: false,
+            stats: ScreenStats::default(),
+        }
     }
 
     /// The fonts, to which the game can add its own.
@@ -102,6 +109,17 @@ impl ScreenPass {
     /// Sets how images are scaled where a sprite or a canvas does not say.
     pub fn set_sampling(&mut self, sampling: Sampling) {
         self.recorder.sampling = sampling;
+    }
+
+    /// Keeps large images out of the layer's pixels, for a renderer that
+    /// [draws them itself](crate::Renderer::draws_screen_images). One that moves then costs no
+    /// repainting and no upload. Default: no.
+    ///
+    /// [`ScreenLayer::pixels`] then holds only what lies over the last of them, but
+    /// [`composite_onto`](ScreenLayer::composite_onto) and [`to_image`](ScreenLayer::to_image) still
+    /// give everything.
+    pub fn leave_images_to_backend(&mut self, leave: bool) {
+        self.leaves_images = leave;
     }
 
     /// Starts a frame. A target over the limits of an [`Image`] counts as empty.
@@ -123,7 +141,7 @@ impl ScreenPass {
 
     /// What the last finished frame drew.
     pub fn layer(&self) -> &ScreenLayer {
-        &self.compositor.layer
+        &self.storeys.layer
     }
 
     /// The work that the last finished frame took.
@@ -198,19 +216,20 @@ impl<'a> ScreenFrame<'a> {
 
     /// Brings the layer up to date. A frame that is dropped instead leaves it as it was.
     pub fn finish(self) -> &'a ScreenLayer {
-        let ScreenPass { recorder, compositor, stats } = self.pass;
+        let ScreenPass { recorder, storeys, leaves_images, stats } = self.pass;
         let Recorder { viewport, marks, layouts, stamps, texels, glyphs, .. } = recorder;
         if !marks.is_sorted_by_key(|mark| mark.layer) {
             marks.sort_by_key(|mark| mark.layer);
         }
+        let whole = PixelRect::new(0, 0, viewport.width(), viewport.height());
         *stats = ScreenStats {
             drawn: marks.len(),
             shaped: layouts.made,
-            rasterized: stamps.made,
-            repainted: compositor.update(viewport.width(), viewport.height(), marks),
+            rasterized: stamps.made + texels.made,
+            repainted: storeys.update(whole, marks, *leaves_images),
             cached_bytes: layouts.bytes + stamps.bytes + texels.bytes + glyphs.cache.bytes,
         };
-        &compositor.layer
+        &storeys.layer
     }
 }
 

@@ -3,7 +3,7 @@
 use playhouse_math::{Rect, VectorExt};
 
 use super::Canvas;
-use crate::screen::raster::{Affine, Fingerprint, Texels, resample};
+use crate::screen::raster::{Affine, Fingerprint, Picture, Region, Source, Texels};
 use crate::{Color, Image, Sampling};
 
 const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
@@ -72,17 +72,13 @@ impl Canvas<'_> {
         }
         let site = self.site(UNIT_SQUARE, unit).filter(|_| coverage > 0.0)?;
         let content = Fingerprint::of(b'i').word(image.id().number()).word(pixels.version());
-        let part = [source.x, source.y, source.width, source.height];
-        let key = site.key(content.floats(&part).word(sampling as u64));
-        let recorder = &mut *self.recorder;
-        let stamp = recorder.stamps.get(key, || {
-            let texels = Texels::new(source, &site.affine, sampling)?;
-            let read =
-                recorder.texels.get(texels.fingerprint(content), || Some(texels.read(&pixels)))?;
-            resample(&texels, &read, &site.affine, sampling, site.window)
-        })?;
-        let placed = site.place(key, stamp);
-        self.faded(coverage, |canvas| canvas.mark(placed.region(), Some(placed), tint));
+        let texels = Texels::new(source, &site.affine, sampling)?;
+        let key = texels.fingerprint(content);
+        let read = self.recorder.texels.get(key, || Some(texels.read(&pixels)))?;
+        let picture = Picture::new(&texels, (key, read), &site.affine, [site.x, site.y], sampling)?;
+        let region = Region::around(UNIT_SQUARE, &site.affine)?.intersect(site.window);
+        let region = region.shifted(site.x, site.y);
+        self.faded(coverage, |canvas| canvas.mark_from(region, Source::Picture(picture), tint));
         Some(())
     }
 }

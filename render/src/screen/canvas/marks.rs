@@ -7,7 +7,7 @@ use super::{Canvas, Paint, Stroke};
 use crate::Color;
 use crate::screen::blend;
 use crate::screen::raster::{
-    Affine, FARTHEST, Fingerprint, Mark, Placed, Region, Stamp, apply, is_upright,
+    Affine, FARTHEST, Fingerprint, Mark, Placed, Region, Source, Stamp, apply, is_upright,
 };
 
 /// A figure's position within a device pixel is kept to this many steps.
@@ -171,11 +171,15 @@ impl Canvas<'_> {
     }
 
     pub(super) fn mark(&mut self, region: Region, stamp: Option<Placed>, color: Color) {
+        self.mark_from(region, stamp.map_or(Source::Fill, Source::Stamp), color);
+    }
+
+    pub(super) fn mark_from(&mut self, region: Region, source: Source, color: Color) {
         let region = region.intersect(self.state.clip);
         let color = blend::pack(color, self.state.opacity);
         if !region.is_empty() && color != 0 {
             let (clip, blend, layer) = (self.state.mask.clone(), self.state.blend, self.layer);
-            self.recorder.marks.push(Mark { region, stamp, color, clip, blend, layer });
+            self.recorder.marks.push(Mark { region, source, color, clip, blend, layer });
         }
     }
 

@@ -1,37 +1,15 @@
-//! Bringing the layer up to date with a frame's marks, tile by tile.
+//! Bringing a plane up to date with a frame's marks, tile by tile.
 
-use super::stamp::StampPixels;
-use super::{Fingerprint, Placed, Region};
-use crate::screen::blend;
-use crate::{CanvasBlend, PixelRect, ScreenLayer};
+use rayon::prelude::*;
+
+use super::{Fingerprint, Mark, Region};
+use crate::PixelRect;
+use crate::screen::layer::{ONE_THREAD_PIXELS, Plane};
 
 const TILE: i32 = 32;
 
-/// One thing to composite.
-pub(in crate::screen) struct Mark {
-    /// Not empty, and within the layer, the stamp and the clip.
-    pub region: Region,
-    /// Without one, the region is filled.
-    pub stamp: Option<Placed>,
-    /// Premultiplied. It multiplies the stamp.
-    pub color: u32,
-    pub clip: Option<Placed>,
-    pub blend: CanvasBlend,
-    pub layer: i64,
-}
-
-impl Mark {
-    /// What it puts on each pixel, whatever its region.
-    fn fingerprint(&self) -> Fingerprint {
-        let look = self.stamp.as_ref().map_or_else(Fingerprint::default, Placed::fingerprint);
-        let look = look.pair(self.color as i32, self.blend as i32 + 1);
-        self.clip.as_ref().map_or(look, |clip| look.and(clip.fingerprint()))
-    }
-}
-
 #[derive(Default)]
 pub(in crate::screen) struct Compositor {
-    pub layer: ScreenLayer,
     /// Of all the last frame's marks.
     frame: Fingerprint,
     /// Of the marks on each tile, or the default where there are none.
@@ -39,27 +17,22 @@ pub(in crate::screen) struct Compositor {
     old_tiles: Vec<Fingerprint>,
     /// For each row of tiles, the stretches to repaint.
     stale: Vec<Vec<Region>>,
-    row: Vec<u32>,
 }
 
 impl Compositor {
     /// Repaints what differs from the last frame, and returns how many pixels that was.
-    pub fn update(&mut self, width: u32, height: u32, marks: &[Mark]) -> usize {
-        if (width, height) != (self.layer.width(), self.layer.height()) {
-            *self = Self::default();
-            self.layer.reset(width, height);
-        }
+    pub fn update(&mut self, plane: &mut Plane, marks: &[Mark]) -> usize {
         let add = |all: Fingerprint, mark: &Mark| all.and(mark.fingerprint()).region(mark.region);
         let frame = marks.iter().fold(Fingerprint::default(), add);
         if std::mem::replace(&mut self.frame, frame) == frame {
             return 0;
         }
-        let whole = Region::from(PixelRect::new(0, 0, width, height));
+        let whole = Region::from(plane.whole);
         self.find_stale(whole, marks);
         let repainted = self.stale.iter().flatten().map(|run| run.area()).sum();
         if repainted > 0 {
-            self.layer.advance();
-            self.repaint(whole, marks);
+            plane.advance();
+            self.repaint(plane, marks, repainted);
         }
         repainted
     }
@@ -86,19 +59,27 @@ impl Compositor {
         }
     }
 
-    fn repaint(&mut self, whole: Region, marks: &[Mark]) {
-        let Self { layer, tiles, stale, row, .. } = self;
-        for &run in stale.iter().flatten() {
-            (run.top..run.bottom).for_each(|y| layer.pixels[whole.row(run, y)].fill(0));
-        }
-        for mark in marks {
-            let under = tiles_under(mark.region);
-            for run in stale[under.top as usize..under.bottom as usize].iter().flatten() {
-                let part = run.intersect(mark.region);
-                for y in (part.top..part.bottom).take_while(|_| !part.is_empty()) {
-                    paint_row(&mut layer.pixels[whole.row(part, y)], mark, part, y, row);
-                }
+    fn repaint(&self, layer: &mut Plane, marks: &[Mark], pixels: usize) {
+        let (Self { tiles, stale, .. }, whole) = (self, Region::from(layer.whole));
+        let band = |row: &mut Vec<u32>, (pixels, runs): (&mut [u32], &Vec<Region>)| {
+            let Some(first) = runs.first() else { return };
+            let area = Region::new(0, first.top, whole.right, first.bottom);
+            for &run in runs {
+                (run.top..run.bottom).for_each(|y| pixels[area.row(run, y)].fill(0));
             }
+            for mark in marks.iter().filter(|mark| !mark.region.intersect(area).is_empty()) {
+                let parts = runs.iter().map(|run| run.intersect(mark.region));
+                parts
+                    .filter(|part| !part.is_empty())
+                    .for_each(|part| mark.paint(part, (area, pixels), row));
+            }
+        };
+        let length = whole.width() * TILE as usize;
+        if pixels > ONE_THREAD_PIXELS {
+            layer.pixels.par_chunks_mut(length).zip(stale).for_each_init(Vec::new, band);
+        } else {
+            let row = &mut Vec::new();
+            layer.pixels.chunks_mut(length).zip(stale).for_each(|it| band(row, it));
         }
         let grid = tiles_under(whole);
         let covered = (0..grid.bottom).flat_map(|y| {
@@ -141,37 +122,5 @@ fn stack(runs: impl Iterator<Item = Region>, list: &mut Vec<PixelRect>) {
             }
             _ => list.push(run),
         }
-    }
-}
-
-fn paint_row(target: &mut [u32], mark: &Mark, part: Region, y: i32, row: &mut Vec<u32>) {
-    let color = mark.color;
-    row.clear();
-    match mark.stamp.as_ref().map(|placed| (&placed.stamp.pixels, placed.region().row(part, y))) {
-        None => row.resize(target.len(), color),
-        Some((StampPixels::Mask(mask), span)) if mask[span.clone()].iter().all(|&c| c == 0) => {
-            return;
-        }
-        Some((StampPixels::Mask(mask), span)) => {
-            row.extend(mask[span].iter().map(|&coverage| blend::scale(color, coverage)));
-        }
-        Some((StampPixels::Color(pixels), span)) if color == blend::WHITE => {
-            row.extend_from_slice(&pixels[span]);
-        }
-        Some((StampPixels::Color(pixels), span)) => {
-            row.extend(pixels[span].iter().map(|&pixel| blend::multiply(pixel, color)));
-        }
-    }
-    if let Some(clip) = &mark.clip
-        && let StampPixels::Mask(mask) = &clip.stamp.pixels
-    {
-        let pixels = row.iter_mut().zip(&mask[clip.region().row(part, y)]);
-        pixels.for_each(|(pixel, &coverage)| *pixel = blend::scale(*pixel, coverage));
-    }
-    let pixels = target.iter_mut().zip(row.iter());
-    match mark.blend {
-        CanvasBlend::Normal => pixels.for_each(|(to, &from)| *to = blend::over(*to, from)),
-        CanvasBlend::Add => pixels.for_each(|(to, &from)| *to = blend::add(*to, from)),
-        CanvasBlend::Erase => pixels.for_each(|(to, &from)| *to = blend::erase(*to, from)),
     }
 }

@@ -13,6 +13,11 @@ impl Fingerprint {
         Self(0x243f_6a88_85a3_08d3).word(kind.into())
     }
 
+    #[cfg(feature = "gpu")]
+    pub fn number(self) -> u64 {
+        self.0
+    }
+
     #[inline]
     pub fn word(self, word: u64) -> Self {
         let mixed = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);

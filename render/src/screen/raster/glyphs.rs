@@ -12,7 +12,7 @@ use tiny_skia::{LineJoin, Path, PathBuilder, Stroke};
 
 use super::stamp::StampPixels;
 use super::{Affine, Cache, Fingerprint, Placed, Region, Stamp, Texels};
-use super::{apply, is_upright, path_mask, resample, stretch};
+use super::{Picture, apply, is_upright, path_mask, stretch};
 use crate::screen::blend;
 use crate::screen::fonts::{Layout, Styled};
 use crate::{FillRule, Image, Sampling};
@@ -218,5 +218,10 @@ fn bitmap_glyph(styled: &Styled, id: u16, em: &Affine, window: Region) -> Option
     let unit = em.pre_scale(glyph.ppem_x.recip(), glyph.ppem_y.recip());
     let unit = unit.pre_translate(glyph.inner_bearing_x, top).pre_scale(size.x, size.y);
     let texels = Texels::new(Rect::new(0.0, 0.0, size.x, size.y), &unit, Sampling::Smooth)?;
-    resample(&texels, &texels.read(&pixels), &unit, Sampling::Smooth, window)
+    let read = (Fingerprint::default(), texels.read(&pixels).into());
+    let picture = Picture::new(&texels, read, &unit, [0, 0], Sampling::Smooth)?;
+    let region = Region::around(Rect::new(0.0, 0.0, 1.0, 1.0), &unit)?.intersect(window);
+    let mut colors = Vec::with_capacity(region.area());
+    picture.rows(region, |_, row| colors.extend_from_slice(row));
+    Some(Stamp::color(region, colors))
 }

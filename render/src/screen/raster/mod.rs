@@ -4,22 +4,25 @@ mod cache;
 mod compose;
 mod fingerprint;
 mod glyphs;
+mod mark;
 mod mask;
 mod picture;
 mod region;
 mod stamp;
 
 pub(super) use cache::Cache;
-pub(super) use compose::{Compositor, Mark};
+pub(super) use compose::Compositor;
 pub(super) use fingerprint::Fingerprint;
 pub(super) use glyphs::{GlyphPainter, Ink};
+pub(super) use mark::{Mark, Source};
 pub(super) use mask::path_mask;
-pub(super) use picture::{Texels, resample};
+pub(crate) use picture::Picture;
+pub(super) use picture::Texels;
 pub(super) use region::{FARTHEST, Region};
 pub(super) use stamp::{Placed, Stamp};
 
 /// Maps a figure's own units to device pixels.
-pub(super) type Affine = tiny_skia::Transform;
+pub(crate) type Affine = tiny_skia::Transform;
 
 pub(super) fn apply(affine: &Affine, point: playhouse_math::Vec2) -> playhouse_math::Vec2 {
     let Affine { sx, kx, ky, sy, tx, ty } = *affine;

@@ -5,6 +5,7 @@
 mod changes;
 mod extremes;
 mod pictures;
+mod screen;
 
 use std::io::Write;
 use std::path::Path;
