@@ -11,6 +11,8 @@ mod frames;
 mod input;
 mod inspector;
 mod interact;
+#[cfg(feature = "dynamics")]
+mod joints;
 mod levels;
 mod mistakes;
 mod motion;

@@ -1,9 +1,11 @@
 //! Keeping rapier's joints equal to ours, and stepping a world that has them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use parry3d::math::{Pose, Vector};
-use rapier3d::dynamics::{GenericJoint, ImpulseJointHandle, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::dynamics::{
+    GenericJoint, ImpulseJointHandle, JointAxesMask, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+};
 use rapier3d::pipeline::PhysicsWorld;
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +14,9 @@ use crate::body::solver::{is_near, move_carrier};
 
 /// How many substeps rapier cuts a step into.
 const SUBSTEPS: usize = 4;
-/// More passes over the constraints around a joint, which keep chains from stretching.
-const EXTRA_PASSES: usize = 7;
+/// The fewest and the most passes in a substep over the constraints around a joint. Rapier's one
+/// pass would let chains stretch.
+const PASSES: (usize, usize) = (8, 256);
 
 /// One joint that acts in this step. The step fills in `load` and `broke`.
 pub(in crate::body) struct Link {
@@ -151,14 +154,41 @@ impl Links {
                 world.remove_body(carrier);
             }
         }
-        let joined: BTreeSet<_> = links.iter().flat_map(Link::bodies).map(|(nth, _)| nth).collect();
-        for (nth, &handle) in handles.iter().enumerate() {
-            let passes = if joined.contains(&nth) { EXTRA_PASSES } else { 0 };
+        let mut passes = vec![0; handles.len()];
+        for link in links {
+            for (end, frame) in
+                link.ends.iter().zip([link.joint.local_frame1, link.joint.local_frame2])
+            {
+                if let Some(nth) = end.body() {
+                    let needed = extra_passes(&link.joint, &world.bodies[handles[nth]], &frame);
+                    passes[nth] = needed.max(passes[nth]);
+                }
+            }
+        }
+        for (&handle, passes) in handles.iter().zip(passes) {
             if world.bodies[handle].additional_pgs_iterations() != passes {
                 world.bodies[handle].set_additional_pgs_iterations(passes);
             }
         }
     }
+}
+
+/// How many more passes than rapier's one `body` needs, for a joint that holds it at `frame`.
+///
+/// Rapier solves a motor as if the body were loose. One that is far from the axis for its size
+/// then gets only a small share of the motor's push in each pass.
+fn extra_passes(joint: &GenericJoint, body: &RigidBody, frame: &Pose) -> usize {
+    let (mass, frame) = (body.mass_properties(), body.position() * frame);
+    let axis = frame.rotation * Vector::X;
+    let arm = (frame.translation - mass.world_com).cross(axis);
+    let turn = match joint.motor_axes {
+        JointAxesMask::ANG_X => axis * arm.length(),
+        JointAxesMask::LIN_X if !joint.locked_axes.is_empty() => arm,
+        _ => Vector::ZERO,
+    };
+    // In this many passes the error shrinks to 1/e, and four times as many leave 2% of it.
+    let slowness = body.mass() * turn.dot(mass.effective_world_inv_inertia.mul_vec(turn));
+    ((4.0 * slowness) as usize).clamp(PASSES.0, PASSES.1).next_power_of_two() - 1
 }
 
 fn match_joint(

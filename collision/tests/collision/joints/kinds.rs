@@ -141,6 +141,17 @@ fn a_motor_keeps_its_speed_however_slow_and_counts_whole_turns() {
 }
 
 #[test]
+fn a_motor_lifts_a_small_weight_on_a_long_arm_at_a_steady_speed() {
+    let axle = Joint::hinge(BACK).anchor(RIGHT * -0.5).motor(Motor::speed(2.0));
+    let mut world = hung(1.0, RIGHT * 0.5, axle);
+    run(&mut world, 0.5);
+    for _ in 0..200 {
+        world.step(DT).unwrap();
+        assert_near(joint(&world).speed(), 2.0, 0.02);
+    }
+}
+
+#[test]
 fn a_motor_pushes_with_no_more_than_its_force() {
     let mut world = door(|it| it.motor(Motor::speed(100.0).max_force(10.0)));
     run(&mut world, 1.0);
