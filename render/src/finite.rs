@@ -5,6 +5,7 @@
 
 use playhouse_math::{Mat4, Transform};
 
+use crate::looks::{Looks, Probe, SkySource};
 use crate::{
     AlphaMode, Camera, Color, Environment, Fog, Font, Geometry, Light, Material, Mesh, Mirror,
     ModelInstance, Node, NodeContent, RenderError, SceneItem, Shape, ShapeKind, Sprite, Text,
@@ -107,7 +108,7 @@ impl Light {
     /// Names the first field that is NaN or infinite. `distance` may be infinite.
     pub fn check(&self) -> Result<(), RenderError> {
         require_finite!("a light", self: color, ground, intensity, decay, angle, penumbra);
-        require_finite!("a light", self: distance = bounded(self.distance));
+        require_finite!("a light", self: distance = bounded(self.distance), shadow_strength);
         Ok(())
     }
 }
@@ -128,6 +129,52 @@ impl Environment {
             }
             None => {}
         }
+        Ok(())
+    }
+}
+
+impl Looks {
+    /// Looks for a number that cannot be drawn, as drawing does before it warns.
+    ///
+    /// # Errors
+    /// Names the first field, of it or its parts, that is NaN or infinite.
+    pub fn check(&self) -> Result<(), RenderError> {
+        require_finite!("the picture", self: fade);
+        if let Some(sky) = &self.sky {
+            require_finite!("the sky", sky: intensity, rotation);
+            match sky.source {
+                SkySource::Panorama(_) => {}
+                SkySource::Gradient { top, horizon, ground } => {
+                    require_finite!("the sky", sky: top = top, horizon = horizon, ground = ground);
+                }
+                SkySource::Daylight { ground } => {
+                    require_finite!("the sky", sky: ground = ground);
+                }
+            }
+        }
+        if let Some(bloom) = self.bloom {
+            require_finite!("the bloom", bloom: intensity, threshold, spread);
+        }
+        if let Some(occlusion) = self.ambient_occlusion {
+            require_finite!("the ambient occlusion", occlusion: radius, strength, direct);
+        }
+        if let Some(grade) = self.grade {
+            require_finite!("the grade", grade: warmth, saturation, contrast, shadows, highlights);
+        }
+        if let Some(vignette) = self.vignette {
+            require_finite!("the vignette", vignette: color, strength, radius);
+        }
+        Ok(())
+    }
+}
+
+impl Probe {
+    /// Looks for a number that cannot be drawn, as drawing does before it warns.
+    ///
+    /// # Errors
+    /// Names the first field that is NaN or infinite.
+    pub fn check(&self) -> Result<(), RenderError> {
+        require_finite!("a probe", self: size = self.size.as_slice(), fade, intensity);
         Ok(())
     }
 }
@@ -160,7 +207,15 @@ impl Material {
         if let AlphaMode::Mask(cutoff) = self.alpha_mode {
             require_finite!("a material", self: cutoff = cutoff);
         }
-        for map in crate::scene::textures(self).into_iter().flatten() {
+        let mut physical_maps = [None; 7];
+        if let Some(it) = &self.physical {
+            require_finite!("a material", it: ior, specular, specular_color, clearcoat);
+            require_finite!("a material", it: clearcoat_roughness, clearcoat_normal_scale);
+            require_finite!("a material", it: transmission, thickness, attenuation_color);
+            require_finite!("a material", it: attenuation_distance = bounded(it.attenuation_distance));
+            physical_maps = crate::scene::physical_textures(it);
+        }
+        for map in crate::scene::textures(self).into_iter().chain(physical_maps).flatten() {
             require_finite!("a texture", map: rotation, offset = map.offset.as_slice());
             require_finite!("a texture", map: scale = map.scale.as_slice());
         }
@@ -233,6 +288,7 @@ impl SceneItem<'_> {
             Self::Node(node) => node.check(),
             Self::Mirror(mirror) => mirror.check(),
             Self::TextureCamera(camera) => camera.check(),
+            Self::Probe(probe) => probe.check(),
         }
     }
 }

@@ -13,6 +13,7 @@ mod geometry;
 mod gpu;
 mod image;
 mod light;
+pub mod looks;
 mod material;
 mod mesh;
 mod model;

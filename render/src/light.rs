@@ -37,7 +37,7 @@ pub enum LightKind {
 /// assert!(sun.cast_shadow && lamp.decay == 2.0);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "Light+shadow_strength"))]
 #[non_exhaustive]
 #[cfg_attr(feature = "components", derive(playhouse_components::Component))]
 #[cfg_attr(feature = "components", component(save, name = "playhouse.Light"))]
@@ -59,10 +59,18 @@ pub struct Light {
     pub angle: f32,
     /// The share of a spot light's cone that fades to its edge, from 0 to 1. Default: 0.
     pub penumbra: f32,
-    /// Whether a directional or spot light casts shadows. Default: false.
+    /// Whether it casts shadows. A point light also needs
+    /// [`Looks::point_shadows`](crate::looks::Looks#structfield.point_shadows). Default: false.
     pub cast_shadow: bool,
     /// Whether it shines. Default: true.
     pub visible: bool,
+    /// The share of it that its shadows keep out, from 0 to 1. Default: 1.
+    #[serde(skip_serializing_if = "is_one")]
+    pub shadow_strength: f32,
+}
+
+fn is_one(value: &f32) -> bool {
+    *value == 1.0
 }
 
 impl Default for Light {
@@ -78,6 +86,7 @@ impl Default for Light {
             penumbra: 0.0,
             cast_shadow: false,
             visible: true,
+            shadow_strength: 1.0,
         }
     }
 }
@@ -157,10 +166,17 @@ impl Light {
         self
     }
 
-    /// Makes a directional or spot light cast shadows.
+    /// Makes it cast shadows; see [the field](Self#structfield.cast_shadow).
     #[must_use]
     pub fn cast_shadow(mut self) -> Self {
         self.cast_shadow = true;
+        self
+    }
+
+    /// Sets the share of it that its shadows keep out, from 0 to 1.
+    #[must_use]
+    pub fn shadow_strength(mut self, share: f32) -> Self {
+        self.shadow_strength = share;
         self
     }
 

@@ -31,6 +31,11 @@ const UNSUPPORTED: &[RenderFeature] = &[
     RenderFeature::RenderModes,
     RenderFeature::OverlayLines,
     RenderFeature::TextureCameras,
+    RenderFeature::Skies,
+    RenderFeature::PictureEffects,
+    RenderFeature::PhysicalMaterials,
+    RenderFeature::FaintShadows,
+    RenderFeature::Anisotropy,
 ];
 
 /// Draws Playhouse frames with rend3's stock routine.

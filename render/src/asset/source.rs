@@ -1,6 +1,7 @@
 //! Where asset paths are looked up.
 
 use super::normalize_path;
+use crate::looks::Panorama;
 use crate::{Image, Model, RenderError};
 
 /// Turns asset paths into assets: a folder ([`AssetRoot`](crate::AssetRoot)), an archive, or a cache
@@ -32,6 +33,14 @@ pub trait AssetSource: Send + Sync {
     /// If a path is refused, or as [`Model::load`].
     fn model(&self, path: &str) -> Result<Model, RenderError> {
         Model::from_source(self, path)
+    }
+
+    /// The Radiance file or image at `path` as a panorama, with its asset path set.
+    ///
+    /// # Errors
+    /// If the path is refused, or as [`Panorama::load`].
+    fn panorama(&self, path: &str) -> Result<Panorama, RenderError> {
+        Panorama::from_source(self, path)
     }
 }
 

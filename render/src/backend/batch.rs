@@ -64,9 +64,27 @@ pub struct DrawState {
     pub posed: bool,
     /// Whether shadow maps are read. It is false when the frame has none.
     pub receive_shadow: bool,
+    /// Whether it is glass, which reads the picture behind it and is sorted with what is blended.
+    pub(crate) transmits: bool,
+    /// Whether the instance's scale multiplies the thickness of glass.
+    pub(crate) scales_thickness: bool,
+    /// Whether it covers only some texels of a shadow map, in proportion to its opacity.
+    pub(crate) dithered: bool,
 }
 
 impl DrawState {
+    /// Whether it is among the draws that come first, and hide all that is behind them.
+    #[inline]
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.blend == Blend::Replace && !self.transmits
+    }
+
+    /// How it is drawn into the depth that ambient occlusion is worked out from, if it is.
+    pub(crate) fn occluding(&self) -> Option<Self> {
+        let depth = Self { shading: Shading::Depth, flat: false, receive_shadow: false, ..*self };
+        (self.is_opaque() && self.topology == Topology::Triangles).then_some(depth)
+    }
+
     /// Whether the base map's alpha hides any of its colour.
     pub(crate) fn hides_clear_texels(&self) -> bool {
         let colored = matches!(self.shading, Shading::Standard | Shading::Lambert | Shading::Basic);

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use playhouse_math::{Mat3, Mat4, Vec3};
 
-use super::{DrawList, ImageData, InstanceData, LightGrid, Lighting, MaterialData};
+use super::{DrawList, ImageData, InstanceData, LightGrid, Lighting, LooksData, MaterialData};
+use crate::renderer::Foresight;
 use crate::{Color, Fog, OverlayLine, PixelRect, RenderMode, ScreenLayer, SharedMesh, ToneMapping};
 
 /// One picture. A back end takes in the changes, updates the shadow maps, draws the views in
@@ -52,6 +53,9 @@ pub struct Frame<'a> {
     pub overlay: Option<&'a ScreenLayer>,
     /// How a back end that has a window shows the picture there.
     pub presenting: Presenting,
+    pub(crate) looks: &'a LooksData,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only pipelines need it"))]
+    pub(crate) foresight: Foresight<'a>,
 }
 
 impl Frame<'_> {
@@ -137,4 +141,20 @@ pub struct View {
     pub light_grid: LightGrid,
     /// The opaque batches, and then the blended ones.
     pub draws: DrawList,
+}
+
+impl View {
+    /// The matrix from a pixel's (x, y, 1) to the direction from there to the viewer, of any length.
+    pub(crate) fn to_eye(&self, viewport: PixelRect) -> Mat3 {
+        if let Some(direction) = self.parallel {
+            return Mat3::from_columns(&[Vec3::zeros(), Vec3::zeros(), direction]);
+        }
+        let rotation: Mat3 = self.view.fixed_view::<3, 3>(0, 0).into();
+        let (x, y) = (viewport.x as f32, viewport.y as f32);
+        let (across, down) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
+        let to_pixels = Mat3::new(across, 0.0, x + across, 0.0, -down, y + down, 0.0, 0.0, 1.0);
+        // Clip-space X, Y and W of a direction in the camera's space.
+        let lens = Mat3::from_fn(|row, column| self.projection[([0, 1, 3][row], column)]);
+        -rotation.transpose() * (to_pixels * lens).try_inverse().unwrap_or_else(Mat3::identity)
+    }
 }

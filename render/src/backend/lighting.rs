@@ -45,8 +45,10 @@ pub struct LightData {
     /// For a spot light, the cosines between which it fades: at its edge, and a greater one.
     pub cone: Option<[f32; 2]>,
     /// Its run of [`Lighting::shadow_maps`], finest first. A point is looked up in the first that
-    /// holds it, and is lit if none does.
+    /// holds it, and is lit if none does. A point light's look along +X, -X, +Y, -Y, +Z and -Z.
     pub shadows: Range<u32>,
+    /// The share of it that its shadows keep out, from 0 to 1.
+    pub shadow_strength: f32,
 }
 
 /// Depth as a light sees it.

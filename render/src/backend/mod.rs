@@ -15,6 +15,8 @@ mod batch;
 mod frame;
 mod instance;
 mod lighting;
+mod looks;
+pub(crate) mod occlusion;
 mod resources;
 mod specular;
 
@@ -26,6 +28,10 @@ pub use instance::InstanceData;
 pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
 pub use resources::{ImageData, MapData, MaterialData};
 pub use specular::{SPECULAR_TABLE_SIZE, specular_table};
+
+pub(crate) use looks::{
+    BRIGHTEST, GradeData, LooksData, PhysicalData, ProbeData, SkyData, dither, halved,
+};
 
 use crate::RenderError;
 
@@ -68,6 +74,11 @@ pub trait Backend: Send {
     /// When the device fails.
     fn read_pixels(&mut self) -> Result<&[u8], RenderError>;
 
+    /// How many pipelines it compiled for the last frame, if it has such things.
+    fn compiled_pipelines(&self) -> usize {
+        0
+    }
+
     /// Waits until the last frame is finished.
     ///
     /// # Errors
@@ -100,6 +111,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
         B::read_pixels(self)
+    }
+
+    fn compiled_pipelines(&self) -> usize {
+        B::compiled_pipelines(self)
     }
 
     fn finish(&mut self) -> Result<(), RenderError> {
@@ -149,4 +164,14 @@ pub enum RenderFeature {
     OverlayLines,
     /// Mirrors, and cameras that draw into a texture.
     TextureCameras,
+    /// A [`Sky`](crate::looks::Sky) or a [`Probe`](crate::looks::Probe).
+    Skies,
+    /// The linear path, bloom, ambient occlusion, a grade, a vignette or a fade.
+    PictureEffects,
+    /// Materials with a [`Physical`](crate::Physical) part.
+    PhysicalMaterials,
+    /// Shadows that have a strength below 1, or fade with their casters.
+    FaintShadows,
+    /// Anisotropic filtering.
+    Anisotropy,
 }

@@ -1,6 +1,7 @@
 //! Materials and textures with every number checked and made linear.
 
-use crate::{AlphaMode, Image, MaterialKind, Sampler, Side, UvSet};
+use super::PhysicalData;
+use crate::{AlphaMode, Image, MaterialKind, Sampler, Side, TextureFilter, UvSet};
 
 /// A material, less its base colour and opacity, which each instance has.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +44,7 @@ pub struct MaterialData {
     pub wireframe: bool,
     /// As in [`Material`](crate::Material). Batches already take it into account.
     pub flat_shading: bool,
+    pub(crate) physical: Option<Box<PhysicalData>>,
 }
 
 impl MaterialData {
@@ -51,6 +53,24 @@ impl MaterialData {
         let Self { map, emissive_map, metalness_roughness_map, normal_map, occlusion_map, .. } =
             self;
         [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map].map(Option::as_ref)
+    }
+
+    /// Those of its [`maps`](Self::maps) that it has, and then those of its physical part.
+    pub(crate) fn all_maps(&self) -> impl Iterator<Item = &MapData> {
+        self.maps().into_iter().flatten().chain(self.physical_maps())
+    }
+
+    pub(crate) fn physical_maps(&self) -> impl Iterator<Item = &MapData> {
+        self.physical.iter().flat_map(|physical| &physical.maps).flatten()
+    }
+
+    pub(crate) fn transmission(&self) -> f32 {
+        self.physical.as_ref().map_or(0.0, |physical| physical.transmission)
+    }
+
+    /// What multiplies an instance's opacity in a shadow that fades.
+    pub(crate) fn shadow_opacity(&self) -> f32 {
+        1.0 - 0.75 * self.transmission()
     }
 
     /// Whether the emissive map is the base map again, and so has the same texels hidden.
@@ -72,6 +92,16 @@ pub struct MapData {
     pub uv_set: UvSet,
     /// Two rows that turn (u, v, 1) into the coordinates to read.
     pub transform: [[f32; 3]; 2],
+}
+
+impl MapData {
+    /// The most samples that it takes along a slant, when the scene allows `most`.
+    pub(crate) fn anisotropy(&self, most: u8) -> u8 {
+        let Sampler { mag_filter, min_filter, mip_filter, .. } = self.sampler;
+        let smooth =
+            [Some(mag_filter), Some(min_filter), mip_filter] == [Some(TextureFilter::Linear); 3];
+        if smooth { most } else { 1 }
+    }
 }
 
 /// What a texture is made from.

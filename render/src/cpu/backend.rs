@@ -7,7 +7,10 @@ use playhouse_math::Mat3;
 use rayon::prelude::*;
 
 use super::binning::{self, Bins};
-use super::pass::{self, Illumination, Pass};
+use super::develop::{develop, fade};
+use super::linear::{self, Light, LinearPicture};
+use super::occlusion::Occlusion;
+use super::pass::{self, Band, Illumination, Part, Pass};
 use super::scratch::Scratch;
 use super::stretch::stretch;
 use super::texels::Texels;
@@ -32,6 +35,17 @@ pub struct CpuBackend {
     offscreen: Vec<u32>,
     /// The world before it is stretched, if it is not drawn at the picture's size.
     unstretched: Vec<u32>,
+    looks: Buffers,
+}
+
+/// What a frame's looks are worked out in. Each is empty until it is needed.
+#[derive(Default)]
+struct Buffers {
+    /// The last view, before it is tone mapped.
+    light: LinearPicture,
+    backdrop: Vec<LinearPicture>,
+    glow: Vec<LinearPicture>,
+    occlusion: Occlusion,
 }
 
 impl Default for CpuBackend {
@@ -59,9 +73,34 @@ impl CpuBackend {
     }
 
     fn with_kernel(kernel: Kernel) -> Self {
-        let (textures, shadow_maps, bins, scratch, picture, offscreen, unstretched) =
+        let (textures, shadow_maps, bins, scratch, picture, offscreen, unstretched, looks) =
             Default::default();
-        Self { kernel, textures, shadow_maps, bins, scratch, picture, offscreen, unstretched }
+        Self {
+            kernel,
+            textures,
+            shadow_maps,
+            bins,
+            scratch,
+            picture,
+            offscreen,
+            unstretched,
+            looks,
+        }
+    }
+
+    /// Draws a frame whose looks are linear, and returns the light of its last view.
+    pub(crate) fn draw_light(&mut self, frame: &Frame<'_>) -> &[Light] {
+        self.draw_views(frame);
+        &self.looks.light.pixels
+    }
+
+    fn draw_views(&mut self, frame: &Frame<'_>) {
+        // Inside the pool, each stage starts without waking a thread and waiting to be woken.
+        rayon::scope(|_| {
+            self.update_textures(frame);
+            self.update_shadows(frame);
+            frame.views.iter().for_each(|view| self.draw_view(frame, view));
+        });
     }
 
     fn update_textures(&mut self, frame: &Frame<'_>) {
@@ -105,10 +144,23 @@ impl CpuBackend {
         pixels.resize(size[0] * size[1], 0);
         let [r, g, b, a] = frame.background.to_rgba8().map(u32::from);
         let background = [r, g, b, 255].map(|channel| ((channel * a + 127) / 255) as u8);
-        let light = Illumination {
+        let Buffers { light, backdrop, glow, occlusion } = &mut self.looks;
+        let settings =
+            frame.looks.occlusion.filter(|_| view.target.is_none() && !view.viewport.is_empty());
+        if let Some(settings) = settings {
+            occlusion.update(self.kernel, (frame, view), settings, &self.textures, &mut self.bins);
+        }
+        let whole = Illumination {
             view,
             shadow_maps: &self.shadow_maps,
+            soft_shadows: frame.looks.soft_shadows,
             background: u32::from_le_bytes(background),
+            linear_background: frame.linear_background(),
+            haze: frame.linear_haze(),
+            to_eye: view.to_eye(view.viewport),
+            occlusion: settings.map(|_| &occlusion.map),
+            backdrop: &[],
+            part: Part::Whole,
         };
         let mut pass = Pass {
             frame,
@@ -124,15 +176,37 @@ impl CpuBackend {
         pass.bins = binning::bin(&pass, &mut self.bins);
         let (spare, color_band) = (&self.scratch, self.kernel.color_band);
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        pixels.par_chunks_mut(size[0] * TILE_HEIGHT).with_max_len(1).enumerate().for_each(
-            |(band, rows)| {
-                let taken = spare().pop();
-                let mut scratch = taken.unwrap_or_default();
-                color_band(&pass, &light, &mut scratch, band, rows);
+        let fill = |illumination: &Illumination<'_>, band: usize, rows: Band<'_>| {
+            let taken = spare().pop();
+            let mut scratch = taken.unwrap_or_default();
+            color_band(&pass, illumination, &mut scratch, band, rows);
+            spare().push(scratch);
+        };
+        if frame.looks.linear {
+            let fill_light = |light: &mut LinearPicture, illumination: Illumination<'_>| {
+                let bands = light.pixels.par_chunks_mut(size[0] * TILE_HEIGHT).with_max_len(1);
+                bands
+                    .enumerate()
+                    .for_each(|(band, rows)| fill(&illumination, band, Band::Linear(rows)));
+            };
+            light.resize(size[0], size[1]);
+            let glass = pass.draws.iter().position(|draw| draw.state.transmits).map(|at| at as u32);
+            fill_light(
+                light,
+                Illumination { part: glass.map_or(Part::Whole, Part::Before), ..whole },
+            );
+            if let Some(first) = glass {
+                linear::backdrop(light, view.backdrop_levels(), backdrop);
+                fill_light(light, Illumination { part: Part::From(first), backdrop, ..whole });
+            }
+            develop(self.kernel, (frame, view), light, glow, (pixels, whole.background));
+        } else {
+            let bands = pixels.par_chunks_mut(size[0] * TILE_HEIGHT).with_max_len(1);
+            bands.enumerate().for_each(|(band, rows)| {
+                fill(&whole, band, Band::Bytes(rows));
                 rows.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
-                spare().push(scratch);
-            },
-        );
+            });
+        }
         if let Some(texture) = view.target.and_then(|slot| self.textures.get_mut(slot as usize)) {
             *texture = Some(Texels::drawn(size[0], size[1], bytemuck::cast_slice(pixels)));
         }
@@ -154,14 +228,12 @@ impl Backend for CpuBackend {
         if scaled.is_some() {
             std::mem::swap(&mut self.picture, &mut self.unstretched);
         }
-        // Inside the pool, each stage starts without waking a thread and waiting to be woken.
-        rayon::scope(|_| {
-            self.update_textures(frame);
-            self.update_shadows(frame);
-            frame.views.iter().for_each(|view| self.draw_view(frame, view));
-        });
+        self.draw_views(frame);
         if let Some(view) = frame.views.last() {
             overlay_lines::draw(frame.lines, view, bytemuck::cast_slice_mut(&mut self.picture));
+            if let Some(color) = frame.looks.fade {
+                fade(view, color, bytemuck::cast_slice_mut(&mut self.picture));
+            }
         }
         if let Some(scaled) = scaled {
             std::mem::swap(&mut self.picture, &mut self.unstretched);

@@ -27,6 +27,9 @@ mod avx2;
 mod backend;
 mod binning;
 mod clip;
+mod develop;
+mod linear;
+mod occlusion;
 mod overlay_lines;
 mod pass;
 mod portable;
@@ -38,6 +41,8 @@ mod vertex;
 
 pub use backend::CpuBackend;
 
+use crate::backend::{Frame, View};
+
 /// The size of a tile in pixels. One row of tiles, a band, is one thread's unit of work.
 const TILE_WIDTH: usize = 64;
 const TILE_HEIGHT: usize = 32;
@@ -45,12 +50,15 @@ const TILE_HEIGHT: usize = 32;
 /// How many pixels the kernel works on at once.
 const LANES: usize = 8;
 
-/// The kernel's entry points, for one instruction set. Each takes a band's number and its rows.
+/// The kernel's entry points, for one instruction set. Each takes the number of a band or a row,
+/// and its pixels.
 #[derive(Clone, Copy, Debug)]
 struct Kernel {
     color_band:
-        fn(&pass::Pass<'_>, &pass::Illumination<'_>, &mut scratch::Scratch, usize, &mut [u32]),
+        fn(&pass::Pass<'_>, &pass::Illumination<'_>, &mut scratch::Scratch, usize, pass::Band<'_>),
     depth_band: fn(&pass::Pass<'_>, usize, &mut [f32]),
+    occlusion_row: fn(&occlusion::OcclusionMap, occlusion::Step, usize, &mut [f32]),
+    develop_row: fn(&Frame<'_>, &View, usize, &[linear::Light], &mut [u32]),
 }
 
 impl Kernel {

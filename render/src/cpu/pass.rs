@@ -3,8 +3,12 @@
 use playhouse_math::{Mat3, Mat4};
 
 use super::binning::{Bins, Triangle};
+use super::linear::{Light, LinearPicture};
+use super::occlusion::OcclusionMap;
 use super::texels::{Level, Texels};
-use crate::backend::{DrawList, DrawState, Frame, MapData, MaterialData, Shading, View};
+use crate::backend::{
+    DrawList, DrawState, Frame, MapData, MaterialData, PhysicalData, Shading, View,
+};
 use crate::{PixelRect, SharedMesh, UvSet};
 
 /// A map with its texels.
@@ -15,6 +19,8 @@ pub(super) struct Map<'a> {
     pub levels: &'a [Level],
     /// Whether each texel's colour counts in proportion to its alpha.
     pub weighted: bool,
+    /// The most samples to take along a slant.
+    pub anisotropy: u8,
 }
 
 /// A batch with everything that it points to looked up.
@@ -31,11 +37,18 @@ pub(super) struct Draw<'a> {
     pub metalness_roughness: Option<Map<'a>>,
     pub normal: Option<Map<'a>>,
     pub occlusion: Option<Map<'a>>,
+    pub physical: Option<&'a PhysicalData>,
+    pub physical_maps: [Option<Map<'a>>; 7],
     /// Whether each set of texture coordinates is read.
     pub uv_sets: [bool; 2],
 }
 
-impl Draw<'_> {
+impl<'a> Draw<'a> {
+    /// The normal map whose directions the tangents follow.
+    pub fn bumps(&self) -> Option<&Map<'a>> {
+        self.normal.as_ref().or(self.physical_maps[PhysicalData::CLEARCOAT_NORMAL].as_ref())
+    }
+
     pub fn is_lit(&self) -> bool {
         matches!(self.state.shading, Shading::Standard | Shading::Lambert)
     }
@@ -60,7 +73,12 @@ pub(super) fn draws<'a>(
             let texels = textures.get(data.image as usize)?.as_ref()?;
             let weighted = hides.then(|| texels.weighted()).flatten();
             let levels = weighted.unwrap_or(&texels.levels);
-            Some(Map { data, levels, weighted: weighted.is_some() })
+            Some(Map {
+                data,
+                levels,
+                weighted: weighted.is_some(),
+                anisotropy: data.anisotropy(frame.looks.anisotropy),
+            })
         };
         let lit = matches!(shading, Shading::Standard | Shading::Lambert);
         let hides = state.hides_clear_texels();
@@ -72,6 +90,9 @@ pub(super) fn draws<'a>(
             map(&material.occlusion_map, lit, false),
         ];
         let [base, emissive, metalness_roughness, normal, occlusion] = maps;
+        let physical = material.physical.as_deref().filter(|_| shading == Shading::Standard);
+        let physical_maps =
+            physical.map_or([None; 7], |it| it.maps.each_ref().map(|it| map(it, true, false)));
         Some(Draw {
             state,
             mesh,
@@ -83,8 +104,11 @@ pub(super) fn draws<'a>(
             metalness_roughness,
             normal,
             occlusion,
-            uv_sets: [UvSet::First, UvSet::Second]
-                .map(|set| maps.iter().flatten().any(|map| map.data.uv_set == set)),
+            physical,
+            physical_maps,
+            uv_sets: [UvSet::First, UvSet::Second].map(|set| {
+                maps.iter().chain(&physical_maps).flatten().any(|map| map.data.uv_set == set)
+            }),
         })
     });
     draws.collect()
@@ -127,6 +151,33 @@ impl<'a> Pass<'a> {
 pub(super) struct Illumination<'a> {
     pub view: &'a View,
     pub shadow_maps: &'a [Vec<f32>],
+    pub soft_shadows: bool,
     /// Premultiplied RGBA, red lowest.
     pub background: u32,
+    /// The background and the fog's colour in a linear view.
+    pub linear_background: Light,
+    pub haze: [f32; 3],
+    /// See [`View::to_eye`].
+    pub to_eye: Mat3,
+    pub occlusion: Option<&'a OcclusionMap>,
+    /// What glass shows, largest first.
+    pub backdrop: &'a [LinearPicture],
+    pub part: Part,
+}
+
+/// Which draws a colour pass makes. A view with glass takes two passes, split at its first glass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Part {
+    Whole,
+    /// Those before this one.
+    Before(u32),
+    /// All of them, but only in the tiles that this one or a later one touches.
+    From(u32),
+}
+
+/// The rows that a colour pass fills.
+#[derive(Debug)]
+pub(super) enum Band<'a> {
+    Bytes(&'a mut [u32]),
+    Linear(&'a mut [Light]),
 }

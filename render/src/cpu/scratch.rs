@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::linear::Light;
 use super::surface::Surface;
 use super::{LANES, TILE_HEIGHT, TILE_WIDTH};
 
@@ -29,6 +30,8 @@ pub(super) struct Queue {
     pub curvature: Column,
     pub color: [Column; 3],
     pub alpha: Column,
+    /// See [`Surface::scale`].
+    pub scale: Column,
     /// For each set: U and V, their slopes in X, and their slopes in Y.
     pub uvs: [[Column; 6]; 2],
 }
@@ -52,6 +55,10 @@ pub(super) struct Samples {
 pub(super) struct Scratch {
     pub samples: Box<Samples>,
     pub queue: Box<Queue>,
+    /// What stands for [`Samples::color`] in a linear view; empty until there is one.
+    pub light: Vec<Light>,
+    /// The queue's fragments once they are shaded, in a linear view.
+    pub shaded: Box<[Column; 4]>,
     pub surface: Surface,
     /// The point and spot lights that can reach the tile, and those that can reach the queue.
     pub tile_lights: Vec<u32>,
@@ -63,6 +70,8 @@ impl Default for Scratch {
         Self {
             samples: Box::new(Samples::zeroed()),
             queue: Box::new(Queue::zeroed()),
+            light: Vec::new(),
+            shaded: Box::new(Zeroable::zeroed()),
             surface: Surface::default(),
             tile_lights: Vec::new(),
             queue_lights: Vec::new(),

@@ -30,6 +30,8 @@ pub(super) struct Surface {
     pub color: [Attribute; 4],
     pub instance_color: [f32; 4],
     pub uvs: [[Attribute; 2]; 2],
+    /// How much the instance enlarges its mesh, if that is glass.
+    pub scale: f32,
     placed: Option<Placed>,
 }
 
@@ -135,7 +137,16 @@ impl Surface {
         };
         self.normal = attributes(normals.map(Into::into));
 
-        let Some(map) = draw.normal else { return };
+        if draw.state.scales_thickness {
+            self.scale = instance
+                .rows
+                .iter()
+                .flat_map(|row| &row[..3])
+                .map(|x| x * x / 3.0)
+                .sum::<f32>()
+                .sqrt();
+        }
+        let Some(map) = draw.bumps() else { return };
         let to_world = |vector: Vec3| unit(xyz(placed.to_world.vector(vector.into())).into());
         let frames = if mesh.tangents.is_empty() {
             // Along the map's U, and against its V, which points down the image.

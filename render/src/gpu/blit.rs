@@ -65,7 +65,7 @@ impl Blitter {
                 (blit == Blit::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { blend, ..format.into() })];
             let layout = gpu.pipeline_layout(&[Some(&self.layout)]);
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            gpu.pipeline(&wgpu::RenderPipelineDescriptor {
                 layout: Some(&layout),
                 fragment: Some(fragment_stage(&self.shader, entry_point, &targets)),
                 ..describe_pipeline(&self.shader, "cover", &[])
@@ -99,12 +99,16 @@ impl Blitter {
 
     /// Sets depth to 0 inside the scissor rectangle of a pass that has depth alone.
     pub fn erase_depth(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_pipeline(self.depth_eraser.get_or_insert_with(|| {
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        pass.set_pipeline(self.depth_eraser(gpu));
+        pass.draw(0..3, 0..1);
+    }
+
+    pub fn depth_eraser(&mut self, gpu: &Gpu) -> &wgpu::RenderPipeline {
+        self.depth_eraser.get_or_insert_with(|| {
+            gpu.pipeline(&wgpu::RenderPipelineDescriptor {
                 depth_stencil: Some(depth_state(wgpu::CompareFunction::Always, true)),
                 ..describe_pipeline(&self.shader, "cover", &[])
             })
-        }));
-        pass.draw(0..3, 0..1);
+        })
     }
 }

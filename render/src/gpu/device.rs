@@ -1,6 +1,7 @@
 //! Opens an adapter, and turns whatever goes wrong on it into an error instead of a panic.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::descriptors::describe_texture;
@@ -14,6 +15,8 @@ pub(super) struct Gpu {
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
     faults: Arc<Mutex<Faults>>,
+    /// How many render pipelines have been compiled since this was last set to 0.
+    pub compiled: AtomicUsize,
 }
 
 #[derive(Debug, Default)]
@@ -81,7 +84,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, _| {
             on_loss.lock().unwrap_or_else(PoisonError::into_inner).lost = true;
         });
-        Ok(Self { adapter, device, queue, limits, faults })
+        Ok(Self { adapter, device, queue, limits, faults, compiled: AtomicUsize::new(0) })
     }
 
     /// Fails if the device is lost, or has complained since the last check.
@@ -204,6 +207,15 @@ impl Gpu {
             },
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
+    }
+
+    /// Compiles a render pipeline, and counts it.
+    pub fn pipeline(
+        &self,
+        descriptor: &wgpu::RenderPipelineDescriptor<'_>,
+    ) -> wgpu::RenderPipeline {
+        self.compiled.fetch_add(1, Ordering::Relaxed);
+        self.device.create_render_pipeline(descriptor)
     }
 
     /// Compiles WGSL.

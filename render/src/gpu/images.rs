@@ -154,7 +154,7 @@ impl GpuImage {
     }
 }
 
-fn level(texture: &wgpu::Texture, base_mip_level: u32) -> wgpu::TextureView {
+pub(super) fn level(texture: &wgpu::Texture, base_mip_level: u32) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor {
         base_mip_level,
         mip_level_count: Some(1),

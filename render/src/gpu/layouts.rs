@@ -1,5 +1,7 @@
 //! The bind groups of the world pass, and the formats that it draws in.
 
+use std::sync::OnceLock;
+
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
 use super::device::Gpu;
@@ -7,6 +9,8 @@ use super::uniforms::ViewUniform;
 
 /// Shaders write sRGB-encoded values, and they are blended as they are.
 pub(super) const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// What a linear view is drawn in.
+pub(super) const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 pub(super) const TEXTURE: BindingType = BindingType::Texture {
@@ -27,7 +31,8 @@ pub(super) const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
 pub(super) struct Layouts {
     pub view: wgpu::BindGroupLayout,
     pub lighting: wgpu::BindGroupLayout,
-    pub material: wgpu::BindGroupLayout,
+    /// By the number of physical maps, each made when it is first needed.
+    materials: [OnceLock<wgpu::BindGroupLayout>; 8],
     pub morphs: wgpu::BindGroupLayout,
 }
 
@@ -44,16 +49,29 @@ impl Layouts {
             multisampled: false,
         };
         let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
-        let lighting = [STORAGE, STORAGE, STORAGE, depths, comparison, TEXTURE, SAMPLER];
-        let maps = [[TEXTURE, SAMPLER]; 5].into_iter().flatten().chain([TEXTURE]);
-        let material = [buffer(wgpu::BufferBindingType::Uniform)].into_iter().chain(maps);
-        let fragment = |binding| (ShaderStages::FRAGMENT, binding);
+        let lights = [STORAGE, STORAGE, STORAGE, depths, comparison, TEXTURE, SAMPLER];
+        let lighting = lights.into_iter().chain([STORAGE, TEXTURE, TEXTURE]);
         Self {
             view: gpu
                 .layout([(ShaderStages::VERTEX_FRAGMENT, view), (ShaderStages::VERTEX, STORAGE)]),
             lighting: gpu.layout(lighting.map(fragment)),
-            material: gpu.layout(material.map(fragment)),
+            materials: Default::default(),
             morphs: gpu.layout([(ShaderStages::VERTEX, STORAGE)]),
         }
     }
+
+    /// Group 2, for a material with this many physical maps.
+    pub fn material(&self, gpu: &Gpu, physical_maps: usize) -> &wgpu::BindGroupLayout {
+        self.materials[physical_maps].get_or_init(|| {
+            let maps = |count| std::iter::repeat_n([TEXTURE, SAMPLER], count).flatten();
+            let numbers = [buffer(wgpu::BufferBindingType::Uniform)].into_iter();
+            gpu.layout(
+                numbers.chain(maps(5)).chain([TEXTURE]).chain(maps(physical_maps)).map(fragment),
+            )
+        })
+    }
+}
+
+fn fragment(binding: BindingType) -> (ShaderStages, BindingType) {
+    (ShaderStages::FRAGMENT, binding)
 }

@@ -6,6 +6,7 @@ use super::buffer::{Binding, CachedBuffer};
 use super::descriptors::{bilinear, describe_texture};
 use super::device::Gpu;
 use super::layouts::{DEPTH, Layouts};
+use super::surroundings::Surroundings;
 use super::uniforms::{LightUniform, ShadowUniform};
 use crate::PixelRect;
 use crate::backend::{Lighting, SPECULAR_TABLE_SIZE, specular_table};
@@ -19,7 +20,7 @@ pub(super) struct Lights {
     comparison: wgpu::Sampler,
     specular: wgpu::TextureView,
     bilinear: wgpu::Sampler,
-    binding: Binding<([wgpu::Buffer; 3], wgpu::TextureView)>,
+    binding: Binding<([wgpu::Buffer; 4], [wgpu::TextureView; 3])>,
 }
 
 /// The shadow maps, as the layers of one texture.
@@ -74,14 +75,8 @@ impl Lights {
         }
     }
 
-    /// Takes in the lights and the masks of every view, and returns the group that holds them.
-    pub fn update(
-        &mut self,
-        gpu: &Gpu,
-        layouts: &Layouts,
-        lighting: &Lighting,
-        masks: &[u32],
-    ) -> Result<wgpu::BindGroup, String> {
+    /// Takes in the lights and the masks of every view.
+    pub fn update(&mut self, gpu: &Gpu, lighting: &Lighting, masks: &[u32]) -> Result<(), String> {
         let lights = lighting.directional.iter().chain(&lighting.local);
         self.lights.set(gpu, &lights.map(LightUniform::new).collect::<Vec<_>>())?;
         self.masks.set(gpu, masks)?;
@@ -101,19 +96,33 @@ impl Lights {
             }
             self.depths = Depths::new(gpu, size, maps.len() as u32);
         }
+        Ok(())
+    }
 
-        let buffers = [&self.lights, &self.masks, &self.maps].map(|buffer| buffer.raw().clone());
-        let group = self.binding.get((buffers, self.depths.all.clone()), |(buffers, depths)| {
-            let textures = [
-                BindingResource::TextureView(depths),
-                BindingResource::Sampler(&self.comparison),
-                BindingResource::TextureView(&self.specular),
-                BindingResource::Sampler(&self.bilinear),
+    /// Group 1, with `screen` as its ambient occlusion or its picture behind glass.
+    pub fn group(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        surroundings: &Surroundings,
+        screen: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        use BindingResource::{Sampler, TextureView};
+        let buffers = [&self.lights, &self.masks, &self.maps, &surroundings.probes];
+        let textures = [&self.depths.all, &surroundings.atlas, screen];
+        let key = (buffers.map(|buffer| buffer.raw().clone()), textures.map(Clone::clone));
+        let group = self.binding.get(key, |(buffers, textures)| {
+            let [lights, masks, maps, probes] =
+                buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
+            let [depths, atlas, screen] = textures.each_ref().map(TextureView);
+            let (comparison, bilinear) = (Sampler(&self.comparison), Sampler(&self.bilinear));
+            let specular = TextureView(&self.specular);
+            let all = [
+                lights, masks, maps, depths, comparison, specular, bilinear, probes, atlas, screen,
             ];
-            let buffers = buffers.iter().map(wgpu::Buffer::as_entire_binding);
-            gpu.bind(&layouts.lighting, buffers.chain(textures))
+            gpu.bind(&layouts.lighting, all)
         });
-        Ok(group.clone())
+        group.clone()
     }
 
     /// What to draw each shadow map into.

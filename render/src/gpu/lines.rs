@@ -64,7 +64,7 @@ fn compile(gpu: &Gpu, layouts: &Layouts, samples: u32) -> wgpu::RenderPipeline {
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR.into() })];
     let topology = wgpu::PrimitiveTopology::LineList;
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+    gpu.pipeline(&wgpu::RenderPipelineDescriptor {
         layout: Some(&gpu.pipeline_layout(&[Some(&layouts.view)])),
         primitive: wgpu::PrimitiveState { topology, ..Default::default() },
         depth_stencil: Some(depth_state(wgpu::CompareFunction::Always, false)),

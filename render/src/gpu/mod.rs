@@ -5,6 +5,7 @@ mod blit;
 mod buffer;
 mod descriptors;
 mod device;
+mod effects;
 mod images;
 mod instances;
 mod layouts;
@@ -15,15 +16,18 @@ mod picture;
 mod pipelines;
 mod resources;
 mod screen;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod uniforms;
 mod variant;
+mod views;
 mod window;
 mod world;
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
@@ -129,6 +133,7 @@ impl GpuBackend {
             self.reopen()?;
         }
         let gpu = &self.gpu;
+        gpu.compiled.store(0, Ordering::Relaxed);
         gpu.check()?;
         let size @ [width, height] = [frame.width, frame.height];
         let most = gpu.limits.max_texture_dimension_2d;
@@ -214,6 +219,10 @@ impl Backend for GpuBackend {
         let loaded = loaded.ok_or_else(|| error("there is no picture to read; draw one".into()))?;
         loaded.picture.read(&self.gpu, &mut self.pixels).map_err(error)?;
         Ok(&self.pixels)
+    }
+
+    fn compiled_pipelines(&self) -> usize {
+        self.gpu.compiled.load(Ordering::Relaxed)
     }
 
     fn finish(&mut self) -> Result<(), RenderError> {

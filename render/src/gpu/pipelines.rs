@@ -1,15 +1,15 @@
-//! The pipelines of the world pass, each compiled when it is first needed.
+//! The pipelines of the world pass, each compiled when it is first foreseen or needed.
 
 use rustc_hash::FxHashMap;
 
 use super::descriptors::{depth_state, describe_pipeline, fragment_stage};
 use super::device::Gpu;
 use super::instances;
-use super::layouts::{COLOR, Layouts};
+use super::layouts::Layouts;
 use super::meshes::Attributes;
 use super::variant::{Switch, Variant};
 use crate::Topology;
-use crate::backend::{Blend, Cull, DrawState};
+use crate::backend::{Blend, Cull, DrawState, MaterialData};
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,10 +20,19 @@ pub(super) struct PipelineKey {
     blend: Blend,
     depth_write: bool,
     samples: u32,
+    physical_maps: usize,
 }
 
 impl PipelineKey {
-    pub fn new(variant: Variant, attributes: Attributes, state: &DrawState, samples: u32) -> Self {
+    /// `frame` is from [`Variant::of_frame`].
+    pub fn new(
+        frame: Variant,
+        state: &DrawState,
+        attributes: Attributes,
+        material: &MaterialData,
+        samples: u32,
+    ) -> Self {
+        let variant = Variant::new(frame, state, attributes, material);
         let topology = match state.topology {
             _ if state.edges => wgpu::PrimitiveTopology::LineList,
             Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
@@ -41,7 +50,8 @@ impl PipelineKey {
             ..Default::default()
         };
         let (blend, depth_write) = (state.blend, state.depth_write);
-        Self { variant, attributes, primitive, blend, depth_write, samples }
+        let physical_maps = material.physical_maps().count();
+        Self { variant, attributes, primitive, blend, depth_write, samples, physical_maps }
     }
 }
 
@@ -71,7 +81,7 @@ fn compile(
     let layout = gpu.pipeline_layout(&[
         Some(&layouts.view),
         (!depth_only).then_some(&layouts.lighting),
-        Some(&layouts.material),
+        Some(layouts.material(gpu, key.physical_maps)),
         key.variant.has(Switch::MORPH).then_some(&layouts.morphs),
     ]);
     let (array_stride, attributes) = key.attributes.layout();
@@ -80,19 +90,11 @@ fn compile(
         Some(instances::LAYOUT),
         Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes: &attributes }),
     ];
-    let add = wgpu::BlendComponent {
-        dst_factor: wgpu::BlendFactor::One,
-        ..wgpu::BlendComponent::REPLACE
-    };
-    let blend = match key.blend {
-        Blend::Replace => None,
-        Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        Blend::Add => Some(wgpu::BlendState { color: add, alpha: add }),
-    };
-    let color = [Some(wgpu::ColorTargetState { blend, ..COLOR.into() })];
+    let color = [Some(wgpu::ColorTargetState { blend: blend(key), ..key.variant.format().into() })];
     let targets = if depth_only { &[][..] } else { &color };
-    let shaded = !depth_only || key.variant.has(Switch::ALPHA_TEST);
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+    let shaded =
+        !depth_only || key.variant.has(Switch::ALPHA_TEST) || key.variant.has(Switch::DITHERED);
+    gpu.pipeline(&wgpu::RenderPipelineDescriptor {
         layout: Some(&layout),
         primitive: key.primitive,
         depth_stencil: Some(depth_state(wgpu::CompareFunction::GreaterEqual, key.depth_write)),
@@ -100,4 +102,18 @@ fn compile(
         fragment: shaded.then(|| fragment_stage(shader, "fragment", targets)),
         ..describe_pipeline(shader, "vertex", &buffers)
     })
+}
+
+fn blend(PipelineKey { variant, blend, .. }: PipelineKey) -> Option<wgpu::BlendState> {
+    let dst_factor = match blend {
+        Blend::Replace => return None,
+        Blend::Over => wgpu::BlendFactor::OneMinusSrcAlpha,
+        Blend::Add => wgpu::BlendFactor::One,
+    };
+    let color = wgpu::BlendComponent { dst_factor, ..wgpu::BlendComponent::REPLACE };
+    // In a linear view, alpha is the share to tone map, which only such a surface adds to.
+    let counts =
+        !variant.has(Switch::LINEAR) || (blend == Blend::Over && variant.has(Switch::EXPOSED));
+    let src_factor = if counts { wgpu::BlendFactor::One } else { wgpu::BlendFactor::Zero };
+    Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent { src_factor, ..color } })
 }

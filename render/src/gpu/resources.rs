@@ -17,8 +17,10 @@ pub(super) struct Resources {
     pub meshes: Slots<GpuMesh>,
     pub images: Slots<GpuImage>,
     pub materials: Slots<wgpu::BindGroup>,
-    samplers: FxHashMap<Sampler, wgpu::Sampler>,
-    white: GpuImage,
+    samplers: FxHashMap<(Sampler, u8), wgpu::Sampler>,
+    /// What the materials were bound with.
+    anisotropy: u8,
+    pub white: GpuImage,
 }
 
 impl Resources {
@@ -28,6 +30,7 @@ impl Resources {
             images: Slots(None),
             materials: Slots(None),
             samplers: FxHashMap::default(),
+            anisotropy: 1,
             white: GpuImage::white(gpu),
         }
     }
@@ -40,19 +43,25 @@ impl Resources {
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
     ) -> Result<(), String> {
-        let Self { meshes, images, materials, samplers, white } = self;
+        let Self { meshes, images, materials, samplers, anisotropy, white } = self;
+        if std::mem::replace(anisotropy, frame.looks.anisotropy) != *anisotropy {
+            *materials = Slots(None);
+        }
         meshes.update(frame.meshes, |mesh, _| Ok(GpuMesh::new(gpu, layouts, mesh)))?;
         images.update(frame.images, |image, old| {
             GpuImage::new(gpu, blitter, encoder, image, old).map(Some)
         })?;
         let copied = premultiply_maps(gpu, blitter, encoder, frame, images);
         let mut bind = |material: &MaterialData| {
-            let maps = material.maps().map(|map| {
+            let maps = material.maps().into_iter().chain(material.physical_maps().map(Some));
+            let maps = maps.map(|map| {
                 let image = map.and_then(|map| images.get(map.image)).unwrap_or(white);
-                let rules = map.map(|map| map.sampler).unwrap_or_default();
+                let rules = map.map_or((Sampler::default(), 1), |map| {
+                    (map.sampler, map.anisotropy(*anisotropy))
+                });
                 (image, samplers.entry(rules).or_insert_with(|| sampler(gpu, rules)).clone())
             });
-            bind_material(gpu, layouts, material, &maps)
+            bind_material(gpu, layouts, material, &maps.collect::<Vec<_>>())
         };
         materials.update(frame.materials, |material, _| Ok(bind(material)))?;
         if !copied.is_empty() {
@@ -85,23 +94,27 @@ fn premultiply_maps(
     copied.collect()
 }
 
+/// `maps` are the five that every material has a place for, and then its physical ones.
 fn bind_material(
     gpu: &Gpu,
     layouts: &Layouts,
     material: &MaterialData,
-    maps: &[(&GpuImage, wgpu::Sampler); 5],
+    maps: &[(&GpuImage, wgpu::Sampler)],
 ) -> Option<wgpu::BindGroup> {
     use wgpu::BindingResource::{Sampler, TextureView};
     let base = maps[0].0;
     let numbers = MaterialUniform::new(material, base.premultiplied().is_some());
     let numbers = filled(gpu, wgpu::BufferUsages::UNIFORM, &[numbers])?;
-    let maps =
+    let mut bound =
         maps.iter().flat_map(|(image, sampler)| [TextureView(&image.view), Sampler(sampler)]);
-    let maps = maps.chain([TextureView(base.premultiplied().unwrap_or(&base.view))]);
-    Some(gpu.bind(&layouts.material, [numbers.as_entire_binding()].into_iter().chain(maps)))
+    let mut resources = vec![numbers.as_entire_binding()];
+    resources.extend(bound.by_ref().take(10));
+    resources.push(TextureView(base.premultiplied().unwrap_or(&base.view)));
+    resources.extend(bound);
+    Some(gpu.bind(layouts.material(gpu, maps.len() - 5), resources))
 }
 
-fn sampler(gpu: &Gpu, rules: Sampler) -> wgpu::Sampler {
+fn sampler(gpu: &Gpu, (rules, anisotropy): (Sampler, u8)) -> wgpu::Sampler {
     let wrap = |wrap| match wrap {
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Repeat => wgpu::AddressMode::Repeat,
@@ -122,6 +135,7 @@ fn sampler(gpu: &Gpu, rules: Sampler) -> wgpu::Sampler {
         },
         // Just above 0 stays on the first level, and still tells shrinking from enlarging.
         lod_max_clamp: if rules.mip_filter.is_some() { 32.0 } else { 0.25 },
+        anisotropy_clamp: anisotropy.into(),
         ..Default::default()
     })
 }

@@ -179,7 +179,7 @@ fn pipeline(gpu: &Gpu) -> (wgpu::BindGroupLayout, wgpu::RenderPipeline) {
         attributes: &Quad::ATTRIBUTES,
     })];
     let topology = wgpu::PrimitiveTopology::TriangleStrip;
-    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+    let pipeline = gpu.pipeline(&wgpu::RenderPipelineDescriptor {
         layout: Some(&gpu.pipeline_layout(&[Some(&layout)])),
         fragment: Some(fragment_stage(&shader, "paint", &targets)),
         primitive: wgpu::PrimitiveState { topology, ..Default::default() },

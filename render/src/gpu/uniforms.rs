@@ -3,7 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use playhouse_math::{Mat3, Vec3};
 
-use crate::backend::{Frame, LightData, LightGrid, MaterialData, ShadowMap, View};
+use crate::backend::occlusion::TOLERANCE;
+use crate::backend::{
+    Frame, LightData, LightGrid, MapData, MaterialData, ShadowMap, SkyData, View,
+};
 use crate::{Color, Fog, PixelRect, UvSet};
 
 const _: () = assert!(LightGrid::CELLS == 32, "GRID_CELLS in lighting.wgsl must agree");
@@ -29,7 +32,7 @@ impl LightUniform {
             distance: light.distance,
             position: light.position.into(),
             decay: light.decay,
-            direction: light.direction.push(0.0).into(),
+            direction: light.direction.push(light.shadow_strength).into(),
             cone: [edge, 1.0 / (full - edge).max(1e-9)],
             shadows: [light.shadows.start, light.shadows.end],
         }
@@ -73,7 +76,17 @@ pub(super) struct ViewUniform {
     grid: [u32; 2],
     cells: [f32; 4],
     sun: LightUniform,
-    padding: [[f32; 4]; 8],
+    size: [f32; 2],
+    sky_turn: [f32; 2],
+    /// With the sky's intensity.
+    to_sun: [f32; 4],
+    /// With the side of the sky's first level.
+    disc: [f32; 4],
+    disc_edge: [f32; 2],
+    probe_count: u32,
+    blur_stops: f32,
+    occlusion: [f32; 4],
+    padding: [[f32; 4]; 3],
 }
 
 const _: () = assert!(size_of::<ViewUniform>() == 512);
@@ -81,7 +94,8 @@ const _: () = assert!(size_of::<ViewUniform>() == 512);
 impl ViewUniform {
     /// `viewport` is the view's in the device's pixels, and `masks` is where its light grid starts.
     pub fn camera(frame: &Frame<'_>, view: &View, viewport: PixelRect, masks: usize) -> Self {
-        let lighting = frame.lighting;
+        let (lighting, looks, sky) = (frame.lighting, frame.looks, frame.looks.sky.as_ref());
+        let occlusion = looks.occlusion.filter(|_| view.target.is_none());
         let rotation: Mat3 = view.view.fixed_view::<3, 3>(0, 0).into();
         let cells = |pixels: u32| LightGrid::CELLS as f32 / pixels.max(1) as f32;
         let fog = match frame.fog {
@@ -95,14 +109,17 @@ impl ViewUniform {
             billboard: columns(&view.billboard),
             eye: view.position.into(),
             exposure: frame.exposure,
-            to_eye: columns(&to_eye(view, &rotation, viewport)),
+            to_eye: columns(&view.to_eye(viewport)),
             forward: (-rotation.row(2).transpose()).into(),
             slice_scale: view.light_grid.depth_scale,
             ambient: (lighting.ambient + (lighting.sky + lighting.ground) * 0.5).into(),
             directional_count: lighting.directional.len() as u32,
             ambient_slope: ((lighting.sky - lighting.ground) * 0.5).into(),
             shadow_texel: 1.0 / lighting.shadow_size.max(1) as f32,
-            fog_color: frame.fog.map_or([0.0; 4], |fog| channels(fog.color())),
+            fog_color: match frame.fog {
+                Some(_) if looks.linear => Vec3::from(frame.linear_haze()).push(1.0).into(),
+                fog => fog.map_or([0.0; 4], |fog| channels(fog.color())),
+            },
             fog,
             grid: [masks as u32, view.light_grid.words as u32],
             cells: [
@@ -112,6 +129,15 @@ impl ViewUniform {
                 cells(viewport.height),
             ],
             sun: lighting.directional.first().map_or_else(Zeroable::zeroed, LightUniform::new),
+            size: [viewport.width as f32, viewport.height as f32],
+            sky_turn: sky.map_or([1.0, 0.0], |sky| sky.turn),
+            to_sun: sky.map_or([0.0; 4], |sky| sky.to_sun.push(sky.intensity).into()),
+            disc: sky.map_or([0.0; 4], |sky| sky.disc.push(sky.maps.light.side as f32).into()),
+            disc_edge: SkyData::DISC_EDGE,
+            probe_count: looks.probes.len() as u32,
+            blur_stops: view.blur_stops(),
+            occlusion: occlusion
+                .map_or([0.0; 4], |it| [TOLERANCE[0], TOLERANCE[1] * it.radius, it.direct, 0.0]),
             padding: Zeroable::zeroed(),
         }
     }
@@ -135,20 +161,32 @@ pub(super) struct MaterialUniform {
     roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
-    mappings: [[f32; 8]; 5],
-    premultiplied: [f32; 4],
+    mappings: [[f32; 8]; 12],
+    premultiplied: [f32; 2],
+    shadow_opacity: f32,
+    ior: f32,
+    head_on: [f32; 3],
+    specular: f32,
+    absorption: [f32; 3],
+    transmission: f32,
+    thickness: f32,
+    clearcoat: [f32; 3],
 }
 
 impl MaterialUniform {
     /// `premultiplied` is whether the base map has a premultiplied copy.
     pub fn new(material: &MaterialData, premultiplied: bool) -> Self {
-        let mappings = material.maps().map(|map| {
-            map.map_or([0.0; 8], |map| {
-                let [[a, b, c], [d, e, f]] = map.transform;
-                [a, b, c, f32::from(map.uv_set == UvSet::Second), d, e, f, 0.0]
-            })
-        });
-        Self {
+        let mut mappings = [[0.0; 8]; 12];
+        let physical_maps =
+            material.physical.iter().flat_map(|it| it.maps.iter().map(Option::as_ref));
+        for (mapping, map) in
+            mappings.iter_mut().zip(material.maps().into_iter().chain(physical_maps))
+        {
+            if let Some(&MapData { transform: [[a, b, c], [d, e, f]], uv_set, .. }) = map {
+                *mapping = [a, b, c, f32::from(uv_set == UvSet::Second), d, e, f, 0.0];
+            }
+        }
+        let plain = Self {
             emissive: material.emissive,
             alpha_cutoff: material.alpha_cutoff,
             metalness: material.metalness,
@@ -156,29 +194,22 @@ impl MaterialUniform {
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             mappings,
-            premultiplied: [
-                premultiplied,
-                premultiplied && material.emits_base_map(),
-                false,
-                false,
-            ]
-            .map(f32::from),
-        }
+            premultiplied: [premultiplied, premultiplied && material.emits_base_map()]
+                .map(f32::from),
+            shadow_opacity: material.shadow_opacity(),
+            ..Zeroable::zeroed()
+        };
+        material.physical.as_deref().map_or(plain, |it| Self {
+            ior: it.ior,
+            head_on: it.head_on,
+            specular: it.specular,
+            absorption: it.absorption,
+            transmission: it.transmission,
+            thickness: it.thickness,
+            clearcoat: [it.clearcoat, it.clearcoat_roughness, it.clearcoat_normal_scale],
+            ..plain
+        })
     }
-}
-
-/// The matrix from a pixel's (x, y, 1) to the direction from there to the viewer. It saves most
-/// triangles from carrying their position to their pixels.
-fn to_eye(view: &View, rotation: &Mat3, viewport: PixelRect) -> Mat3 {
-    if let Some(direction) = view.parallel {
-        return Mat3::from_columns(&[Vec3::zeros(), Vec3::zeros(), direction]);
-    }
-    let (x, y) = (viewport.x as f32, viewport.y as f32);
-    let (across, down) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
-    let to_pixels = Mat3::new(across, 0.0, x + across, 0.0, -down, y + down, 0.0, 0.0, 1.0);
-    // Clip-space X, Y and W of a direction in the camera's space.
-    let lens = Mat3::from_fn(|row, column| view.projection[([0, 1, 3][row], column)]);
-    -rotation.transpose() * (to_pixels * lens).try_inverse().unwrap_or_else(Mat3::identity)
 }
 
 /// A colour as the picture stores it.
@@ -192,6 +223,6 @@ fn channels(color: Color) -> [f32; 4] {
     color.to_rgba8().map(|channel| f32::from(channel) / 255.0)
 }
 
-fn columns(matrix: &Mat3) -> [[f32; 4]; 3] {
+pub(super) fn columns(matrix: &Mat3) -> [[f32; 4]; 3] {
     [0, 1, 2].map(|column| matrix.column(column).push(0.0).into())
 }

@@ -1,20 +1,27 @@
 //! Writes the shader for one kind of draw, with nothing in it that the draw does not use.
 
+use super::layouts::{COLOR, LIGHT};
 use super::meshes::Attributes;
-use crate::backend::{Blend, Cull, DrawState, Frame, MaterialData, Shading};
+use crate::backend::{Blend, Cull, DrawState, Frame, MaterialData, PhysicalData, Shading};
 use crate::{Fog, ToneMapping, Topology, UvSet};
 
 const SOURCE: &str = concat!(
+    include_str!("shaders/common.wgsl"),
     include_str!("shaders/view.wgsl"),
     include_str!("shaders/vertex.wgsl"),
     include_str!("shaders/lighting.wgsl"),
+    include_str!("shaders/surroundings.wgsl"),
     include_str!("shaders/output.wgsl"),
     include_str!("shaders/fragment.wgsl"),
+    include_str!("shaders/physical.wgsl"),
 );
+
+/// The binding of a material's first physical map.
+const FIRST_PHYSICAL_BINDING: u32 = 12;
 
 /// The switches that the shaders test with `#if`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Variant(u64);
+pub(super) struct Variant(u128);
 
 macro_rules! switches {
     ($($name:ident)*) => {
@@ -28,23 +35,59 @@ macro_rules! switches {
 
 switches! {
     POSITION TINTED NORMALS TANGENTS UV0 UV1 COLORS SKIN MORPH BILLBOARD
-    DEPTH WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED
+    DEPTH DITHERED WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED
     BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP HIDES_CLEAR
-    AMBIENT SUN MORE_SUNS LOCAL_LIGHTS SHADOWS
-    EXPOSED REINHARD ACES NEUTRAL LINEAR_FOG EXPONENTIAL_FOG
+    PHYSICAL COAT GLASS SCALED_GLASS SPECULAR_MAP SPECULAR_COLOR_MAP
+    COAT_MAP COAT_ROUGHNESS_MAP COAT_NORMAL_MAP TRANSMISSION_MAP THICKNESS_MAP
+    AMBIENT SURROUNDINGS OCCLUDED SUN MORE_SUNS LOCAL_LIGHTS SHADOWS POINT_SHADOWS SOFT_SHADOWS
+    LINEAR EXPOSED REINHARD ACES NEUTRAL AGX LINEAR_FOG EXPONENTIAL_FOG BLOOM GRADE
 }
 
 impl Variant {
-    pub fn new(
-        frame: &Frame<'_>,
-        state: &DrawState,
-        mesh: Attributes,
-        material: &MaterialData,
-    ) -> Self {
+    /// The switch of the frame's tone mapping.
+    pub fn tone_mapping(frame: &Frame<'_>) -> Self {
+        let switch = match frame.tone_mapping {
+            ToneMapping::None => return Self::default(),
+            ToneMapping::Reinhard => Switch::REINHARD,
+            ToneMapping::Aces => Switch::ACES,
+            ToneMapping::Neutral => Switch::NEUTRAL,
+            ToneMapping::Agx => Switch::AGX,
+        };
+        Self::default().with(switch, true)
+    }
+
+    /// What the frame's draws do with their light.
+    pub fn output(frame: &Frame<'_>) -> Self {
+        if frame.looks.linear {
+            Self::default().with(Switch::LINEAR, true)
+        } else {
+            Self::tone_mapping(frame)
+        }
+    }
+
+    /// The switches that the frame's lights and settings call for, of which each draw takes some.
+    pub fn of_frame(frame: &Frame<'_>) -> Self {
+        use Switch::*;
+        let (lighting, looks) = (frame.lighting, frame.looks);
+        Self::output(frame)
+            .with(AMBIENT, (lighting.ambient + lighting.sky + lighting.ground).max() > 0.0)
+            .with(SURROUNDINGS, looks.has_surroundings())
+            .with(OCCLUDED, looks.occlusion.is_some())
+            .with(SUN, !lighting.directional.is_empty())
+            .with(MORE_SUNS, lighting.directional.len() > 1)
+            .with(LOCAL_LIGHTS, !lighting.local.is_empty())
+            .with(POINT_SHADOWS, looks.point_shadows)
+            .with(SOFT_SHADOWS, looks.soft_shadows)
+            .with(LINEAR_FOG, matches!(frame.fog, Some(Fog::Linear { .. })))
+            .with(EXPONENTIAL_FOG, matches!(frame.fog, Some(Fog::Exponential { .. })))
+    }
+
+    /// `frame` is from [`of_frame`](Self::of_frame).
+    pub fn new(frame: Self, state: &DrawState, mesh: Attributes, material: &MaterialData) -> Self {
         use Switch::*;
         let mut variant = Self::default();
         let mut set = |switch: Switch, on: bool| {
-            variant.0 |= u64::from(on) << switch as u32;
+            variant.0 |= u128::from(on) << switch as u32;
             on
         };
 
@@ -56,10 +99,16 @@ impl Variant {
         let colored = lit || state.shading == Shading::Basic;
         let blended = set(BLENDED, !depth && state.blend != Blend::Replace);
         let patterned = set(ALPHA_TEST, state.alpha_test) || colored || blended;
-        set(TINTED, colored || blended);
+        let dithered = set(DITHERED, state.dithered);
+        set(TINTED, colored || blended || dithered);
         let faces = state.topology == Topology::Triangles && !state.edges;
         set(BACK_FACES, oriented && faces && state.cull != Cull::Back);
 
+        let physical = material.physical.as_deref().filter(|_| standard);
+        set(PHYSICAL, physical.is_some());
+        set(COAT, physical.is_some_and(|physical| physical.clearcoat > 0.0));
+        let glass = set(GLASS, state.transmits);
+        set(SCALED_GLASS, state.scales_thickness);
         let reads = [
             (BASE_MAP, patterned),
             (EMISSIVE_MAP, lit),
@@ -67,39 +116,56 @@ impl Variant {
             (NORMAL_MAP, lit),
             (OCCLUSION_MAP, lit),
         ];
-        for ((switch, read), map) in reads.into_iter().zip(material.maps()) {
-            if let Some(map) = map.filter(|_| read) {
-                set(switch, true);
-                set(UV0, mesh.uvs && map.uv_set == UvSet::First);
-                set(UV1, mesh.uvs1 && map.uv_set == UvSet::Second);
+        let mut read = |switch: Switch, uv_set: UvSet| {
+            set(switch, true);
+            set(UV0, mesh.uvs && uv_set == UvSet::First);
+            set(UV1, mesh.uvs1 && uv_set == UvSet::Second);
+        };
+        for ((switch, wanted), map) in reads.into_iter().zip(material.maps()) {
+            map.filter(|_| wanted).inspect(|map| read(switch, map.uv_set));
+        }
+        let mut bumpy = lit && material.normal_map.is_some();
+        if let Some(physical) = physical {
+            let switches = [
+                SPECULAR_MAP,
+                SPECULAR_COLOR_MAP,
+                COAT_MAP,
+                COAT_ROUGHNESS_MAP,
+                COAT_NORMAL_MAP,
+                TRANSMISSION_MAP,
+                THICKNESS_MAP,
+            ];
+            for (switch, map) in switches.into_iter().zip(&physical.maps) {
+                map.inspect(|map| read(switch, map.uv_set));
             }
+            bumpy |= physical.maps[PhysicalData::CLEARCOAT_NORMAL].is_some();
         }
         set(HIDES_CLEAR, material.map.is_some() && state.hides_clear_texels());
         let smooth = set(NORMALS, oriented && mesh.normals && !state.flat);
-        let bumpy = lit && material.normal_map.is_some();
         let tangents = set(TANGENTS, smooth && bumpy && mesh.tangents);
         set(COLORS, patterned && mesh.colors);
         set(SKIN, state.posed && mesh.skin);
         set(MORPH, state.posed && mesh.morphs);
         set(BILLBOARD, state.billboard);
-
-        let lighting = frame.lighting;
-        set(AMBIENT, lit && (lighting.ambient + lighting.sky + lighting.ground).max() > 0.0);
-        set(SUN, lit && !lighting.directional.is_empty());
-        set(MORE_SUNS, lit && lighting.directional.len() > 1);
-        let local = set(LOCAL_LIGHTS, lit && !lighting.local.is_empty());
         let shadows = set(SHADOWS, lit && state.receive_shadow);
-
         let exposed = set(EXPOSED, colored && material.tone_mapped);
-        set(REINHARD, exposed && frame.tone_mapping == ToneMapping::Reinhard);
-        set(ACES, exposed && frame.tone_mapping == ToneMapping::Aces);
-        set(NEUTRAL, exposed && frame.tone_mapping == ToneMapping::Neutral);
-        let fog = frame.fog.filter(|_| colored && material.fog);
-        set(LINEAR_FOG, matches!(fog, Some(Fog::Linear { .. })));
-        set(EXPONENTIAL_FOG, matches!(fog, Some(Fog::Exponential { .. })));
-        set(ADDED, fog.is_some() && state.blend == Blend::Add);
+
+        let mut take = |switches: &[Switch], wanted: bool| {
+            switches
+                .iter()
+                .fold(false, |any, &switch| set(switch, wanted && frame.has(switch)) | any)
+        };
+        take(&[AMBIENT, SUN, MORE_SUNS], lit);
+        let placed =
+            take(&[LOCAL_LIGHTS, SURROUNDINGS], lit) | take(&[OCCLUDED], lit && state.is_opaque());
+        take(&[SOFT_SHADOWS], shadows);
+        take(&[POINT_SHADOWS], shadows && frame.has(LOCAL_LIGHTS));
+        take(&[LINEAR], !depth);
+        take(&[REINHARD, ACES, NEUTRAL, AGX], exposed);
+        let fog = take(&[LINEAR_FOG, EXPONENTIAL_FOG], colored && material.fog);
+        set(ADDED, fog && state.blend == Blend::Add);
         let differentiated = (oriented && !smooth) || (bumpy && !tangents);
-        set(POSITION, differentiated || local || shadows || fog.is_some());
+        set(POSITION, differentiated || placed || shadows || fog || glass);
         variant
     }
 
@@ -107,13 +173,27 @@ impl Variant {
         self.0 >> switch as u32 & 1 == 1
     }
 
+    pub fn with(self, switch: Switch, on: bool) -> Self {
+        Self(self.0 & !(1 << switch as u32) | u128::from(on) << switch as u32)
+    }
+
+    /// What its colours are drawn into.
+    pub fn format(self) -> wgpu::TextureFormat {
+        if self.has(Switch::LINEAR) { LIGHT } else { COLOR }
+    }
+
     /// The WGSL, with the entry points `vertex` and `fragment`.
     pub fn source(self) -> String {
-        self.expand(SOURCE)
+        let text = self.expand(SOURCE);
+        let mut parts = text.split("@binding(NEXT)");
+        let first = parts.next().unwrap_or_default().to_owned();
+        (FIRST_PHYSICAL_BINDING..)
+            .zip(parts)
+            .fold(first, |text, (at, part)| format!("{text}@binding({at}){part}"))
     }
 
     /// Keeps the lines that `#if A | B`, `#elif`, `#else` and `#endif` select.
-    fn expand(self, source: &str) -> String {
+    pub fn expand(self, source: &str) -> String {
         let holds = |condition: &str| {
             let bit = |name: &str| NAMES.iter().position(|known| *known == name.trim());
             condition.split('|').filter_map(bit).any(|bit| self.0 >> bit & 1 == 1)
@@ -145,7 +225,9 @@ mod tests {
 
     #[test]
     fn the_shaders_test_every_switch_and_no_other() {
-        let conditions = SOURCE
+        let sources =
+            [SOURCE, crate::gpu::effects::SOURCE, crate::gpu::surroundings::SOURCE].concat();
+        let conditions = sources
             .lines()
             .filter_map(|line| line.strip_prefix("#if ").or_else(|| line.strip_prefix("#elif ")));
         let mut tested: Vec<_> = conditions.flat_map(|c| c.split('|')).map(str::trim).collect();
@@ -158,7 +240,7 @@ mod tests {
 
     #[test]
     fn only_the_first_true_branch_is_kept() {
-        let variant = Variant(1 << Switch::LIT as u32 | 1 << Switch::SUN as u32);
+        let variant = Variant::default().with(Switch::LIT, true).with(Switch::SUN, true);
         let source = "#if SKIN\na\n#elif MORPH | LIT\nb\n#if SKIN\nc\n#else\nd\n#endif\n\
                       #elif SUN\ne\n#else\nf\n#endif\ng";
         assert_eq!(variant.expand(source), "b\nd\ng\n");

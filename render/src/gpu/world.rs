@@ -4,27 +4,35 @@ use super::attachments::Attachments;
 use super::blit::Blitter;
 use super::buffer::{Binding, Buffer, CachedBuffer};
 use super::device::Gpu;
+use super::effects::Effects;
 use super::instances::Instances;
 use super::layouts::Layouts;
 use super::lights::Lights;
 use super::lines::Lines;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::resources::Resources;
-use super::uniforms::{ViewUniform, premultiplied};
+use super::surroundings::Surroundings;
+use super::uniforms::ViewUniform;
 use super::variant::{Switch, Variant};
+use super::views::Shot;
 use crate::PixelRect;
-use crate::backend::{DrawList, Frame, ShadowUpdate, View};
+use crate::backend::{Batch, DrawList, DrawState, Frame, Shading, ShadowUpdate, View};
+use crate::renderer::Outlook;
 
 /// All that the world pass keeps on the device.
 #[derive(Debug)]
 pub(super) struct WorldPass {
-    layouts: Layouts,
+    pub layouts: Layouts,
+    pub resources: Resources,
+    pub lights: Lights,
+    pub surroundings: Surroundings,
+    pub effects: Effects,
+    pub lines: Lines,
+    pub attachments: Attachments,
     pipelines: Pipelines,
-    resources: Resources,
+    /// What the pipelines of every mesh were last compiled for.
+    foreseen: Option<(Outlook, Variant, u32)>,
     instances: Instances,
-    lights: Lights,
-    lines: Lines,
-    attachments: Attachments,
     views: CachedBuffer,
     poses: Buffer,
     poses_filled: bool,
@@ -51,14 +59,21 @@ impl Plan {
 }
 
 /// One pass's share of the plan.
-struct Pass<'a> {
-    frame: &'a Frame<'a>,
-    view_group: &'a wgpu::BindGroup,
-    index: usize,
-    draws: &'a DrawList,
-    samples: u32,
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub frame: &'a Frame<'a>,
+    pub view_group: &'a wgpu::BindGroup,
+    pub index: usize,
+    pub batches: &'a [Batch],
+    pub samples: u32,
     /// The image that is being drawn, and so cannot be read.
-    target: Option<u32>,
+    pub target: Option<u32>,
+}
+
+impl Pass<'_> {
+    pub fn bind_view(&self, raw: &mut wgpu::RenderPass<'_>) {
+        raw.set_bind_group(0, self.view_group, &[(self.index * size_of::<ViewUniform>()) as u32]);
+    }
 }
 
 impl WorldPass {
@@ -66,6 +81,9 @@ impl WorldPass {
         Self {
             layouts: Layouts::new(gpu),
             pipelines: Pipelines::default(),
+            foreseen: None,
+            surroundings: Surroundings::new(gpu),
+            effects: Effects::new(gpu),
             resources: Resources::new(gpu),
             instances: Instances::new(gpu),
             lights: Lights::new(gpu),
@@ -91,7 +109,10 @@ impl WorldPass {
         self.make_plan(frame, picture);
         self.instances.update(gpu, encoder, frame, &self.plan.order)?;
         self.lines.update(gpu, frame.lines)?;
-        let lighting = self.lights.update(gpu, &self.layouts, frame.lighting, &self.plan.masks)?;
+        self.lights.update(gpu, frame.lighting, &self.plan.masks)?;
+        self.surroundings.update(gpu, frame.looks)?;
+        self.effects.update(gpu, frame)?;
+        self.foresee(gpu, blitter, frame);
         let view_group = &self.update_views(gpu, frame)?;
 
         let maps = frame.lighting.shadow_maps.iter().enumerate();
@@ -101,36 +122,59 @@ impl WorldPass {
             let Some(mut raw) = begin_shadow(gpu, blitter, encoder, target, update) else {
                 continue;
             };
-            let draws = &update.draws;
-            let pass = Pass { frame, view_group, index, draws, samples: 1, target: None };
-            self.draw(gpu, &mut raw, &pass);
+            let batches = &update.draws.batches;
+            let pass = Pass { frame, view_group, index, batches, samples: 1, target: None };
+            self.draw(gpu, &mut raw, pass, None);
         }
 
-        let (samples, background) = (frame.samples, premultiplied(frame.background));
         for (index, view) in frame.views.iter().enumerate() {
             let Some((texture, viewport)) = target_of(&self.resources, view, picture) else {
                 continue;
             };
-            let mut raw = self.attachments.begin(gpu, encoder, texture, samples, background);
-            let (draws, target) = (&view.draws, view.target);
-            if !viewport.is_empty() {
-                let PixelRect { x, y, width, height } = viewport;
-                raw.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
-                raw.set_scissor_rect(x, y, width, height);
-                raw.set_bind_group(1, &lighting, &[]);
-                let pass = Pass { frame, view_group, index, draws, samples, target };
-                self.draw(gpu, &mut raw, &pass);
-                if target.is_none() {
-                    self.lines.draw(gpu, &self.layouts, &mut raw, samples);
-                }
-            }
-            drop(raw);
-            if let Some(image) = target.and_then(|slot| self.resources.images.get(slot)) {
+            let (batches, samples) = (&view.draws.batches, frame.samples);
+            let pass = Pass { frame, view_group, index, batches, samples, target: view.target };
+            let target = &texture.create_view(&Default::default());
+            self.record_view(gpu, encoder, &Shot { pass, view, target, viewport });
+            if let Some(image) = view.target.and_then(|slot| self.resources.images.get(slot)) {
                 image.copy_drawn(gpu, blitter, encoder);
             }
         }
         self.attachments.end_frame();
         Ok(())
+    }
+
+    /// Compiles the pipelines of the meshes that are new, or of all if the settings are, so that
+    /// none is compiled when a mesh comes into view or the first lamp is lit.
+    fn foresee(&mut self, gpu: &Gpu, blitter: &mut Blitter, frame: &Frame<'_>) {
+        let settings = Variant::of_frame(frame).with(Switch::LOCAL_LIGHTS, false);
+        let now = Some((frame.foresight.outlook, settings, frame.samples));
+        let everything = std::mem::replace(&mut self.foreseen, now) != now;
+        if everything {
+            self.effects.foresee(gpu, frame);
+        }
+        for batch in frame.foresight.batches(everything) {
+            let (Some(mesh), Some(material)) =
+                (self.resources.meshes.get(batch.mesh), frame.materials.get(batch.material))
+            else {
+                continue;
+            };
+            let mut compile = |settings: Variant, state: &DrawState, samples: u32| {
+                let key = PipelineKey::new(settings, state, mesh.attributes, material, samples);
+                self.pipelines.get(gpu, &self.layouts, key);
+            };
+            if batch.state.shading == Shading::Depth {
+                blitter.depth_eraser(gpu);
+                compile(settings, &batch.state, 1);
+                continue;
+            }
+            for lamps in [false, true] {
+                compile(settings.with(Switch::LOCAL_LIGHTS, lamps), &batch.state, frame.samples);
+            }
+            if let Some(state) = batch.state.occluding().filter(|_| frame.looks.occlusion.is_some())
+            {
+                compile(settings, &state, 1);
+            }
+        }
     }
 
     fn make_plan(&mut self, frame: &Frame<'_>, picture: &wgpu::Texture) {
@@ -169,13 +213,21 @@ impl WorldPass {
         Ok(group.clone())
     }
 
-    fn draw(&mut self, gpu: &Gpu, raw: &mut wgpu::RenderPass<'_>, pass: &Pass<'_>) {
+    /// `lighting` is group 1, which a pass of depth alone has none of.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        raw: &mut wgpu::RenderPass<'_>,
+        pass: Pass<'_>,
+        lighting: Option<&wgpu::BindGroup>,
+    ) {
         let Self { layouts, pipelines, resources, instances, plan, .. } = self;
-        raw.set_bind_group(0, pass.view_group, &[(pass.index * size_of::<ViewUniform>()) as u32]);
+        pass.bind_view(raw);
+        raw.set_bind_group(1, lighting, &[]);
         raw.set_vertex_buffer(0, instances.ordered().slice(..));
-        let start = plan.starts[pass.index];
+        let (start, settings) = (plan.starts[pass.index], Variant::of_frame(pass.frame));
         let (mut last_key, mut last_mesh) = (None, None);
-        for batch in &pass.draws.batches {
+        for batch in pass.batches {
             let (Some(mesh), Some(material), Some(material_group)) = (
                 resources.meshes.get(batch.mesh),
                 pass.frame.materials.get(batch.material),
@@ -186,11 +238,12 @@ impl WorldPass {
             let state = &batch.state;
             let indices = if state.edges { mesh.edges(gpu) } else { Some(mesh.indices()) };
             let Some(indices) = indices.filter(|indices| indices.count > 0) else { continue };
-            if material.maps().into_iter().flatten().any(|map| Some(map.image) == pass.target) {
+            if pass.target.is_some()
+                && material.all_maps().any(|map| Some(map.image) == pass.target)
+            {
                 continue;
             }
-            let variant = Variant::new(pass.frame, state, mesh.attributes, material);
-            let key = PipelineKey::new(variant, mesh.attributes, state, pass.samples);
+            let key = PipelineKey::new(settings, state, mesh.attributes, material, pass.samples);
             if last_key.replace(key) != Some(key) {
                 raw.set_pipeline(pipelines.get(gpu, layouts, key));
             }
@@ -199,7 +252,7 @@ impl WorldPass {
                 raw.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
             }
             raw.set_bind_group(2, material_group, &[]);
-            if variant.has(Switch::MORPH) {
+            if key.variant.has(Switch::MORPH) {
                 raw.set_bind_group(3, mesh.morphs.as_ref(), &[]);
             }
             raw.draw_indexed(
@@ -244,18 +297,27 @@ fn begin_shadow<'e>(
     let PixelRect { x, y, width, height } = update.region;
     let whole = width.min(height) == view.texture().width();
     let load = if whole { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-    let mut raw = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("shadow"),
+    let mut raw = begin_depth(encoder, view, load);
+    if !whole {
+        raw.set_scissor_rect(x, y, width, height);
+        blitter.erase_depth(gpu, &mut raw);
+    }
+    Some(raw)
+}
+
+/// Begins a pass that has depth alone, and keeps it.
+pub(super) fn begin_depth<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<f32>,
+) -> wgpu::RenderPass<'e> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("depth"),
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view,
             depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
             stencil_ops: None,
         }),
         ..Default::default()
-    });
-    if !whole {
-        raw.set_scissor_rect(x, y, width, height);
-        blitter.erase_depth(gpu, &mut raw);
-    }
-    Some(raw)
+    })
 }

@@ -6,7 +6,7 @@ use playhouse_math::Vec4;
 
 use super::frustum::{Found, Frustum};
 use super::state::{Bucket, Pass};
-use crate::backend::{Batch, Blend, Cull, DrawList};
+use crate::backend::{Batch, Cull, DrawList};
 use crate::scene::Instances;
 
 /// An opaque batch with more instances than this is left unsorted: sorting would cost more than
@@ -26,7 +26,7 @@ struct Tally {
 
 impl Tally {
     fn opaque(&self) -> Option<&Bucket> {
-        self.bucket.as_ref().filter(|bucket| bucket.state.blend == Blend::Replace)
+        self.bucket.as_ref().filter(|bucket| bucket.state.is_opaque())
     }
 }
 

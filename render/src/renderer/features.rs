@@ -6,7 +6,7 @@ use crate::{RenderFeature, RenderMode, ToneMapping, Topology};
 
 pub(super) fn uses(frame: &Frame<'_>, instances: &Instances, feature: RenderFeature) -> bool {
     const BOTH: u32 = InstanceData::CAST_SHADOW | InstanceData::RECEIVE_SHADOW;
-    let lighting = frame.lighting;
+    let (lighting, looks) = (frame.lighting, frame.looks);
     let mut batches = frame.views.iter().flat_map(|view| &view.draws.batches);
     let mut styles = instances.resources.groups.values.iter().flatten().map(|group| group.style);
     let mut posed = batches
@@ -34,5 +34,19 @@ pub(super) fn uses(frame: &Frame<'_>, instances: &Instances, feature: RenderFeat
         RenderFeature::RenderModes => frame.mode != RenderMode::Shaded,
         RenderFeature::OverlayLines => !frame.lines.is_empty(),
         RenderFeature::TextureCameras => frame.views.len() > 1,
+        RenderFeature::Skies => looks.has_surroundings(),
+        RenderFeature::PictureEffects => {
+            looks.linear || looks.occlusion.is_some() || looks.fade.is_some()
+        }
+        RenderFeature::PhysicalMaterials => {
+            frame.materials.iter().any(|(_, material)| material.physical.is_some())
+        }
+        RenderFeature::FaintShadows => {
+            let mut lights = lighting.directional.iter().chain(&lighting.local);
+            lights.any(|it| {
+                !it.shadows.is_empty() && (it.shadow_strength < 1.0 || looks.soft_shadows)
+            })
+        }
+        RenderFeature::Anisotropy => looks.anisotropy > 1,
     }
 }

@@ -35,6 +35,12 @@ pub(super) fn gather(scene: &Scene, lighting: &mut Lighting) {
         }
     }
     [*ambient, *sky, *ground] = sums.map(|sum| sum.cast());
+    if !scene.looks.point_shadows {
+        local
+            .iter_mut()
+            .filter(|light| light.cone.is_none())
+            .for_each(|light| light.shadows = 0..0);
+    }
     // One order however the scene was built, so that rounding is the same after a save is loaded.
     for lights in [directional, local] {
         lights.sort_by_key(|l| {
@@ -58,6 +64,7 @@ fn place(light: &Light, color: Vec3, matrix: &Mat4) -> Option<LightData> {
         [libm::cosf(angle), inner.max(libm::cosf(angle) + 1e-6)]
     });
     let distance = within(light.distance, 0.0, f32::INFINITY, 0.0);
+    let shadow_strength = within(light.shadow_strength, 0.0, 1.0, 1.0);
     Some(LightData {
         color,
         position: matrix.column(3).xyz(),
@@ -65,11 +72,8 @@ fn place(light: &Light, color: Vec3, matrix: &Mat4) -> Option<LightData> {
         distance: if distance > 1e9 { 0.0 } else { distance },
         decay: within(light.decay, 0.0, 16.0, 2.0),
         cone,
-        shadows: if light.cast_shadow && light.kind != LightKind::Point {
-            WANTS_SHADOWS
-        } else {
-            0..0
-        },
+        shadows: if light.cast_shadow && shadow_strength > 0.0 { WANTS_SHADOWS } else { 0..0 },
+        shadow_strength,
     })
 }
 

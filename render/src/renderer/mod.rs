@@ -3,9 +3,13 @@
 mod batcher;
 mod builder;
 mod features;
+#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only pipelines need it"))]
+mod foresight;
 mod frustum;
 mod lights;
+mod looks;
 mod plan;
+mod probes;
 mod shadow_fit;
 mod shadows;
 mod state;
@@ -14,6 +18,9 @@ mod views;
 use std::fmt;
 
 pub use builder::{Antialiasing, BackendChoice, RendererBuilder};
+pub(crate) use foresight::Foresight;
+#[cfg(feature = "gpu")]
+pub(crate) use foresight::Outlook;
 pub(crate) use lights::reach;
 
 use crate::backend::Presenting;
@@ -34,12 +41,15 @@ pub struct RenderStats {
     pub shadow_draw_calls: usize,
     /// Instances that the back end was told to take in again.
     pub uploaded_instances: usize,
-    /// Lights that shine. All ambient lights count as one, and so do all hemisphere lights.
+    /// Lights that shine. All ambient lights count as one, as do all hemisphere lights and the sky.
     pub lights: usize,
     /// Distinct vertex buffers that the back end holds.
     pub meshes: usize,
     /// Distinct textures that the back end holds.
     pub textures: usize,
+    /// Pipelines that were compiled for this frame, each of which holds it up. They are compiled for
+    /// all that a scene holds as soon as it does, so this is 0 while a level is played.
+    pub compiled_pipelines: usize,
 }
 
 /// Draws [`Scene`]s.
@@ -65,6 +75,7 @@ pub struct Renderer {
     render_scale: f32,
     presenting: Presenting,
     plan: plan::Plan,
+    probes: probes::Probes,
     stats: RenderStats,
     /// The size of the picture that the back end holds.
     picture: Option<[u32; 2]>,
@@ -99,7 +110,7 @@ impl Renderer {
     }
 
     fn with_backend(backend: Box<dyn Backend>, viewport: Viewport) -> Self {
-        let (antialiasing, shadow_size, plan, stats, picture, missed) = Default::default();
+        let (antialiasing, shadow_size, plan, probes, stats, picture, missed) = Default::default();
         let (render_scale, presenting) = (1.0, Presenting::Vsync);
         Self {
             backend,
@@ -109,6 +120,7 @@ impl Renderer {
             render_scale,
             presenting,
             plan,
+            probes,
             stats,
             picture,
             missed,
@@ -156,7 +168,8 @@ impl Renderer {
         if width.min(height) == 0 {
             return Ok(());
         }
-        self.plan.prepare(scene, &self.world_viewport(), self.shadow_size);
+        let (probes, viewport) = (self.probes.update(scene), self.world_viewport());
+        self.plan.prepare(scene, &viewport, self.shadow_size, looks::Purpose::Picture, probes);
         let samples = self.antialiasing.samples();
         let frame = self.plan.frame(scene, &self.viewport, samples, overlay, self.presenting);
         for &feature in self.backend.unsupported() {
@@ -172,6 +185,7 @@ impl Renderer {
         let result = self.backend.draw(&frame);
         if result.is_ok() {
             (self.picture, self.stats) = (Some([width, height]), plan::count(&frame));
+            self.stats.compiled_pipelines = self.backend.compiled_pipelines();
             self.plan.delivered(scene);
         }
         scene.instances.next_frame();

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::batcher::Batcher;
+use super::foresight::{Foresight, Outlook};
 use super::frustum::Frustum;
+use super::looks::{self, Purpose, Skies};
 use super::shadows::{ShadowScene, Shadows};
 use super::state::Pass;
 use super::{RenderStats, lights, views};
-use crate::backend::{DrawList, Frame, Lighting, Presenting, Table, View};
+use crate::backend::{DrawList, Frame, Lighting, LooksData, Presenting, ProbeData, Table, View};
 use crate::scene::{Instances, within};
-use crate::{Fog, RenderMode, Scene, ScreenLayer, Topology, Viewport};
+use crate::{Fog, RenderMode, Scene, ScreenLayer, ToneMapping, Topology, Viewport};
 
 /// One frame's passes and changes, and what is remembered of the last.
 #[derive(Debug, Default)]
@@ -25,10 +27,23 @@ pub(super) struct Plan {
     views: Vec<View>,
     shadows: Shadows,
     batcher: Batcher,
+    purpose: Purpose,
+    looks: LooksData,
+    skies: Skies,
+    outlook: Outlook,
+    /// The frame of the scene that the changes are counted from, or 0.
+    seen: u64,
 }
 
 impl Plan {
-    pub fn prepare(&mut self, scene: &mut Scene, viewport: &Viewport, shadow_size: u32) {
+    pub fn prepare(
+        &mut self,
+        scene: &mut Scene,
+        viewport: &Viewport,
+        shadow_size: u32,
+        purpose: Purpose,
+        probes: Vec<ProbeData>,
+    ) {
         scene.refresh();
         let seen = self.held.take().filter(|held| held.0 == scene.id).map(|held| held.1);
         let camera = scene.camera.0.view(&scene.camera.1, viewport.logical_size());
@@ -46,6 +61,16 @@ impl Plan {
         let mirrors = texture_views.iter().filter(|view| view.is_mirror).count();
 
         lights::gather(scene, &mut self.lighting);
+        (self.purpose, self.looks.probes, self.seen) = (purpose, probes, seen.unwrap_or(0));
+        looks::resolve(scene, &self.lighting, purpose, &mut self.skies, &mut self.looks);
+        let mut lights = self.lighting.directional.iter().chain(&self.lighting.local);
+        self.outlook = Outlook {
+            mode: scene.environment.mode,
+            mirrors: mirrors > 0,
+            shadows: scene.environment.shadows
+                && lights.any(|it| it.shadows == lights::WANTS_SHADOWS),
+            fading: self.looks.soft_shadows,
+        };
         self.views.clear();
         // Views are planned in reverse, so that one whose picture nobody sees is left out.
         self.add_view(scene, main, &[]);
@@ -64,7 +89,8 @@ impl Plan {
             views: &self.views,
             targets: &targets,
             enabled: scene.environment.shadows,
-            consecutive: seen == Some(instances.frame - 1) && !resized,
+            fading: self.looks.soft_shadows,
+            consecutive: seen >= Some(instances.frame - 1) && !resized,
         };
         self.shadows.plan(shadow_scene, &mut self.lighting, &mut self.batcher);
         if self.lighting.shadow_maps.is_empty() {
@@ -142,6 +168,7 @@ impl Plan {
     ) -> Frame<'a> {
         let (environment, resources) = (&scene.environment, &scene.instances.resources);
         let shaded = environment.mode == RenderMode::Shaded;
+        let exposed = shaded && self.purpose == Purpose::Picture;
         Frame {
             width: viewport.width(),
             height: viewport.height(),
@@ -156,13 +183,23 @@ impl Plan {
             lighting: &self.lighting,
             background: environment.background,
             fog: environment.fog.and_then(Fog::checked).filter(|_| shaded),
-            tone_mapping: if shaded { environment.tone_mapping } else { Default::default() },
-            exposure: if shaded { within(environment.exposure, 0.0, 1e6, 1.0) } else { 1.0 },
+            tone_mapping: match environment.tone_mapping {
+                _ if !exposed => ToneMapping::None,
+                ToneMapping::None => scene.looks.tone_mapping,
+                mapping => mapping,
+            },
+            exposure: if exposed { within(environment.exposure, 0.0, 1e6, 1.0) } else { 1.0 },
             mode: environment.mode,
             views: &self.views,
             lines: &scene.lines,
             overlay,
             presenting,
+            looks: &self.looks,
+            foresight: Foresight {
+                outlook: self.outlook,
+                instances: &scene.instances,
+                seen: self.seen,
+            },
         }
     }
 }
@@ -173,7 +210,7 @@ fn reads(instances: &Instances, view: &View, image: Option<u32>) -> bool {
         .batches
         .iter()
         .filter_map(|batch| instances.resources.materials.get(batch.material));
-    materials.any(|material| material.maps().iter().flatten().any(|map| Some(map.image) == image))
+    materials.any(|material| material.all_maps().any(|map| Some(map.image) == image))
 }
 
 /// Counts the work in a frame.
@@ -195,6 +232,7 @@ pub(super) fn count(frame: &Frame<'_>) -> RenderStats {
     stats.lights = directional.len()
         + local.len()
         + usize::from(ambient.max() > 0.0)
-        + usize::from((sky + ground).max() > 0.0);
+        + usize::from((sky + ground).max() > 0.0)
+        + usize::from(frame.looks.sky.is_some());
     stats
 }

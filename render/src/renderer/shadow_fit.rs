@@ -36,9 +36,20 @@ pub(super) fn light_space(direction: Vec3) -> Mat4 {
 
 pub(super) fn spot(light: &LightData, size: u32) -> Fit {
     let cos = light.cone.map_or(0.0, |cone| cone[0]).clamp(0.15, 0.99999);
-    let half = (1.0 - cos * cos).sqrt() / cos * (1.0 + 16.0 / size as f32);
+    along(light, light.direction, (1.0 - cos * cos).sqrt() / cos, size)
+}
+
+/// The six maps of a point light: along +X, -X, +Y, -Y, +Z and -Z.
+pub(super) fn point(light: &LightData, size: u32) -> [Fit; 6] {
+    let axis = |face: usize| Vec3::ith(face / 2, [1.0, -1.0][face % 2]);
+    std::array::from_fn(|face| along(light, axis(face), 1.0, size))
+}
+
+/// A map that sees up to `slope` to each side of `direction`, and a border for the filter.
+fn along(light: &LightData, direction: Vec3, slope: f32, size: u32) -> Fit {
+    let half = slope * (1.0 + 16.0 / size as f32);
     let far = if light.distance > 0.0 { light.distance.max(2.0 * SPOT_NEAR) } else { 1e5 };
-    let view = light_space(light.direction) * Mat4::new_translation(&-light.position);
+    let view = light_space(direction) * Mat4::new_translation(&-light.position);
     let window = vec2(half, half);
     Fit {
         view_projection: perspective(-window, window, SPOT_NEAR, far) * view,

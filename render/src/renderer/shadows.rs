@@ -12,13 +12,16 @@ use crate::scene::{Extent, Instances};
 use crate::warnings::warn;
 use crate::{CameraView, PixelRect};
 
-/// Lights beyond this many maps cast no shadow. Directional lights come first, then the spot
-/// lights nearest the camera.
+/// Lights beyond this many maps cast no shadow. Directional lights come first, then the spot and
+/// point lights nearest the camera. A point light takes six, so with those there is room for more.
 const MOST_MAPS: usize = 32;
+const MOST_MAPS_WITH_POINTS: usize = 56;
 
 /// How far a lookup is moved off the surface and towards the light, in texels.
 const NORMAL_OFFSET: f32 = 1.5;
 const LIGHT_OFFSET: f32 = 1.0;
+/// What multiplies both for the wider filter of shadows that fade.
+const SOFT_OFFSETS: f32 = 1.8;
 
 /// What the back end's shadow maps hold.
 #[derive(Debug, Default)]
@@ -30,6 +33,8 @@ pub(super) struct Shadows {
     fits: Vec<Fit>,
     /// Whether any view can see the light of each fit.
     seen: Vec<bool>,
+    /// Whether casters were drawn as faint as they are.
+    fading: bool,
     warned: bool,
 }
 
@@ -43,6 +48,8 @@ pub(super) struct ShadowScene<'a> {
     /// The image slots of the targets.
     pub targets: &'a [u32],
     pub enabled: bool,
+    /// Whether shadows fade with their casters.
+    pub fading: bool,
     /// Whether the last frame that the back end drew is the scene's previous one.
     pub consecutive: bool,
 }
@@ -53,7 +60,8 @@ impl Shadows {
         let (instances, size) = (scene.instances, lighting.shadow_size);
         let billboard = scene.views.last().map_or(self.billboard, |view| view.billboard);
         let turned = std::mem::replace(&mut self.billboard, billboard) != billboard;
-        if self.drawn.len() != self.fits.len() {
+        let refaded = std::mem::replace(&mut self.fading, scene.fading) != scene.fading;
+        if refaded || self.drawn.len() != self.fits.len() {
             self.drawn = vec![None; self.fits.len()];
         }
         let damage = instances
@@ -63,8 +71,9 @@ impl Shadows {
         let maps = lighting.shadow_maps.iter_mut().zip(&mut self.drawn);
         for ((map, drawn), (fit, &seen)) in maps.zip(self.fits.iter().zip(&self.seen)) {
             let matrix = fit.view_projection;
+            let texel = if scene.fading { fit.texel * SOFT_OFFSETS } else { fit.texel };
             (map.view_projection, map.normal_offset, map.light_offset) =
-                (matrix, fit.texel * NORMAL_OFFSET, fit.texel * LIGHT_OFFSET);
+                (matrix, texel * NORMAL_OFFSET, texel * LIGHT_OFFSET);
             let region = match damage {
                 Some(damage) if *drawn == Some(matrix) => damaged_region(&matrix, damage, size),
                 _ => PixelRect::new(0, 0, size, size),
@@ -80,7 +89,7 @@ impl Shadows {
             let clip = |texel: u32, spare: f32| 2.0 * (texel as f32 + spare) / size as f32 - 1.0;
             let min = [clip(region.x, -2.0), -clip(region.y + region.height, 2.0)];
             let max = [clip(region.x + region.width, 2.0), -clip(region.y, -2.0)];
-            let pass = Pass::Shadow { unfilled: scene.targets };
+            let pass = Pass::Shadow { unfilled: scene.targets, fading: scene.fading };
             batcher.batch(
                 instances,
                 &Frustum::window(&matrix, min, max),
@@ -118,31 +127,37 @@ impl Shadows {
         }
         self.seen.resize(self.fits.len(), true);
 
-        let mut spots: Vec<_> =
+        let mut lamps: Vec<_> =
             (0..local.len()).filter(|&at| local[at].shadows == WANTS_SHADOWS).collect();
-        spots.iter().for_each(|&at| local[at].shadows = 0..0);
-        let room = if enabled { MOST_MAPS - self.fits.len() } else { 0 };
-        if spots.len() > room {
+        lamps.iter().for_each(|&at| local[at].shadows = 0..0);
+        let maps = |at: usize| if local[at].cone.is_some() { 1 } else { 6 };
+        let most =
+            if lamps.iter().any(|&at| maps(at) > 1) { MOST_MAPS_WITH_POINTS } else { MOST_MAPS };
+        let mut room = if enabled { most - self.fits.len() } else { 0 };
+        if lamps.iter().map(|&at| maps(at)).sum::<usize>() > room {
             let distance =
                 |&at: &usize| (local[at].position - scene.camera.position).norm_squared();
-            spots.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            spots.truncate(room);
-            spots.sort_unstable();
+            lamps.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            lamps.retain(|&at| room.checked_sub(maps(at)).map(|left| room = left).is_some());
+            lamps.sort_unstable();
             crowded |= enabled;
         }
-        for at in spots {
-            let (light, index) = (&mut local[at], self.fits.len() as u32);
+        for at in lamps {
+            let (light, first) = (&mut local[at], self.fits.len() as u32);
             let (center, radius) = reach(light);
             let sees = |view: &View| {
                 Frustum::new(&(view.projection * view.view)).touches_ball(center, radius)
             };
-            self.fits.push(shadow_fit::spot(light, *shadow_size));
-            self.seen.push(scene.views.iter().any(sees));
-            light.shadows = index..index + 1;
+            match light.cone {
+                Some(_) => self.fits.push(shadow_fit::spot(light, *shadow_size)),
+                None => self.fits.extend(shadow_fit::point(light, *shadow_size)),
+            }
+            self.seen.resize(self.fits.len(), scene.views.iter().any(sees));
+            light.shadows = first..self.fits.len() as u32;
         }
         if crowded && !std::mem::replace(&mut self.warned, true) {
             warn(format_args!(
-                "the lights need more than {MOST_MAPS} shadow maps; the farthest cast no shadow"
+                "the lights need more than {most} shadow maps; the farthest cast no shadow"
             ));
         }
     }

@@ -1,7 +1,7 @@
 //! How a group of instances is drawn in a pass.
 
 use crate::backend::{Blend, Cull, DrawState, InstanceData, MaterialData, Shading};
-use crate::scene::{Group, Instances};
+use crate::scene::{Group, Instances, ShapeKey};
 use crate::{AlphaMode, MaterialKind, RenderMode, SharedMesh, Side, Topology};
 
 /// What a list of draws is for.
@@ -17,6 +17,8 @@ pub(super) enum Pass<'a> {
     Shadow {
         /// The image slots of every target, none of which is filled yet.
         unfilled: &'a [u32],
+        /// Whether shadows fade with their casters.
+        fading: bool,
     },
 }
 
@@ -55,25 +57,35 @@ impl Bucket {
             billboard: has(InstanceData::BILLBOARD),
             posed: has(InstanceData::POSED),
             receive_shadow: false,
+            transmits: false,
+            scales_thickness: false,
+            dithered: false,
         };
         let mut edges = material.wireframe;
         match pass {
-            Pass::Shadow { unfilled } => {
+            Pass::Shadow { unfilled, fading } => {
                 if !has(InstanceData::CAST_SHADOW) {
                     return None;
                 }
+                state.dithered =
+                    fading && (group.style.translucent || material.transmission() > 0.0);
                 state.alpha_test &= material.map.is_none_or(|map| !unfilled.contains(&map.image));
                 if !resources.meshes.key(group.mesh).is_some_and(|shape| shape.is_solid()) {
                     state.cull = opposite(state.cull);
                 }
             }
             Pass::Color { mode, mirrored, unfilled } => {
-                if material.maps().iter().flatten().any(|map| unfilled.contains(&map.image)) {
+                if material.all_maps().any(|map| unfilled.contains(&map.image)) {
                     return None;
                 }
                 state.clockwise ^= mirrored;
                 edges |= mode == RenderMode::Wireframe;
                 shade(&mut state, mode, &group, mesh, material, triangles && !edges);
+                state.transmits =
+                    state.shading == Shading::Standard && material.transmission() > 0.0;
+                // The other shapes are scaled to their sizes, which must not count.
+                state.scales_thickness = state.transmits
+                    && matches!(resources.meshes.key(group.mesh), Some(ShapeKey::Custom(_)));
             }
         }
         if triangles && edges {

@@ -5,12 +5,13 @@ use playhouse_math::Mat4;
 use super::SceneItem;
 use super::instances::{Instances, Overrides};
 use super::resources::within;
+use crate::looks::Probe;
 use crate::model::Pose;
 use crate::{
     Color, Image, Light, Material, Mesh, Mirror, ModelInstance, NodeContent, TextureCamera,
 };
 
-/// A light, model, node tree, mirror or texture camera.
+/// A light, model, node tree, mirror, texture camera or probe.
 #[derive(Debug)]
 pub(crate) struct Assembly {
     pub matrix: Mat4,
@@ -41,6 +42,7 @@ pub(crate) enum Content {
         image: Image,
     },
     Camera(TextureCamera),
+    Probe(Probe),
 }
 
 #[derive(Debug)]
@@ -217,6 +219,7 @@ impl Content {
                         ..light.clone()
                     }),
                     SceneItem::TextureCamera(camera) => Self::Camera(camera.clone()),
+                    SceneItem::Probe(probe) => Self::Probe(probe.clone()),
                     SceneItem::Mesh(_) => Self::Mesh(instances.allocate()),
                     SceneItem::Model(instance) => Self::Model(Box::new(PlacedModel {
                         instance: instance.clone(),
@@ -248,7 +251,7 @@ impl Content {
         match std::mem::replace(self, Self::Empty) {
             Self::Mesh(slot) | Self::Mirror { slot, .. } => instances.release(slot),
             Self::Model(model) => model.slots.iter().for_each(|&slot| instances.release(slot)),
-            Self::Empty | Self::Light(_) | Self::Camera(_) => {}
+            Self::Empty | Self::Light(_) | Self::Camera(_) | Self::Probe(_) => {}
         }
     }
 }

@@ -134,6 +134,8 @@ pub enum ToneMapping {
     Aces,
     /// Khronos PBR Neutral: keeps colours true, and rolls off only the highlights.
     Neutral,
+    /// AgX, as in Blender: gentle, and bright colours pale towards white without changing hue.
+    Agx,
 }
 
 impl ToneMapping {
@@ -144,6 +146,24 @@ impl ToneMapping {
         [-0.10208, 1.10813, -0.00605],
         [-0.00327, -0.07276, 1.07602],
     ];
+
+    /// Into the space in which AgX's curve works, out of it, and from Rec. 2020 back to sRGB.
+    pub(crate) const AGX_IN: [[f32; 3]; 3] = [
+        [0.544_812, 0.373_797, 0.081_381],
+        [0.140_419, 0.754_108, 0.105_397],
+        [0.088_817, 0.178_86, 0.732_315],
+    ];
+    pub(crate) const AGX_OUT: [[f32; 3]; 3] = [
+        [1.127_101, -0.110_607, -0.016_494],
+        [-0.141_33, 1.157_824, -0.016_494],
+        [-0.141_33, -0.110_607, 1.251_936],
+    ];
+    pub(crate) const AGX_TO_SRGB: [[f32; 3]; 3] =
+        [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+    /// The curve spans 16.5 stops, from this many below white.
+    pub(crate) const AGX_DARKEST: f32 = 12.473_93;
+    /// Lowest power first.
+    pub(crate) const AGX_CURVE: [f32; 7] = [-0.00232, 0.1191, 0.4298, -6.868, 31.96, -40.14, 15.5];
 
     /// Maps a linear colour to a linear colour from 0 to 1.
     pub fn apply(self, color: [f32; 3]) -> [f32; 3] {
@@ -166,6 +186,15 @@ impl ToneMapping {
                 let rolled = 1.0 - 0.24 * 0.24 / (peak - 0.52);
                 let keep = 1.0 / (0.15 * (peak - rolled) + 1.0);
                 color.map(|c| c * rolled / peak * keep + rolled * (1.0 - keep))
+            }
+            Self::Agx => {
+                let curve = |light: f32| {
+                    let stops = libm::log2f(light.max(1e-10)) + Self::AGX_DARKEST;
+                    let x = (stops / 16.5).clamp(0.0, 1.0);
+                    Self::AGX_CURVE.iter().rfold(0.0, |sum, term| sum * x + term)
+                };
+                let shown = mix(Self::AGX_OUT, mix(Self::AGX_IN, color).map(curve));
+                mix(Self::AGX_TO_SRGB, shown.map(|c| libm::powf(c.max(0.0), 2.2)))
             }
         };
         mapped.map(|c| c.clamp(0.0, 1.0))

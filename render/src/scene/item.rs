@@ -2,6 +2,7 @@
 
 use playhouse_math::{Mat4, Transform, Vec3};
 
+use crate::looks::Probe;
 use crate::{Light, Mesh, Mirror, ModelInstance, Node, TextureCamera};
 
 /// Anything that a [`Scene`](crate::Scene) can hold. A reference to each kind converts into one.
@@ -20,6 +21,8 @@ pub enum SceneItem<'a> {
     Mirror(&'a Mirror),
     /// A camera that draws into a texture.
     TextureCamera(&'a TextureCamera),
+    /// A room's own surroundings.
+    Probe(&'a Probe),
 }
 
 macro_rules! items {
@@ -38,7 +41,8 @@ items!(
     Model(ModelInstance),
     Node(Node),
     Mirror(Mirror),
-    TextureCamera(TextureCamera)
+    TextureCamera(TextureCamera),
+    Probe(Probe)
 );
 
 /// A place in the world: a [`Transform`], an affine [`Mat4`] or a position.

@@ -2,6 +2,7 @@
 
 use playhouse_math::{Vec3, vec3};
 
+use super::physical;
 use crate::{
     AlphaMode, AssetId, Geometry, Material, MaterialKind, Sampler, SharedMesh, Side, Texture, UvSet,
 };
@@ -78,7 +79,10 @@ pub(crate) struct MaterialKey {
     side: Side,
     switches: [bool; 4],
     maps: [Option<MapKey>; 5],
+    physical: Option<Box<PhysicalKey>>,
 }
+
+type PhysicalKey = ([u32; 14], [Option<MapKey>; 7]);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct MapKey {
@@ -113,6 +117,9 @@ impl MaterialKey {
             side: m.side,
             switches: [m.wireframe, m.flat_shading, m.fog, m.tone_mapped],
             maps: textures(m).map(|texture| texture.map(map)),
+            physical: physical::of(m).map(|it| {
+                Box::new((physical::numbers(it), physical::textures(it).map(|it| it.map(map))))
+            }),
         }
     }
 }

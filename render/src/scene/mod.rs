@@ -6,6 +6,7 @@ mod environment;
 mod instances;
 mod item;
 mod keys;
+mod physical;
 mod placing;
 mod pool;
 mod resources;
@@ -19,5 +20,6 @@ pub use viewers::{Mirror, TextureCamera};
 
 pub(crate) use assembly::Content;
 pub(crate) use instances::{Extent, Instances};
-pub(crate) use keys::textures;
+pub(crate) use keys::{ShapeKey, textures};
+pub(crate) use physical::textures as physical_textures;
 pub(crate) use resources::{Group, within};

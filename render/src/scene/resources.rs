@@ -3,6 +3,7 @@
 use playhouse_math::Vec3;
 
 use super::keys::{MaterialKey, ShapeKey, alpha_cutoff, textures};
+use super::physical;
 use super::pool::Pool;
 use crate::backend::{ImageData, MapData, MaterialData};
 use crate::{AssetId, Image, Material, Mesh, SharedMesh, Texture};
@@ -97,7 +98,7 @@ impl Resources {
         });
         meshes.sweep(frame, drop);
         materials.sweep(frame, |material| {
-            material.maps().into_iter().flatten().for_each(|map| images.release(map.image));
+            material.all_maps().for_each(|map| images.release(map.image));
         });
         images.sweep(frame, drop);
         for (slot, source) in (0..).zip(&mut self.sources) {
@@ -138,8 +139,8 @@ impl Resources {
         if any {
             let changed: Vec<u32> = self.images.changed_after(frame - 1).collect();
             for slot in 0..self.materials.values.len() as u32 {
-                let maps = self.materials.get(slot).map(MaterialData::maps).unwrap_or_default();
-                if maps.iter().flatten().any(|map| changed.binary_search(&map.image).is_ok()) {
+                let reads = |map: &MapData| changed.binary_search(&map.image).is_ok();
+                if self.materials.get(slot).is_some_and(|it| it.all_maps().any(reads)) {
                     self.materials.touch(slot, frame);
                 }
             }
@@ -153,16 +154,17 @@ pub(crate) fn within(value: f32, min: f32, max: f32, default: f32) -> f32 {
 }
 
 fn resolve(material: &Material, mut add_image: impl FnMut(&Image, bool) -> u32) -> MaterialData {
+    let mut lay = |texture: &Texture, srgb: bool| MapData {
+        image: add_image(&texture.image, srgb),
+        sampler: texture.sampler,
+        uv_set: texture.uv_set,
+        transform: uv_transform(texture),
+    };
     let mut colour_maps = [true, true].into_iter();
     let [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map] =
         textures(material).map(|texture| {
             let srgb = colour_maps.next().is_some();
-            texture.map(|texture| MapData {
-                image: add_image(&texture.image, srgb),
-                sampler: texture.sampler,
-                uv_set: texture.uv_set,
-                transform: uv_transform(texture),
-            })
+            texture.map(|texture| lay(texture, srgb))
         });
     let [r, g, b, _] = material.emissive.to_linear();
     MaterialData {
@@ -185,6 +187,7 @@ fn resolve(material: &Material, mut add_image: impl FnMut(&Image, bool) -> u32) 
         side: material.side,
         wireframe: material.wireframe,
         flat_shading: material.flat_shading,
+        physical: physical::of(material).map(|it| Box::new(physical::resolve(it, lay))),
     }
 }
 

@@ -10,6 +10,7 @@ use super::assembly::{Assembly, Content};
 use super::instances::{Instances, Overrides};
 use super::{Environment, OverlayLine, Placement, SceneItem};
 use crate::finite::check_matrix;
+use crate::looks::Looks;
 use crate::warnings::Warned;
 use crate::{Camera, Color, RenderError, check_transform};
 
@@ -61,6 +62,8 @@ struct Object {
 pub struct Scene {
     /// Background, fog, tone mapping, shadows and render mode.
     pub environment: Environment,
+    /// The sky, and effects such as bloom. Default: none.
+    pub looks: Looks,
     pub(crate) id: u32,
     pub(crate) camera: (Camera, Transform),
     pub(crate) lines: Vec<OverlayLine>,
@@ -98,6 +101,7 @@ impl Scene {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         Self {
             environment: Environment::default(),
+            looks: Looks::default(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             camera: (Camera::default(), pos(0.0, 0.0, 10.0)),
             lines: Vec::new(),
@@ -113,7 +117,7 @@ impl Scene {
         }
     }
 
-    /// Puts a mesh, light, model instance, node tree, mirror or texture camera in the world.
+    /// Puts a mesh, light, model instance, node tree, mirror, texture camera or probe in the world.
     pub fn add<'a>(
         &mut self,
         item: impl Into<SceneItem<'a>>,
@@ -296,6 +300,7 @@ impl Scene {
     /// Poses and places what changed, and frees what nothing uses.
     pub(crate) fn refresh(&mut self) {
         self.warned.report(self.environment.check());
+        self.warned.report(self.looks.check());
         let mut unposed: Vec<_> =
             self.assemblies.iter_mut().flatten().flat_map(Assembly::unposed).collect();
         unposed.par_iter_mut().with_min_len(16).for_each(|model| model.update_pose());
@@ -319,7 +324,7 @@ impl Scene {
         self.instances.resources.refresh_images(targets, self.instances.frame);
     }
 
-    /// The lights, mirrors and texture cameras, each with its matrix.
+    /// The lights, mirrors, texture cameras and probes, each with its matrix.
     pub(crate) fn fixtures(&self) -> impl Iterator<Item = (&Content, Mat4)> {
         self.assemblies.iter().flatten().flat_map(|assembly| {
             let leaves = assembly.leaves.iter();

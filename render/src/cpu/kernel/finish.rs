@@ -5,7 +5,7 @@ use std::f32::consts::LOG2_E;
 use wide::u32x4;
 
 use super::lanes::{V3, each, f, i, lane_numbers};
-use super::{F, I};
+use super::{F, I, outlined};
 use crate::backend::Blend;
 use crate::cpu::LANES;
 use crate::cpu::scratch::TILE_PIXELS;
@@ -34,6 +34,18 @@ pub(super) fn tone_map(mapping: ToneMapping, color: V3) -> V3 {
             let keep = f(1.0) / (f(0.15) * (peak - rolled) + f(1.0));
             color * (rolled / peak * keep) + rolled * (f(1.0) - keep)
         }
+        ToneMapping::Agx => outlined(
+            #[inline(always)]
+            move || {
+                let curved = each!(c = color.transform(ToneMapping::AGX_IN) => {
+                    let stops = c.max(f(1e-10)).log2() + f(ToneMapping::AGX_DARKEST);
+                    (stops * f(1.0 / 16.5)).saturate().polynomial(ToneMapping::AGX_CURVE)
+                });
+                let shown = curved.transform(ToneMapping::AGX_OUT);
+                each!(c = shown => (c.max(f(1e-10)).log2() * f(2.2)).exp2())
+                    .transform(ToneMapping::AGX_TO_SRGB)
+            },
+        ),
     }
 }
 

@@ -143,7 +143,9 @@ pub(super) fn interpolate<const S: usize>(
         normal = shares.vector(&surface.normal);
         let shrink = normal.inverse_length();
         normal = normal * shrink;
-        let fully_rough = draw.material.roughness == 1.0 && draw.metalness_roughness.is_none();
+        let fully_rough = draw.material.roughness == 1.0
+            && draw.metalness_roughness.is_none()
+            && draw.physical.is_none();
         if draw.state.shading == Shading::Standard && !fully_rough {
             let [a, b, c, _] = view.view.data.0;
             let to_view = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]];
@@ -157,7 +159,10 @@ pub(super) fn interpolate<const S: usize>(
     }
     normal.store(&mut queue.normal, at);
     curvature.store(&mut queue.curvature, at);
-    if draw.normal.is_some() {
+    if draw.state.scales_thickness {
+        f(surface.scale).store(&mut queue.scale, at);
+    }
+    if draw.bumps().is_some() {
         shares.vector(&surface.tangent).store(&mut queue.tangent, at);
         shares.vector(&surface.bitangent).store(&mut queue.bitangent, at);
     }

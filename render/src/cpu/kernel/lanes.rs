@@ -123,6 +123,17 @@ impl I {
         values[at..at.wrapping_add(LANES)].copy_from_slice(&self.to_array());
     }
 
+    #[inline(always)]
+    pub(super) fn at_most(self, most: i32) -> Self {
+        self.gt(i(most)).choose(i(most), self)
+    }
+
+    /// Held to `0..=last`.
+    #[inline(always)]
+    pub(super) fn within(self, last: i32) -> Self {
+        self.at_most(last) & self.gt(i(0))
+    }
+
     /// Whether any lane of this mask is set.
     #[inline(always)]
     pub(super) fn any(self) -> bool {
@@ -181,6 +192,11 @@ impl V3 {
     #[inline(always)]
     pub fn dot(self, other: Self) -> F {
         self.0 * other.0 + self.1 * other.1 + self.2 * other.2
+    }
+
+    #[inline(always)]
+    pub fn cross(self, Self(x, y, z): Self) -> Self {
+        Self(self.1 * z - self.2 * y, self.2 * x - self.0 * z, self.0 * y - self.1 * x)
     }
 
     /// One over the length, which is finite even for zero.

@@ -11,7 +11,7 @@ use crate::backend::{LightData, Lighting, SPECULAR_TABLE_SIZE};
 use crate::cpu::pass::Illumination;
 
 /// What a non-metal reflects head on.
-const DIELECTRIC: f32 = 0.04;
+pub(super) const DIELECTRIC: f32 = 0.04;
 
 /// Eight points to light.
 #[derive(Clone, Copy, Zeroable)]
@@ -40,9 +40,9 @@ pub(super) struct Lights<'a> {
 
 /// The terms of the GGX lobe that are the same for every light.
 #[derive(Clone, Copy, Zeroable)]
-struct Lobe {
-    to_eye: V3,
-    n_v: F,
+pub(super) struct Lobe {
+    pub to_eye: V3,
+    pub n_v: F,
     /// Roughness to the fourth.
     alpha2: F,
     view_masking: F,
@@ -50,11 +50,11 @@ struct Lobe {
 
 /// Light that has arrived, weighted for each of the three ways in which it leaves.
 #[derive(Clone, Copy, Zeroable)]
-struct Sums {
-    diffuse: V3,
+pub(super) struct Sums {
+    pub diffuse: V3,
     /// Times the lobe, and times the lobe and the Fresnel term.
-    specular: V3,
-    grazing: V3,
+    pub specular: V3,
+    pub grazing: V3,
 }
 
 /// Eight fragments on their way to a colour.
@@ -63,20 +63,19 @@ pub(super) struct Packet {
     pub color: V3,
     pub alpha: F,
     pub points: Points,
-    lobe: Lobe,
-    sums: Sums,
+    pub lobe: Lobe,
+    pub sums: Sums,
     /// Of the light that is being added: its direction, and how much of it arrives.
     to_light: V3,
     strength: F,
 }
 
-/// Adds to each packet's colour the light that its points send to the camera. They have highlights
-/// if `STANDARD`.
+/// Sums the direct light on each packet's points. They have highlights if `STANDARD`.
 ///
 /// Each step is a chain of roots and divisions that wait on each other, so it loops over all the
 /// packets before the next one starts: the processor then works on several at once.
 #[inline(always)]
-pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
+pub(super) fn gather<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
     let (lighting, view) = (lights.lighting, lights.illumination.view);
     for Packet { points, lobe, sums, .. } in &mut *packets {
         *sums = Sums::zeroed();
@@ -108,8 +107,8 @@ pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [
                     *strength = *strength
                         * lit_share(
                             lighting,
-                            lights.illumination.shadow_maps,
-                            light,
+                            lights.illumination,
+                            (light, is_local),
                             geometry,
                             wanted,
                         );
@@ -122,6 +121,12 @@ pub(super) fn reflect<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [
             }
         }
     }
+}
+
+/// Adds to each packet's colour what its points send to the camera, once their light has been
+/// [gathered](gather). This is for those that need nothing of [`physical`](super::physical).
+#[inline(always)]
+pub(super) fn leave<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
     for packet in packets {
         packet.color = packet.color + leaving::<STANDARD>(lights, packet);
     }
@@ -141,7 +146,7 @@ fn leaving<const STANDARD: bool>(lights: &Lights<'_>, packet: &Packet) -> V3 {
     }
     let (scale, bias) = lobe_albedo(lights.specular_table, points.roughness, lobe.n_v);
     let lost = f(1.0) - scale - bias;
-    let reflected = reflectance(f(DIELECTRIC), scale, bias);
+    let reflected = reflectance(f(DIELECTRIC), f(1.0), scale, bias);
     let diffuse =
         (sums.diffuse * f(1.0 - DIELECTRIC) + indirect * (f(1.0) - reflected)) * points.albedo;
     let head_on = each!(albedo = points.albedo => f(DIELECTRIC).mix(albedo, points.metalness));
@@ -149,7 +154,7 @@ fn leaving<const STANDARD: bool>(lights: &Lights<'_>, packet: &Packet) -> V3 {
     let regained = head_on * (lost / (scale + bias)) + f(1.0);
     let mut mirrored = V3(reflected, reflected, reflected);
     if f(0.0).lt(points.metalness).any() {
-        mirrored = each!(albedo = points.albedo => reflected.mix(reflectance(albedo, scale, bias), points.metalness));
+        mirrored = each!(albedo = points.albedo => reflected.mix(reflectance(albedo, f(1.0), scale, bias), points.metalness));
     }
     let mut surroundings = V3::splat(level);
     if lighting.sky != lighting.ground {
@@ -161,17 +166,23 @@ fn leaving<const STANDARD: bool>(lights: &Lights<'_>, packet: &Packet) -> V3 {
 
 /// The share of even surroundings that the lobe reflects, counting every bounce between facets.
 #[inline(always)]
-fn reflectance(head_on: F, scale: F, bias: F) -> F {
+pub(super) fn reflectance(head_on: F, grazing: F, scale: F, bias: F) -> F {
     let mean_fresnel = head_on.min(f(1.0)).mix(f(1.0), f(1.0 / 21.0));
-    (head_on * scale + bias) / (f(1.0) - (f(1.0) - scale - bias) * mean_fresnel)
+    (head_on * scale + grazing * bias) / (f(1.0) - (f(1.0) - scale - bias) * mean_fresnel)
+}
+
+/// The direction that the points mirror most, which is not of unit length.
+#[inline(always)]
+pub(super) fn mirror_direction(points: &Points, lobe: &Lobe) -> V3 {
+    let bounced = points.normal * (f(2.0) * points.normal.dot(lobe.to_eye)) - lobe.to_eye;
+    bounced + (points.normal - bounced) * lobe.alpha2
 }
 
 /// From -1 where the points mirror only ground to 1 where they mirror only sky. Roughness blurs
 /// the horizon.
 #[inline(always)]
-fn mirrored_sky(points: &Points, lobe: &Lobe) -> F {
-    let bounced = points.normal * (f(2.0) * points.normal.dot(lobe.to_eye)) - lobe.to_eye;
-    let direction = bounced + (points.normal - bounced) * lobe.alpha2;
+pub(super) fn mirrored_sky(points: &Points, lobe: &Lobe) -> F {
+    let direction = mirror_direction(points, lobe);
     let alpha = points.roughness * points.roughness;
     let (up, blur) = (direction.1, (alpha + alpha) / (f(1.0) + alpha));
     V3(direction.0 * blur, up, direction.2 * blur).inverse_length() * up
@@ -235,7 +246,7 @@ fn add_light<const STANDARD: bool>(color: V3, packet: &mut Packet) {
 
 /// The scale and bias of the specular table, read bilinearly.
 #[inline(always)]
-fn lobe_albedo(table: &[u32], roughness: F, n_v: F) -> (F, F) {
+pub(super) fn lobe_albedo(table: &[u32], roughness: F, n_v: F) -> (F, F) {
     let ((column, right), (row, down)) = (table_cell(roughness), table_cell(n_v));
     const { assert!(SPECULAR_TABLE_SIZE == 16) };
     let at = (row.shl::<4>() + column).shl::<1>();

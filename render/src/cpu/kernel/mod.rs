@@ -8,14 +8,22 @@ mod finish;
 mod interpolate;
 mod lanes;
 mod light;
+mod linear;
+mod occlusion;
+mod physical;
 mod raster;
 mod sample;
 mod shade;
 mod shadow;
+mod surroundings;
 mod tile;
 
 use super::{F, I, outlined};
 use crate::cpu::Kernel;
 
-pub(super) const KERNEL: Kernel =
-    Kernel { color_band: tile::color_band, depth_band: shadow::depth_band };
+pub(super) const KERNEL: Kernel = Kernel {
+    color_band: tile::color_band,
+    depth_band: shadow::depth_band,
+    occlusion_row: occlusion::occlusion_row,
+    develop_row: linear::develop_row,
+};

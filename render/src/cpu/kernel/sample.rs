@@ -12,6 +12,55 @@ pub(super) type Coordinates = [F; 6];
 /// Linear colour and alpha.
 #[inline(always)]
 pub(super) fn sample(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
+    if map.anisotropy > 1 { slanted(map, coordinates) } else { square(map, coordinates) }
+}
+
+/// The mean of several samples along the longer side of the pixel's footprint.
+#[inline(always)]
+fn slanted(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
+    outlined(
+        #[inline(always)]
+        || {
+            let &[u, v, ux, vx, uy, vy] = coordinates;
+            let (across, down) = (squared_texels(map, ux, vx), squared_texels(map, uy, vy));
+            let ratio = (across.max(down) / across.min(down).max(f(1.0))).sqrt();
+            let count =
+                (ratio + f(0.99)).clamp(1.0, f32::from(map.anisotropy)).truncate().to_floats();
+            let (wide, each) = (down.lt(across), f(1.0) / count);
+            let long = [wide.select(ux, uy) * each, wide.select(vx, vy) * each];
+            let short = [wide.select(uy, ux), wide.select(vy, vx)];
+            let (mut color, mut alpha, mut weights) = (V3::splat([0.0; 3]), f(0.0), f(0.0));
+            for tap in 0..map.anisotropy {
+                let wanted = f(f32::from(tap)).lt(count);
+                if !wanted.any() {
+                    break;
+                }
+                let step = f(f32::from(tap) + 0.5) - count * f(0.5);
+                let place = [u + long[0] * step, v + long[1] * step];
+                let texel =
+                    square(map, &[place[0], place[1], long[0], long[1], short[0], short[1]]);
+                let weight = wanted.keep(if map.weighted { texel.1 } else { f(1.0) });
+                (color, weights) = (color + texel.0 * weight, weights + weight);
+                alpha = alpha + wanted.keep(texel.1);
+            }
+            (color * (f(1.0) / weights.max(f(1e-20))), alpha / count)
+        },
+    )
+}
+
+/// The squared length, in texels of the first level, of a step in the mesh's coordinates.
+#[inline(always)]
+fn squared_texels(map: &Map<'_>, u: F, v: F) -> F {
+    let [[ua, ub, _], [va, vb, _]] = map.data.transform;
+    let (width, height) = (map.levels[0].width as f32, map.levels[0].height as f32);
+    let across = u * f(ua * width) + v * f(ub * width);
+    let down = u * f(va * height) + v * f(vb * height);
+    across * across + down * down
+}
+
+/// One sample, from the levels in which the pixel's longer side is about a texel.
+#[inline(always)]
+fn square(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
     outlined(
         #[inline(always)]
         || {
@@ -23,15 +72,8 @@ pub(super) fn sample(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
                 wrap(u * f(va) + v * f(vb) + f(vc), sampler.wrap_v),
             ];
 
-            let (width, height) = (levels[0].width as f32, levels[0].height as f32);
-            let mut footprint = f(1.0);
-            for (u, v) in [(ux, vx), (uy, vy)] {
-                let (across, down) = (
-                    u * f(ua * width) + v * f(ub * width),
-                    u * f(va * height) + v * f(vb * height),
-                );
-                footprint = (across * across + down * down).max(footprint);
-            }
+            let footprint =
+                squared_texels(map, uy, vy).max(squared_texels(map, ux, vx).max(f(1.0)));
             let nearest_mask = i(-i32::from(sampler.mag_filter == TextureFilter::Nearest));
             let nearest = f(1.0)
                 .lt(footprint)

@@ -5,13 +5,13 @@ use playhouse_math::Vec3;
 
 use super::finish::{encode, fog_amount, pack, tone_map};
 use super::lanes::{V3, each, f};
-use super::light::{Lights, Packet, Points, reflect};
+use super::light::{Lights, Packet, Points, gather, leave};
 use super::sample::sample;
-use super::{F, outlined};
-use crate::backend::{Blend, Frame, Lighting, Shading, specular_table};
+use super::{F, linear, outlined, physical};
+use crate::backend::{Blend, Lighting, Shading, specular_table};
 use crate::cpu::LANES;
-use crate::cpu::pass::{Draw, Illumination, Map};
-use crate::cpu::scratch::{QUEUE_LENGTH, Queue};
+use crate::cpu::pass::{Draw, Illumination, Map, Pass};
+use crate::cpu::scratch::{Column, QUEUE_LENGTH, Queue};
 use crate::renderer::reach;
 use crate::{Color, UvSet};
 
@@ -21,25 +21,29 @@ const GROUP: usize = 8;
 /// The first `count` fragments of a queue, all of one draw. The lanes after them repeat fragments.
 #[derive(Clone, Copy)]
 pub(super) struct Fragments<'a> {
-    pub frame: &'a Frame<'a>,
+    pub pass: &'a Pass<'a>,
+    /// The first pixel of their tile.
+    pub origin: [usize; 2],
     pub illumination: &'a Illumination<'a>,
     pub draw: &'a Draw<'a>,
     pub queue: &'a Queue,
     pub count: usize,
 }
 
-/// Fills `colors` with premultiplied RGBA. `candidates` are the local lights that the tile may see.
+/// Fills `colors` with premultiplied RGBA, or in a linear view `light`. `candidates` are the local
+/// lights that the tile may see.
 #[inline(always)]
 pub(super) fn shade(
     fragments: Fragments<'_>,
     candidates: &[u32],
     local: &mut Vec<u32>,
-    colors: &mut [i32; QUEUE_LENGTH + LANES],
+    (colors, light): (&mut [i32; QUEUE_LENGTH + LANES], &mut [Column; 4]),
 ) {
     outlined(
         #[inline(always)]
         || {
-            let Fragments { frame, illumination, draw, queue, count } = fragments;
+            let Fragments { pass: &Pass { frame, .. }, illumination, draw, queue, count, .. } =
+                fragments;
             local.clear();
             if draw.is_lit() && !candidates.is_empty() {
                 keep_in_reach(frame.lighting, queue, count, candidates, local);
@@ -57,6 +61,10 @@ pub(super) fn shade(
                 let packets = &mut packets[..(count - start).div_ceil(LANES).min(GROUP)];
                 color(&fragments, &lights, start, packets);
                 for (at, packet) in (start..).step_by(LANES).zip(&*packets) {
+                    if frame.looks.linear {
+                        linear::store(&fragments, at, packet, light);
+                        continue;
+                    }
                     let alpha =
                         if draw.state.blend == Blend::Replace { f(1.0) } else { packet.alpha };
                     pack(packet.color, alpha).store(colors, at);
@@ -95,7 +103,7 @@ fn keep_in_reach(
 }
 
 #[inline(always)]
-fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
+pub(super) fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
     let [a, b, c, d, e, g] = &queue.uvs[usize::from(map.data.uv_set == UvSet::Second)];
     sample(
         map,
@@ -110,10 +118,11 @@ fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
     )
 }
 
-/// Finds the encoded colour and the alpha of the fragments from `start` on.
+/// Finds the colour and the alpha of the fragments from `start` on. Unless the view is linear, the
+/// colour is tone mapped, encoded and fogged.
 #[inline(always)]
 fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: &mut [Packet]) {
-    let &Fragments { frame, illumination, draw, queue, .. } = fragments;
+    let &Fragments { pass: &Pass { frame, .. }, illumination, draw, queue, .. } = fragments;
     let places = (start..).step_by(LANES);
     if !draw.is_lit() && draw.state.shading != Shading::Basic {
         for (at, packet) in places.zip(packets) {
@@ -138,10 +147,25 @@ fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: 
         for (at, packet) in places.clone().zip(&mut *packets) {
             read_material(draw, queue, at, packet);
         }
-        match draw.state.shading {
-            Shading::Standard => reflect::<true>(lights, packets),
-            _ => reflect::<false>(lights, packets),
+        let standard = draw.state.shading == Shading::Standard;
+        if standard {
+            gather::<true>(lights, packets)
+        } else {
+            gather::<false>(lights, packets)
         }
+        if frame.looks.has_surroundings()
+            || illumination.occlusion.is_some()
+            || draw.physical.is_some()
+        {
+            physical::leave(fragments, lights, start, packets);
+        } else if standard {
+            leave::<true>(lights, packets);
+        } else {
+            leave::<false>(lights, packets);
+        }
+    }
+    if frame.looks.linear {
+        return;
     }
     if draw.material.tone_mapped {
         for packet in &mut *packets {
@@ -192,15 +216,21 @@ fn read_material(draw: &Draw<'_>, queue: &Queue, at: usize, packet: &mut Packet)
 
 #[inline(always)]
 fn shading_normal(draw: &Draw<'_>, queue: &Queue, at: usize) -> V3 {
+    match &draw.normal {
+        Some(map) => bent_normal(map, draw.material.normal_scale, queue, at),
+        None => V3::load(&queue.normal, at),
+    }
+}
+
+/// The normal that a map gives, with its tilt multiplied by `scale`.
+#[inline(always)]
+pub(super) fn bent_normal(map: &Map<'_>, scale: f32, queue: &Queue, at: usize) -> V3 {
     let normal = V3::load(&queue.normal, at);
-    let Some(map) = &draw.normal else { return normal };
     let tilt = read(map, queue, at).0 * f(2.0) - f(1.0);
     let mut sum = normal * tilt.2;
     for (columns, tilt) in [(&queue.tangent, tilt.0), (&queue.bitangent, tilt.1)] {
         let axis = V3::load(columns, at);
-        sum = sum
-            + (axis - normal * normal.dot(axis)).normalize()
-                * (tilt * f(draw.material.normal_scale));
+        sum = sum + (axis - normal * normal.dot(axis)).normalize() * (tilt * f(scale));
     }
     sum.normalize()
 }

@@ -1,40 +1,61 @@
 //! Fills the tiles of a colour pass.
 
+use std::ops::Range;
+
 use super::finish::{resolve, write};
 use super::interpolate::{alpha_test, interpolate};
-use super::lanes::{i, lane_numbers};
+use super::lanes::{V3, f, i, lane_numbers};
 use super::raster::{Span, bounds_in_tile, rasterize};
 use super::shade::{Fragments, shade};
-use super::{F, I, outlined};
-use crate::backend::{Blend, LightGrid, View};
+use super::surroundings::{sky_bytes, sky_light};
+use super::{F, I, linear, outlined};
+use crate::backend::{Blend, LightGrid, SkyData, View};
 use crate::cpu::binning::Triangle;
-use crate::cpu::pass::{Illumination, Pass};
+use crate::cpu::pass::{Band, Illumination, Part, Pass};
 use crate::cpu::scratch::{QUEUE_LENGTH, Samples, Scratch, TILE_PIXELS};
 use crate::cpu::{LANES, TILE_HEIGHT, TILE_WIDTH};
+use crate::looks::Octahedral;
 
 pub(super) fn color_band(
     pass: &Pass<'_>,
     illumination: &Illumination<'_>,
     scratch: &mut Scratch,
     band: usize,
-    rows: &mut [u32],
+    mut rows: Band<'_>,
 ) {
     let (width, mut shown) = (pass.size[0], Vec::new());
     let across = width.div_ceil(TILE_WIDTH);
+    let sky = pass.frame.looks.sky.as_ref().filter(|_| !pass.viewport.is_empty());
+    let sky = sky.and_then(|sky| Some((sky, sky.maps.picture.as_deref()?)));
     scratch.surface.reset();
+    if pass.frame.looks.linear {
+        scratch.light.resize(TILE_PIXELS * 4, [0.0; 4]);
+    }
     for column in 0..across {
         let (index, origin) = (band * across + column, [column * TILE_WIDTH, band * TILE_HEIGHT]);
         let columns = origin[0]..width.min(origin[0] + TILE_WIDTH);
-        let rows = rows.chunks_mut(width).map(|row| &mut row[columns.clone()]);
-        if pass.triangles(index).next().is_none() {
-            rows.for_each(|row| row.fill(illumination.background));
+        if let Part::From(first) = illumination.part
+            && pass.triangles(index).last().is_none_or(|last| last.source.draw < first)
+        {
+            continue;
+        }
+        if sky.is_none() && pass.triangles(index).next().is_none() {
+            match &mut rows {
+                Band::Bytes(rows) => (rows.chunks_mut(width))
+                    .for_each(|row| row[columns.clone()].fill(illumination.background)),
+                Band::Linear(rows) => (rows.chunks_mut(width))
+                    .for_each(|row| row[columns.clone()].fill(illumination.linear_background)),
+            }
             continue;
         }
         lights_of_tile(illumination.view, origin, &mut scratch.tile_lights);
-        let tile = Tile { pass, illumination, scratch, origin, queued: 0, queued_draw: 0 };
-        match pass.samples {
-            1 => tile.fill::<1>(index, &mut shown, rows),
-            _ => tile.fill::<4>(index, &mut shown, rows),
+        let mut tile = Tile { pass, illumination, sky, scratch, origin, queued: 0, queued_draw: 0 };
+        if pass.samples == 1 {
+            tile.fill::<1>(index, &mut shown);
+            tile.resolve::<1>(&mut rows, columns);
+        } else {
+            tile.fill::<4>(index, &mut shown);
+            tile.resolve::<4>(&mut rows, columns);
         }
     }
 }
@@ -67,6 +88,8 @@ fn lights_of_tile(view: &View, origin: [usize; 2], lights: &mut Vec<u32>) {
 struct Tile<'a, 's> {
     pass: &'a Pass<'a>,
     illumination: &'a Illumination<'a>,
+    /// The sky, if it is the background.
+    sky: Option<(&'a SkyData, &'a Octahedral)>,
     scratch: &'s mut Scratch,
     origin: [usize; 2],
     /// How many fragments wait in the queue, and whose they are.
@@ -76,12 +99,7 @@ struct Tile<'a, 's> {
 
 impl<'a> Tile<'a, '_> {
     /// Draws the tile with `S` samples in a pixel. `shown` is scratch space.
-    fn fill<'r, const S: usize>(
-        mut self,
-        index: usize,
-        shown: &mut Vec<&'a Triangle>,
-        rows: impl Iterator<Item = &'r mut [u32]>,
-    ) {
+    fn fill<const S: usize>(&mut self, index: usize, shown: &mut Vec<&'a Triangle>) {
         outlined(
             #[inline(always)]
             || {
@@ -89,11 +107,15 @@ impl<'a> Tile<'a, '_> {
                     (self.pass, &mut *self.scratch.samples);
                 depth[..S].as_flattened_mut().fill(0.0);
                 owner[..S].as_flattened_mut().fill(-1);
-                color[..TILE_PIXELS * S].fill(self.illumination.background);
+                if pass.frame.looks.linear {
+                    self.scratch.light[..TILE_PIXELS * S].fill(self.illumination.linear_background);
+                } else {
+                    color[..TILE_PIXELS * S].fill(self.illumination.background);
+                }
 
                 let mut triangles = pass.triangles(index).peekable();
                 let is_opaque = |triangle: &&Triangle| {
-                    pass.draws[triangle.source.draw as usize].state.blend == Blend::Replace
+                    pass.draws[triangle.source.draw as usize].state.is_opaque()
                 };
                 shown.clear();
                 while let Some(triangle) = triangles.next_if(is_opaque) {
@@ -101,27 +123,92 @@ impl<'a> Tile<'a, '_> {
                         shown.push(triangle);
                     }
                 }
+                if let Some((sky, picture)) = self.sky {
+                    self.paint_sky::<S>(sky, picture);
+                }
                 for (owner, triangle) in (0..).zip(&*shown) {
                     let count = self.owned_fragments::<S>(triangle, owner);
                     self.enqueue::<S>(triangle, count);
                 }
-                for triangle in triangles {
+                let end =
+                    if let Part::Before(end) = self.illumination.part { end } else { u32::MAX };
+                for triangle in triangles.take_while(|triangle| triangle.source.draw < end) {
                     let count = self.blended_fragments::<S>(triangle);
                     self.enqueue::<S>(triangle, count);
                 }
                 self.flush::<S>();
+            },
+        );
+    }
 
-                let color = &self.scratch.samples.color;
-                for (y, row) in rows.enumerate() {
-                    if S == 1 {
-                        row.copy_from_slice(&color[y * TILE_WIDTH..][..row.len()]);
+    /// Copies the means of the tile's samples to its columns of the band.
+    fn resolve<const S: usize>(&self, band: &mut Band<'_>, columns: Range<usize>) {
+        let (width, Scratch { samples, light, .. }) = (self.pass.size[0], &*self.scratch);
+        outlined(
+            #[inline(always)]
+            || match band {
+                Band::Linear(rows) => {
+                    for (row, samples) in rows.chunks_mut(width).zip(light.chunks(TILE_WIDTH * S)) {
+                        linear::resolve::<S>(samples, &mut row[columns.clone()]);
+                    }
+                }
+                Band::Bytes(rows) => {
+                    for (y, row) in rows.chunks_mut(width).enumerate() {
+                        let row = &mut row[columns.clone()];
+                        if S == 1 {
+                            row.copy_from_slice(&samples.color[y * TILE_WIDTH..][..row.len()]);
+                            continue;
+                        }
+                        let mut means = [[0; LANES]; TILE_WIDTH / LANES];
+                        for (span, means) in means.iter_mut().enumerate() {
+                            *means = resolve(&samples.color, y * TILE_WIDTH + span * LANES);
+                        }
+                        row.copy_from_slice(&means.as_flattened()[..row.len()]);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Gives the sky's colour to each pixel of the viewport that has a sample with no owner.
+    #[inline(always)]
+    fn paint_sky<const S: usize>(&mut self, sky: &SkyData, picture: &Octahedral) {
+        outlined(
+            #[inline(always)]
+            || {
+                let (frame, field, [left, top]) =
+                    (self.pass.frame, self.pass.viewport, self.origin);
+                let (Scratch { samples, light, .. }, rows) =
+                    (&mut *self.scratch, (-self.illumination.to_eye).transpose().data.0);
+                for at in (0..TILE_PIXELS).step_by(LANES) {
+                    let (x, y) = (
+                        lane_numbers() + i((left + at % TILE_WIDTH) as i32),
+                        top + at / TILE_WIDTH,
+                    );
+                    let mut open = i(0);
+                    for plane in &samples.owner[..S] {
+                        open = open | I::load(plane, at);
+                    }
+                    let inside =
+                        x.gt(i(field.x as i32 - 1)) & i((field.x + field.width) as i32).gt(x);
+                    let lanes = (open & inside).signs();
+                    if lanes == 0 || !(field.y..field.y + field.height).contains(&(y as u32)) {
                         continue;
                     }
-                    let mut means = [[0; LANES]; TILE_WIDTH / LANES];
-                    for (span, means) in means.iter_mut().enumerate() {
-                        *means = resolve(color, y * TILE_WIDTH + span * LANES);
+                    let direction =
+                        V3(x.to_floats() + f(0.5), f(y as f32 + 0.5), f(1.0)).transform(rows);
+                    let color = sky_light(frame, sky, picture, direction);
+                    let lanes = (0..LANES).filter(|lane| lanes >> lane & 1 == 1);
+                    if frame.looks.linear {
+                        let [r, g, b] =
+                            [color.0.to_array(), color.1.to_array(), color.2.to_array()];
+                        lanes
+                            .for_each(|n| light[(at + n) * S..][..S].fill([r[n], g[n], b[n], 1.0]));
+                    } else {
+                        let bytes = sky_bytes(frame, color).to_array();
+                        lanes
+                            .for_each(|n| samples.color[(at + n) * S..][..S].fill(bytes[n] as u32));
                     }
-                    row.copy_from_slice(&means.as_flattened()[..row.len()]);
                 }
             },
         );
@@ -266,16 +353,22 @@ impl<'a> Tile<'a, '_> {
             || {
                 let (count, draw) =
                     (std::mem::take(&mut self.queued), &self.pass.draws[self.queued_draw as usize]);
-                let Scratch { samples, queue, tile_lights, queue_lights, .. } = &mut *self.scratch;
+                let Scratch { samples, queue, light, shaded, tile_lights, queue_lights, .. } =
+                    &mut *self.scratch;
                 let fragments = Fragments {
-                    frame: self.pass.frame,
+                    pass: self.pass,
+                    origin: self.origin,
                     illumination: self.illumination,
                     draw,
                     queue,
                     count,
                 };
                 let mut colors = [0; QUEUE_LENGTH + LANES];
-                shade(fragments, tile_lights, queue_lights, &mut colors);
+                shade(fragments, tile_lights, queue_lights, (&mut colors, shaded));
+                if self.pass.frame.looks.linear {
+                    let how = (draw.state.blend, draw.material.tone_mapped);
+                    return linear::write::<S>(light, &queue.codes[..count], shaded, how);
+                }
                 match draw.state.blend {
                     Blend::Replace => write::<S>(
                         &mut samples.color,

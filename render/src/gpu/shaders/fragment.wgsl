@@ -13,9 +13,19 @@ struct Material {
     roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
-    mappings: array<Mapping, 5>,
+    mappings: array<Mapping, 12>,
     // X is 1 if the base map has a premultiplied copy, and Y if that is the emissive map's too.
-    premultiplied: vec4f,
+    premultiplied: vec2f,
+    shadow_opacity: f32,
+    ior: f32,
+    head_on: vec3f,
+    specular: f32,
+    absorption: vec3f,
+    transmission: f32,
+    thickness: f32,
+    clearcoat: f32,
+    clearcoat_roughness: f32,
+    clearcoat_normal_scale: f32,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -83,10 +93,10 @@ fn surface_normal(in: Fragment, side: f32) -> vec3f {
 #endif
 }
 
-fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
-#if NORMAL_MAP
-    let uv = coordinates(in, material.mappings[3]);
-    let tilt = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+#if NORMAL_MAP | COAT_NORMAL_MAP
+// The normal that a map's texel at `uv` gives, with its tilt multiplied by `scale`.
+fn bent_normal(in: Fragment, normal: vec3f, side: f32, uv: vec2f, texel: vec3f, scale: f32) -> vec3f {
+    let tilt = texel * 2.0 - 1.0;
 #if TANGENTS
     let right = unit(in.tangent.xyz);
     let up = unit(cross(normal * side, right)) * sign(in.tangent.w);
@@ -99,7 +109,15 @@ fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
     let right = unit(along_u - normal * dot(normal, along_u));
     let up = unit(normal * dot(normal, along_v) - along_v);
 #endif
-    return unit((right * tilt.x + up * tilt.y) * (material.normal_scale * side) + normal * tilt.z);
+    return unit((right * tilt.x + up * tilt.y) * (scale * side) + normal * tilt.z);
+}
+#endif
+
+fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
+#if NORMAL_MAP
+    let uv = coordinates(in, material.mappings[3]);
+    let texel = textureSample(normal_map, normal_sampler, uv).xyz;
+    return bent_normal(in, normal, side, uv, texel, material.normal_scale);
 #else
     return normal;
 #endif
@@ -107,37 +125,28 @@ fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
 #endif
 
 #if LIT
-fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
-    var s: Surface;
-#if POSITION
-    s.offset = in.offset;
-#endif
-    s.to_eye = towards_eye(in);
-    s.smooth_normal = surface_normal(in, side);
-    s.normal = mapped_normal(in, s.smooth_normal, side);
-    s.diffuse = albedo * RECIPROCAL_PI;
+// What a material is like at one pixel, once its maps have been read.
+struct Finish {
+    albedo: vec3f,
+    emissive: vec3f,
+    // Before and after the normal map.
+    smooth_normal: vec3f,
+    normal: vec3f,
+    metalness: f32,
+    roughness: f32,
+    occlusion: f32,
+}
 
-#if STANDARD
-    var finish = vec2(material.roughness, material.metalness);
+fn read_finish(in: Fragment, albedo: vec3f, side: f32) -> Finish {
+    let smooth_normal = surface_normal(in, side);
+    let normal = mapped_normal(in, smooth_normal, side);
+    var m = Finish(
+        albedo, material.emissive, smooth_normal, normal, material.metalness, material.roughness, 1.0);
 #if FINISH_MAP
-    finish *= textureSample(finish_map, finish_sampler, coordinates(in, material.mappings[2])).gb;
+    let finish = textureSample(finish_map, finish_sampler, coordinates(in, material.mappings[2]));
+    m.roughness *= finish.g;
+    m.metalness *= finish.b;
 #endif
-    var roughness = max(finish.x, 0.045);
-#if NORMALS
-    // A highlight narrower than a pixel would sparkle, so curved surfaces count as rougher.
-    let seen = view.rotation * s.smooth_normal;
-    let bend = max(abs(dpdx(seen)), abs(dpdy(seen)));
-    roughness = min(roughness + max(bend.x, max(bend.y, bend.z)), 1.0);
-#endif
-    s.a2 = roughness * roughness * roughness * roughness;
-    s.n_v = saturate(dot(s.normal, s.to_eye));
-    s.f0 = mix(vec3(0.04), albedo, finish.y);
-    s.diffuse *= 1.0 - finish.y;
-    let lobe = textureSampleLevel(specular_table, specular_sampler, vec2(roughness, s.n_v), 0.0).rg;
-    s.compensation = 1.0 + s.f0 * (1.0 / (lobe.x + lobe.y) - 1.0);
-#endif
-
-    var color = material.emissive;
 #if EMISSIVE_MAP
     let glow_uv = coordinates(in, material.mappings[1]);
     var glow = textureSample(emissive_map, emissive_sampler, glow_uv);
@@ -146,23 +155,89 @@ fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
         glow = visible_part(glow, textureSample(premultiplied_map, emissive_sampler, glow_uv));
     }
 #endif
-    color *= glow.rgb;
-#endif
-#if AMBIENT
-    var indirect = (view.ambient + view.ambient_slope * s.normal.y) * s.diffuse;
-#if STANDARD
-    let coat = reflectance(vec3(0.04), lobe);
-    let mirrored = mix(coat, reflectance(albedo, lobe), finish.y) * RECIPROCAL_PI;
-    indirect = indirect * (1.0 - coat) + mirrored * surroundings(s, roughness);
+    m.emissive *= glow.rgb;
 #endif
 #if OCCLUSION_MAP
     let open = textureSample(
         occlusion_map, occlusion_sampler, coordinates(in, material.mappings[4])).r;
-    indirect *= mix(1.0, open, material.occlusion_strength);
+    m.occlusion = mix(1.0, open, material.occlusion_strength);
 #endif
-    color += indirect;
+    return m;
+}
+
+// The linear light that goes from a pixel to the eye.
+fn lit(in: Fragment, m: Finish, side: f32) -> vec3f {
+    var s: Surface;
+#if POSITION
+    s.offset = in.offset;
 #endif
-    return color + direct_light(s, in.pixel.xy);
+    s.to_eye = towards_eye(in);
+    s.smooth_normal = m.smooth_normal;
+    s.normal = m.normal;
+    s.diffuse = m.albedo * RECIPROCAL_PI;
+    var color = m.emissive;
+
+#if STANDARD
+    var roughness = max(m.roughness, 0.045);
+    var curvature = 0.0;
+#if NORMALS
+    // A highlight narrower than a pixel would sparkle, so curved surfaces count as rougher.
+    let seen = view.rotation * s.smooth_normal;
+    let bend = max(abs(dpdx(seen)), abs(dpdy(seen)));
+    curvature = max(bend.x, max(bend.y, bend.z));
+    roughness = min(roughness + curvature, 1.0);
+#endif
+    s.a2 = roughness * roughness * roughness * roughness;
+    s.n_v = saturate(dot(s.normal, s.to_eye));
+    s.glaze = vec4(vec3(0.04), 1.0);
+#if PHYSICAL
+    s.glaze = read_glaze(in);
+    s.glaze.a = mix(s.glaze.a, 1.0, m.metalness);
+#endif
+    s.f0 = mix(s.glaze.rgb, m.albedo, m.metalness);
+    s.diffuse *= 1.0 - m.metalness;
+    let lobe = lobe_albedo(roughness, s.n_v);
+    s.compensation = 1.0 + s.f0 * (1.0 / (lobe.x + lobe.y) - 1.0);
+    let sheen = reflectance(s.glaze.rgb, s.glaze.a, lobe);
+    let mirrored = mix(sheen, reflectance(m.albedo, s.glaze.a, lobe), m.metalness);
+#endif
+#if GLASS
+    let passes = read_transmission(in);
+    let entering = m.albedo * (1.0 - m.metalness) * (1.0 - s.f0 * lobe.x - s.glaze.a * lobe.y);
+    color += passing(in, s, roughness) * entering * passes;
+    s.diffuse *= 1.0 - passes;
+#endif
+
+    var indirect = vec3(0.0);
+#if AMBIENT
+    indirect = (view.ambient + view.ambient_slope * s.normal.y) * s.diffuse;
+#if STANDARD
+    indirect = indirect * (1.0 - sheen)
+        + mirrored * RECIPROCAL_PI * ambient_mirrored(s.to_eye, s.normal, roughness);
+#endif
+    indirect *= m.occlusion;
+#endif
+#if SURROUNDINGS
+    let around = arriving(s, s.normal, 1.0) * s.diffuse / RECIPROCAL_PI;
+#if STANDARD
+    indirect += around * (1.0 - sheen) * with_bounces(m.occlusion, m.albedo * (1.0 - m.metalness))
+        + mirrored * mirrored_light(s, s.normal, roughness, m.occlusion, s.f0);
+#else
+    indirect += around * m.occlusion;
+#endif
+#endif
+#if COAT
+    s.coat = read_coat(in, s, side, curvature);
+    color *= s.coat.under;
+    indirect = indirect * s.coat.under + coat_reflection(s, m.occlusion);
+#endif
+
+#if OCCLUDED
+    let open = openness(in.pixel.xy, in.offset);
+    return color + indirect * open + direct_light(s, in.pixel.xy) * mix(1.0, open, view.occlusion.z);
+#else
+    return color + indirect + direct_light(s, in.pixel.xy);
+#endif
 }
 #endif
 
@@ -171,6 +246,11 @@ fn lit(in: Fragment, albedo: vec3f, side: f32) -> vec3f {
 fn fragment(in: Fragment) {
 #if ALPHA_TEST
     if pattern(in).a < material.alpha_cutoff {
+        discard;
+    }
+#endif
+#if DITHERED
+    if in.tint.a * material.shadow_opacity <= (dither(vec2u(in.pixel.xy)) + 0.5) / 16.0 {
         discard;
     }
 #endif
@@ -189,6 +269,8 @@ fn fragment(
     let side = 1.0;
 #endif
     let base = pattern(in);
+    // In a linear view, the share of the pixel that is to be tone mapped.
+    var toned = 1.0;
 
 #if SHOW_NORMALS
     var color = mapped_normal(in, surface_normal(in, side), side) * 0.5 + 0.5;
@@ -197,15 +279,26 @@ fn fragment(
 #else
     var color = base.rgb * in.tint.rgb;
 #if LIT
-    color = lit(in, color, side);
+    color = lit(in, read_finish(in, color, side), side);
 #endif
+#if LINEAR
+#if EXPOSED
+    color *= view.exposure;
+#else
+    toned = 0.0;
+#endif
+    color = clamp(color, vec3(0.0), vec3(BRIGHTEST));
+#else
 #if EXPOSED
     // The cap keeps the curves' squares finite.
     color = tone_map(min(color * view.exposure, vec3(1e9)));
 #endif
     color = to_srgb(color);
+#endif
 #if LINEAR_FOG | EXPONENTIAL_FOG
-    color = fogged(color, in.offset);
+    let hazy = fogged(vec4(color, toned), in.offset);
+    color = hazy.rgb;
+    toned = hazy.a;
 #endif
 #endif
 
@@ -219,6 +312,8 @@ fn fragment(
 #endif
 #if BLENDED
     return vec4(color, 1.0) * saturate(in.tint.a * coverage);
+#elif LINEAR
+    return vec4(color, toned);
 #else
     return vec4(color, 1.0);
 #endif

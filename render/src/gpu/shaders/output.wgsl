@@ -17,6 +17,15 @@ fn tone_map(color: vec3f) -> vec3f {
     let peak = max(max(lowered.r, lowered.g), max(lowered.b, 0.76));
     let rolled = 1.0 - 0.24 * 0.24 / (peak - 0.52);
     return mix(vec3(rolled), lowered * rolled / peak, 1.0 / (0.15 * (peak - rolled) + 1.0));
+#elif AGX
+    let into = mat3x3f(
+        0.544812, 0.373797, 0.081381, 0.140419, 0.754108, 0.105397, 0.088817, 0.17886, 0.732315);
+    let back = mat3x3f(
+        1.127101, -0.110607, -0.016494, -0.14133, 1.157824, -0.016494, -0.14133, -0.110607, 1.251936);
+    let primaries = mat3x3f(1.6605, -0.5876, -0.0728, -0.1246, 1.1329, -0.0083, -0.0182, -0.1006, 1.1187);
+    let x = saturate((log2(max(color * into, vec3(1e-10))) + 12.47393) / 16.5);
+    let curved = ((((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x) - 0.00232;
+    return pow(max(curved * back, vec3(1e-10)), vec3(2.2)) * primaries;
 #else
     return color;
 #endif
@@ -28,13 +37,14 @@ fn to_srgb(color: vec3f) -> vec3f {
 }
 
 #if LINEAR_FOG | EXPONENTIAL_FOG
-fn fogged(color: vec3f, offset: vec3f) -> vec3f {
+// The last channel goes to 1.
+fn fogged(color: vec4f, offset: vec3f) -> vec4f {
     let t = dot(offset, view.forward) * view.fog.x + view.fog.y;
 #if ADDED
     // Added light fades to nothing.
-    let haze = vec3(0.0);
+    let haze = vec4(0.0, 0.0, 0.0, 1.0);
 #else
-    let haze = view.fog_color;
+    let haze = vec4(view.fog_color, 1.0);
 #endif
 #if LINEAR_FOG
     return mix(color, haze, smoothstep(0.0, 1.0, t));

@@ -59,6 +59,9 @@ struct Fragment {
 #if COLORS
     @location(6) color: vec4f,
 #endif
+#if SCALED_GLASS
+    @location(7) @interpolate(flat) scale: f32,
+#endif
 }
 
 #if SKIN | MORPH
@@ -166,6 +169,9 @@ fn vertex(in: Vertex) -> Fragment {
 #endif
 #if COLORS
     out.color = in.color;
+#endif
+#if SCALED_GLASS
+    out.scale = sqrt((dot(rows[0], rows[0]) + dot(rows[1], rows[1]) + dot(rows[2], rows[2])) / 3.0);
 #endif
     return out;
 }

@@ -6,6 +6,7 @@ struct Light {
     position: vec3f,
     decay: f32,
     direction: vec3f,
+    shadow_strength: f32,
     // The cosine at the cone's edge, and one over the width of the fade from there.
     cone: vec2f,
     shadows: vec2u,
@@ -35,10 +36,26 @@ struct View {
     cells: vec4f,
     // The first directional light again, where it is cheapest to read.
     sun: Light,
+    // The size of the viewport.
+    size: vec2f,
+    // The cosine and sine of the sky's rotation.
+    sky_turn: vec2f,
+    to_sun: vec3f,
+    sky_intensity: f32,
+    disc: vec3f,
+    sky_side: f32,
+    disc_edge: vec2f,
+    probe_count: u32,
+    blur_stops: f32,
+    // Depths within `depth * x + y` are of one surface, and direct light is dimmed by `z`. All
+    // are 0 in a view without ambient occlusion.
+    occlusion: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 
-fn unit(v: vec3f) -> vec3f {
-    return v * inverseSqrt(max(dot(v, v), 1e-36));
+// A direction in the sky's own axes.
+fn turned(v: vec3f) -> vec3f {
+    let turn = view.sky_turn;
+    return vec3(turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z);
 }

@@ -69,7 +69,7 @@ fn shoot(renderer: &mut Renderer, scene: &mut Scene) -> Image {
 
 /// Draws the scene on `gpu` and on a new cpu renderer, and checks that they agree.
 #[track_caller]
-fn assert_agrees(gpu: &mut Renderer, scene: &mut Scene) -> Image {
+pub(crate) fn assert_agrees(gpu: &mut Renderer, scene: &mut Scene) -> Image {
     assert_agrees_under(gpu, scene, &ScreenLayer::default())
 }
 
