@@ -1,15 +1,25 @@
-//! Checks a content pack: prints what it holds, or every problem in it with exit status 1.
+//! Checks a content pack: prints what it holds, or every problem in it with exit status 1. With
+//! `--reach` it also prints a way to set a flag, or what blocks it.
 //!
-//! `cargo run --example check_pack -- FILE`
+//! `cargo run --example check_pack -- FILE [--reach FLAG]`
 
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use playhouse_interactables::{InteractError, Interactables, ObjectSpec, Pack};
+use playhouse_interactables::{InteractError, Interactables, ObjectSpec, Pack, PackProblem, Reach};
+
+const USAGE: &str = "Checks a content pack.
+usage: check_pack FILE [--assets FOLDER] [--reach FLAG]... [--moves COUNT]
+  --assets FOLDER  where its models, images and sounds are (default: beside FILE)
+  --reach FLAG     search for a way to set a flag
+  --moves COUNT    give that search up after so many moves (default: 200000)
+The exit status is 1 for a problem or a blocked flag, and 3 if a search gave up.";
 
 type Count = fn(&ObjectSpec) -> usize;
 
-const MEMBERS: [(&str, Count); 18] = [
+const MEMBERS: [(&str, Count); 19] = [
     ("parts", |spec| spec.parts.len()),
     ("containers", |spec| spec.containers.len()),
     ("sockets", |spec| spec.sockets.len()),
@@ -26,6 +36,7 @@ const MEMBERS: [(&str, Count); 18] = [
     ("colliders", |spec| spec.colliders.len()),
     ("damage targets", |spec| spec.damage.len()),
     ("wires", |spec| spec.wires.len()),
+    ("keypads", |spec| spec.keypads.len()),
     ("visuals", |spec| spec.visuals.len()),
     ("lights", |spec| spec.lights.len()),
 ];
@@ -41,6 +52,10 @@ fn summary(pack: &Pack) -> Result<String, InteractError> {
         ("interactions", sim.interactions().count()),
     ];
     let placed = |count: Count| sim.objects().map(|object| count(object.spec())).sum();
+    let rules = pack.rules.len() + sim.objects().map(|it| it.spec().rules.len()).sum::<usize>();
+    counts.extend(
+        [("rules", rules), ("flags", pack.flag_names().len())].into_iter().filter(|c| c.1 > 0),
+    );
     counts
         .extend(MEMBERS.map(|(name, count)| (name, placed(count))).into_iter().filter(|c| c.1 > 0));
     let mut lines = vec!["The pack has no problems.".to_owned()];
@@ -66,26 +81,67 @@ fn summary(pack: &Pack) -> Result<String, InteractError> {
     Ok(lines.join("\n"))
 }
 
+struct Options {
+    file: PathBuf,
+    assets: Option<PathBuf>,
+    flags: Vec<String>,
+    moves: Option<usize>,
+}
+
+impl Options {
+    fn parse(mut arguments: impl Iterator<Item = OsString>) -> Option<Self> {
+        let (mut file, mut assets, mut flags, mut moves) = (None, None, Vec::new(), None);
+        while let Some(argument) = arguments.next() {
+            match argument.to_str().filter(|argument| argument.starts_with('-')) {
+                Some("--assets") => assets = Some(arguments.next()?.into()),
+                Some("--reach") => flags.push(arguments.next()?.into_string().ok()?),
+                Some("--moves") => moves = Some(arguments.next()?.to_str()?.parse().ok()?),
+                None if file.is_none() => file = Some(argument.into()),
+                _ => return None,
+            }
+        }
+        Some(Self { file: file?, assets, flags, moves })
+    }
+}
+
+fn complain(file: &Path, problems: &[PackProblem]) {
+    let plural = if problems.len() == 1 { "" } else { "s" };
+    eprintln!("{} has {} problem{plural}:", file.display(), problems.len());
+    problems.iter().for_each(|problem| eprintln!("{problem}"));
+}
+
+/// Returns the exit status.
+fn check(options: &Options) -> Result<u8, InteractError> {
+    let pack = Pack::load(&options.file)?;
+    let assets = options.assets.as_deref().or(options.file.parent()).unwrap_or(Path::new(""));
+    let findings = pack.findings(|file| assets.join(file).is_file());
+    // A reader that has closed the pipe has seen all it wants.
+    let print = |text: String| _ = writeln!(std::io::stdout(), "{text}");
+    if findings.is_empty() {
+        print(summary(&pack)?);
+    } else {
+        complain(&options.file, &findings);
+    }
+    let (mut failed, mut gave_up) = (!findings.is_empty(), false);
+    for flag in &options.flags {
+        let report = options
+            .moves
+            .map_or_else(|| pack.reach(flag), |moves| pack.reach_within(flag, moves))?;
+        print(format!("\n{report}"));
+        failed |= matches!(report.answer, Reach::Blocked(_));
+        gave_up |= report.answer == Reach::GaveUp;
+    }
+    Ok(if gave_up && !failed { 3 } else { failed.into() })
+}
+
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let path = match arguments.as_slice() {
-        [path] if path != "--help" && path != "-h" => path,
-        _ => {
-            eprintln!("Checks a content pack.\nusage: check_pack FILE");
-            return ExitCode::from(2);
-        }
+    let Some(options) = Options::parse(std::env::args_os().skip(1)) else {
+        eprintln!("{USAGE}");
+        return ExitCode::from(2);
     };
-    match Pack::load(path).and_then(|pack| summary(&pack)) {
-        Ok(summary) => {
-            // A reader that has closed the pipe has seen all it wants.
-            let _ = writeln!(std::io::stdout(), "{summary}");
-            return ExitCode::SUCCESS;
-        }
-        Err(InteractError::Invalid { problems, .. }) => {
-            let count = problems.len();
-            let plural = if count == 1 { "" } else { "s" };
-            eprintln!("{} has {count} problem{plural}:\n{problems:#}", path.display());
-        }
+    match check(&options) {
+        Ok(status) => return status.into(),
+        Err(InteractError::Invalid { problems, .. }) => complain(&options.file, &problems),
         Err(error) => eprintln!("{error}"),
     }
     ExitCode::FAILURE

@@ -9,6 +9,7 @@ mod host;
 mod locale;
 mod loot;
 mod pack;
+mod reach;
 mod save;
 mod sim;
 mod spec;
@@ -23,6 +24,7 @@ pub use locale::{BUILT_IN_LOCALES, format_text, pick_locale, resolve_strings};
 pub use loot::{LootRng, LootSeed};
 pub use pack::{ModelNode, Pack, PackObject, StringTable};
 pub use playhouse_math as math;
+pub use reach::{PlanStep, Reach, ReachReport};
 pub use save::{InteractablesState, LoadReport};
 pub use sim::{
     ActiveEmitter, ActiveMirror, ColliderBox, Gaze, Interactables, Interaction, MergeOptions,

@@ -61,7 +61,6 @@ const BUILT_IN: &[(&str, [&str; 2])] = &[
     ("prompt.press", ["Press {key}", "Apertar {key}"]),
     ("prompt.clear", ["Clear", "Limpar"]),
     ("unmet", ["Not yet", "Ainda não"]),
-    ("unlocked", ["Unlocked", "Destrancado"]),
     ("wrong_code", ["Wrong code", "Código errado"]),
 ];
 

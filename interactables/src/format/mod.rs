@@ -18,7 +18,7 @@ pub(crate) use declare::{choice, record, setter};
 pub(crate) use decode::{parse, read_file};
 pub(crate) use include::read_with_includes;
 pub use problem::{PackProblem, PackProblems};
-pub(crate) use problem::{Report, nearest, suggestion};
+pub(crate) use problem::{Report, misspelling_of, nearest, suggestion};
 pub(crate) use references::{check_pack, check_spec, check_version, toggles};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;

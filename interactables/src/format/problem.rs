@@ -159,6 +159,25 @@ pub(crate) fn nearest<'a>(
     scored.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }
 
+/// The key that `wrong` is one slip away from, or two if its last word is long. Keys share long
+/// prefixes, so this is stricter than [`nearest`].
+pub(crate) fn misspelling_of<'a>(
+    wrong: &str,
+    keys: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let letters =
+        |key: &str| -> Vec<char> { key.chars().take(128).flat_map(char::to_lowercase).collect() };
+    let slips = if wrong.rsplit('.').next().is_some_and(|word| word.len() > 7) { 2 } else { 1 };
+    // Keys that differ in a number, such as `note.1` and `note.2`, are meant to.
+    let digits = |key: &str| key.replace(|c: char| !c.is_ascii_digit(), "");
+    let (spelt, number) = (letters(wrong), digits(wrong));
+    let alike = keys.filter(|key| key.len().abs_diff(wrong.len()) <= slips).take(5000);
+    let scored = alike
+        .filter(|key| digits(key) == number)
+        .map(|key| (edit_distance(&spelt, &letters(key)), key));
+    scored.min().filter(|&(distance, _)| distance <= slips).map(|(_, key)| key)
+}
+
 /// The fix for a wrong name: the nearest right one, or else what there is to choose from.
 pub(crate) fn suggestion<'a>(wrong: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
     const SHOWN: usize = 24;

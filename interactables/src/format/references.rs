@@ -56,6 +56,7 @@ pub(crate) fn check_pack(pack: &Pack, report: &mut Report) {
     for (id, item) in &pack.items {
         let mismatch = item.id.as_ref().is_some_and(|own| own != id);
         top.refuse(mismatch, &format!("items.{id}.id"), "differs from its key; leave it out");
+        top.condition(&format!("items.{id}.byGame"), item.by_game.as_ref());
         top.visuals(&format!("items.{id}"), &item.visuals);
     }
     for (id, table) in &pack.loot {

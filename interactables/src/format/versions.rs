@@ -26,7 +26,7 @@ const SINCE_VERSION_2: &[(&str, &[&str])] = &[
     ("SwitchSpec", &["sounds"]),
     ("BurnerSpec", &["sounds"]),
     ("FixtureSpec", &["sounds"]),
-    ("ItemSpec", &["icon", "model"]),
+    ("ItemSpec", &["icon", "model", "byGame"]),
     ("emit", &["signal"]),
     ("use_keypad", &["keypad"]),
     ("press_key", &["keypad"]),

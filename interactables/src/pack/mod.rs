@@ -1,5 +1,6 @@
 //! Content packs: specs, items, loot, strings and placed objects in one file.
 
+mod findings;
 mod models;
 mod names;
 

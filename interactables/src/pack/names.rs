@@ -20,7 +20,71 @@ fn sounds_of<'a, M: Audible>(path: &str, spec: &'a ObjectSpec, found: &mut Vec<M
     }
 }
 
+/// Conditions, each with its path.
+type Conditions<'a> = Vec<(String, Option<&'a Condition>)>;
+
+fn of_rules(rules: &[RuleSpec]) -> Conditions<'_> {
+    let both = rules.iter().enumerate().flat_map(|(i, rule)| {
+        [
+            (format!("rules[{i}].when"), rule.when.as_ref()),
+            (format!("rules[{i}].if"), rule.condition.as_ref()),
+        ]
+    });
+    both.collect()
+}
+
+fn given(conditions: Conditions<'_>) -> impl Iterator<Item = (String, &Condition)> {
+    conditions.into_iter().filter_map(|(path, condition)| Some((path, condition?)))
+}
+
+impl ObjectSpec {
+    /// Every condition in it, with its path.
+    pub(crate) fn all_conditions(&self) -> impl Iterator<Item = (String, &Condition)> {
+        let mut found = of_rules(&self.rules);
+        for (i, part) in self.parts.iter().enumerate() {
+            found.push((format!("parts[{i}].if"), part.condition.as_ref()));
+        }
+        for (i, interaction) in self.interactions.iter().enumerate() {
+            found.push((format!("interactions[{i}].if"), interaction.condition.as_ref()));
+        }
+        for (i, keypad) in self.keypads.iter().enumerate() {
+            found.push((format!("keypads[{i}].if"), keypad.condition.as_ref()));
+            found.push((format!("keypads[{i}].clue"), keypad.clue.as_ref()));
+        }
+        found.extend(self.conditions.iter().map(|(id, it)| (format!("conditions.{id}"), Some(it))));
+        given(found)
+    }
+}
+
 impl Pack {
+    /// The conditions that belong to no object, each with its path.
+    pub(crate) fn own_conditions(&self) -> impl Iterator<Item = (String, &Condition)> {
+        let mut found = of_rules(&self.rules);
+        found.extend(self.rooms.iter().map(|(name, it)| (format!("rooms.{name}"), Some(it))));
+        found.extend(
+            self.flags
+                .iter()
+                .map(|(name, it)| (format!("flags.{name}.byGame"), it.by_game.as_ref())),
+        );
+        found.extend(
+            self.items.iter().map(|(id, it)| (format!("items.{id}.byGame"), it.by_game.as_ref())),
+        );
+        given(found)
+    }
+
+    pub(super) fn all_conditions(&self) -> impl Iterator<Item = (String, &Condition)> {
+        let of_specs = self.all_specs().flat_map(|(owner, spec)| {
+            spec.all_conditions().map(move |(path, it)| (format!("{owner}.{path}"), it))
+        });
+        let of_objects = self.objects.iter().enumerate().flat_map(|(i, object)| {
+            object
+                .conditions
+                .iter()
+                .map(move |(id, it)| (format!("objects[{i}].conditions.{id}"), it))
+        });
+        self.own_conditions().chain(of_specs).chain(of_objects)
+    }
+
     /// Its specs and those that its objects have in place, each with its path.
     pub(crate) fn all_specs(&self) -> impl Iterator<Item = (String, &ObjectSpec)> {
         let inline = self.objects.iter().enumerate().filter_map(|(i, object)| {
@@ -65,16 +129,6 @@ impl Pack {
         let keypads = self.all_specs().flat_map(|(_, spec)| &spec.keypads);
         let of_keypads = keypads.filter_map(|keypad| keypad.sets.as_deref());
         self.flags.keys().map(String::as_str).chain(of_rules).chain(of_keypads).collect()
-    }
-
-    /// The names and paths of its sounds.
-    pub fn sounds(&self) -> BTreeSet<&str> {
-        self.sound_mentions().into_iter().map(|(_, sound)| sound).collect()
-    }
-
-    /// The paths of its models, textures and icons.
-    pub fn files(&self) -> BTreeSet<&str> {
-        self.file_mentions().into_iter().map(|(_, file)| file).collect()
     }
 
     pub(super) fn sound_mentions(&self) -> Vec<Mention<'_>> {

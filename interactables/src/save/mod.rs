@@ -5,6 +5,7 @@ mod partial;
 mod whole;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -124,7 +125,7 @@ impl Interactables {
 
     /// Replaces the objects and the shared state, and derives everything else from them.
     fn install(&mut self, shared: Shared, objects: Vec<PlacedObject>, next_serial: u64) {
-        self.catalog.merge(&shared.locale);
+        Arc::make_mut(&mut self.catalog).merge(&shared.locale);
         (self.shared, self.objects, self.index) = (shared, Default::default(), Default::default());
         self.objects.next_serial = next_serial;
         for (rank, object) in (0..).zip(objects) {

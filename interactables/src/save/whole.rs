@@ -65,7 +65,7 @@ impl Interactables {
         Whole {
             version: if has_new_events { Version(2) } else { state.version },
             settings: Cow::Borrowed(&self.settings),
-            catalog: serde_json::to_string(&self.catalog).expect("every key of a pack is text"),
+            catalog: serde_json::to_string(&*self.catalog).expect("every key of a pack is text"),
             specs,
             identities,
             next_serial: self.objects.next_serial,
@@ -87,7 +87,7 @@ impl Whole<'_> {
         let damaged = || InteractError::BadSave("it is damaged: its lists do not agree".to_owned());
         let mut new = Interactables::new();
         (new.settings, new.catalog) =
-            (self.settings.into_owned(), from_text::<Catalog>(&self.catalog)?);
+            (self.settings.into_owned(), from_text::<Catalog>(&self.catalog)?.into());
         for pack in new.catalog.packs.values().chain([&new.catalog.own]) {
             check_built(pack, |_, _| {}).map_err(|problems| as_bad_save(problems.into()))?;
         }

@@ -42,20 +42,7 @@ impl Interactables {
         actor: &str,
         host: &(impl Host + ?Sized),
     ) -> Result<Outcome> {
-        self.use_interaction(self.key(interaction)?, actor, host)
-    }
-
-    /// Raises [`Used`](InteractEvent::Used) from now on, as any pack or spec of version 2 would.
-    pub fn report_uses(&mut self) {
-        self.shared.puzzle.reports_uses = true;
-    }
-
-    pub(crate) fn use_interaction(
-        &mut self,
-        key: Key,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result<Outcome> {
+        let key = self.key(interaction)?;
         if let Some(reason) = self.why_not(key, actor, host) {
             return Err(self.refuse_use(key, reason, actor, host));
         }
@@ -68,6 +55,11 @@ impl Interactables {
         let outcome = self.do_action(key, actor, host);
         self.run_rules(actor, host);
         outcome
+    }
+
+    /// Raises [`Used`](InteractEvent::Used) from now on, as any pack or spec of version 2 would.
+    pub fn report_uses(&mut self) {
+        self.shared.puzzle.reports_uses = true;
     }
 
     fn do_action(

@@ -1,6 +1,7 @@
 //! Items, loot tables, materials and strings, from packs and from code.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +21,10 @@ pub(crate) struct Catalog {
     pub merged: Pack,
     /// The texts of the present locale.
     #[serde(skip)]
-    texts: StringTable,
+    texts: Arc<StringTable>,
+    /// The game's own texts, which lie under all others and are no part of the state.
+    #[serde(skip)]
+    shared: Arc<BTreeMap<String, StringTable>>,
     /// The player's language, which is no part of the state.
     #[serde(skip)]
     preferred: Option<String>,
@@ -37,7 +41,7 @@ impl Catalog {
     }
 
     pub(crate) fn merge(&mut self, locale: &str) {
-        self.merged = Pack::new();
+        self.merged = Pack { strings: (*self.shared).clone(), ..Pack::new() };
         for pack in self.packs.values().chain([&self.own]) {
             self.merged.version = self.merged.version.max(pack.version);
             self.merged.items.extend(pack.items.clone());
@@ -52,7 +56,7 @@ impl Catalog {
 
     fn resolve_texts(&mut self, locale: &str) {
         let shown = self.preferred.as_deref().unwrap_or(locale);
-        self.texts = resolve_strings(shown, &self.merged.strings);
+        self.texts = resolve_strings(shown, &self.merged.strings).into();
     }
 }
 
@@ -87,11 +91,11 @@ impl Interactables {
     /// One of its numbers is out of range.
     pub fn define_item(&mut self, id: impl Into<String>, item: ItemSpec) -> Result {
         let version = check_built(&item, |_, _| {})?;
-        self.catalog.own.version = self.catalog.own.version.max(version);
-        self.catalog.merged.version = self.catalog.merged.version.max(version);
-        let id = id.into();
-        self.catalog.merged.items.insert(id.clone(), item.clone());
-        self.catalog.own.items.insert(id, item);
+        let (id, Catalog { own, merged, .. }) = (id.into(), Arc::make_mut(&mut self.catalog));
+        for pack in [own, merged] {
+            pack.version = pack.version.max(version);
+            pack.items.insert(id.clone(), item.clone());
+        }
         Ok(())
     }
 
@@ -101,9 +105,9 @@ impl Interactables {
     /// One of its numbers is out of range.
     pub fn define_loot(&mut self, id: impl Into<String>, table: LootTable) -> Result {
         check_built(&table, |_, _| {})?;
-        let id = id.into();
-        self.catalog.merged.loot.insert(id.clone(), table.clone());
-        self.catalog.own.loot.insert(id, table);
+        let (id, catalog) = (id.into(), Arc::make_mut(&mut self.catalog));
+        catalog.merged.loot.insert(id.clone(), table.clone());
+        catalog.own.loot.insert(id, table);
         Ok(())
     }
 
@@ -113,9 +117,33 @@ impl Interactables {
         locale: &str,
         texts: impl IntoIterator<Item = (K, T)>,
     ) {
-        let table = self.catalog.own.strings.entry(locale.to_owned()).or_default();
+        let catalog = Arc::make_mut(&mut self.catalog);
+        let table = catalog.own.strings.entry(locale.to_owned()).or_default();
         table.extend(texts.into_iter().map(|(key, text)| (key.into(), text.into())));
-        self.catalog.merge(&self.shared.locale);
+        catalog.merge(&self.shared.locale);
+    }
+
+    /// Lays the game's own texts, by locale, under those of packs and of
+    /// [`define_strings`](Self::define_strings). They are not saved.
+    pub fn share_strings(&mut self, tables: Arc<BTreeMap<String, StringTable>>) {
+        let catalog = Arc::make_mut(&mut self.catalog);
+        catalog.shared = tables;
+        catalog.merge(&self.shared.locale);
+    }
+
+    /// The texts that [`share_strings`](Self::share_strings) has given.
+    pub fn shared_strings(&self) -> &Arc<BTreeMap<String, StringTable>> {
+        &self.catalog.shared
+    }
+
+    /// Every text of the present locale. It is a new `Arc` whenever any may have changed.
+    pub fn texts(&self) -> &Arc<StringTable> {
+        &self.catalog.texts
+    }
+
+    /// The locales that packs and the game have texts for, sorted.
+    pub fn locales(&self) -> impl Iterator<Item = &str> {
+        self.catalog.merged.strings.keys().map(String::as_str)
     }
 
     /// The texts that [`define_strings`](Self::define_strings) has given, by locale.
@@ -147,15 +175,16 @@ impl Interactables {
     /// Changes the language of prompts and messages to the nearest there is; see [`pick_locale`].
     pub fn set_locale(&mut self, locale: &str) {
         locale.clone_into(&mut self.shared.locale);
-        self.catalog.resolve_texts(locale);
+        Arc::make_mut(&mut self.catalog).resolve_texts(locale);
     }
 
     /// Words texts in the player's own language, whatever the [`locale`](Self::locale) is; `None`
     /// goes back to that. It is not saved.
     pub fn prefer_locale(&mut self, locale: Option<&str>) {
         if self.catalog.preferred.as_deref() != locale {
-            self.catalog.preferred = locale.map(str::to_owned);
-            self.catalog.resolve_texts(&self.shared.locale);
+            let catalog = Arc::make_mut(&mut self.catalog);
+            catalog.preferred = locale.map(str::to_owned);
+            catalog.resolve_texts(&self.shared.locale);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::handle::Listed;
 use crate::*;
 
 /// A member that can be turned on.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Machine {
     Device(Key),
     Burner(Key),
@@ -129,13 +129,8 @@ impl Interactables {
         qty
     }
 
-    /// Whether a condition holds for an actor. Its members are named as `object:id`, and a test
-    /// of one that is not there fails.
-    pub fn holds(&self, condition: &Condition, actor: &str, host: &(impl Host + ?Sized)) -> bool {
-        self.holds_in(None, condition, actor, host)
-    }
-
-    /// `owner` is the object whose own members the condition may name by their ids alone.
+    /// `owner` is the object whose own members the condition may name by their ids alone. A test
+    /// of a member that is not there fails.
     pub(crate) fn holds_in(
         &self,
         owner: Option<Key>,
@@ -231,6 +226,36 @@ impl Interactables {
         match store {
             Store::Tank(key) => self.level(key),
             Store::Fuel(key) => self.fuel(key),
+        }
+    }
+
+    pub(crate) fn store_path(&self, store: Store) -> String {
+        match store {
+            Store::Tank(key) => self.path::<TankSpec>(key),
+            Store::Fuel(key) => self.path::<FuelSpec>(key),
+        }
+    }
+
+    /// By how much a level grows each second, until it is empty or full.
+    pub(crate) fn rate_of(&self, store: Store) -> f64 {
+        match store {
+            Store::Tank(tank) => {
+                let taps =
+                    self.index.fixtures_on.iter().filter(|&&key| self.tank_of(key) == Some(tank));
+                let drawn: f64 =
+                    taps.map(|&key| self.spec::<FixtureSpec>(key).litres_per_minute()).sum();
+                self.rain() * self.spec::<TankSpec>(tank).rain_area / 3600.0
+                    - drawn / 60.0
+                    - self.leak_rate(tank)
+            }
+            Store::Fuel(fuel) => {
+                let fires = self
+                    .index
+                    .burning
+                    .iter()
+                    .filter(|&&key| self.burner(key).lit && self.source_of(key) == Some(fuel));
+                fires.map(|&key| -self.spec::<BurnerSpec>(key).rate).sum()
+            }
         }
     }
 

@@ -115,6 +115,12 @@ impl Interactables {
         Some(text)
     }
 
+    /// Sets off the rules that wait for an item to be picked, for an actor who found it outside
+    /// any container.
+    pub fn report_pickup(&mut self, item: &str, actor: &str) {
+        self.happen(Moment::Picked, item.to_owned(), actor);
+    }
+
     fn text_key<'a>(&'a self, stack: &'a ItemStack) -> Option<&'a str> {
         let of_item = || self.items().get(&stack.item)?.text.as_deref();
         stack.data.get("text").and_then(|key| key.as_str()).or_else(of_item)
@@ -143,7 +149,7 @@ impl Interactables {
         self.access_part(key).is_none_or(|part| self.part(part).is_open())
     }
 
-    fn is_pickable(&self, stack: &ItemStack) -> bool {
+    pub(crate) fn is_pickable(&self, stack: &ItemStack) -> bool {
         self.items().get(&stack.item).is_none_or(|item| item.pickable)
     }
 

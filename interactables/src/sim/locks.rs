@@ -37,91 +37,12 @@ impl Interactables {
         Ok(())
     }
 
-    /// Why an actor could not open a part now, if it could not. One that is open or opening needs
-    /// nothing, and one that no interaction moves is [`Locked`](Refusal::Locked).
-    pub fn why_not_open(
-        &self,
-        part: impl MemberKey<PartSpec>,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result<Option<Refusal>> {
-        let key = self.key(part)?;
-        if self.part(key).is_out() {
-            return Ok(None);
-        }
-        let handle = self.handle_of(key, actor, host);
-        Ok(handle.map_or(Some(Refusal::Locked), |handle| self.why_not(handle, actor, host)))
-    }
-
-    /// An actor opens a part by using its interaction, as the player would, unless it is open or
-    /// opening.
-    ///
-    /// # Errors
-    /// It is refused as [`why_not_open`](Self::why_not_open) says.
-    pub fn open_as(
-        &mut self,
-        part: impl MemberKey<PartSpec>,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result {
-        self.move_as(self.key(part)?, true, actor, host)
-    }
-
-    /// [`open_as`](Self::open_as), to close it.
-    pub fn close_as(
-        &mut self,
-        part: impl MemberKey<PartSpec>,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result {
-        self.move_as(self.key(part)?, false, actor, host)
-    }
-
-    fn move_as(
-        &mut self,
-        part: Key,
-        open: bool,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result {
-        if self.part(part).is_out() == open {
-            return Ok(());
-        }
-        let handle = self.handle_of(part, actor, host);
-        let handle = handle.ok_or_else(|| self.refused::<PartSpec>(part, Refusal::Locked))?;
-        self.use_interaction(handle, actor, host).map(drop)
-    }
-
-    /// An interaction that would reverse a part: one that the actor can use, if there is any.
-    fn handle_of(&self, part: Key, actor: &str, host: &(impl Host + ?Sized)) -> Option<Key> {
-        let reverses = |moved: Key| {
-            self.group_of(moved).any(|member| member == part)
-                && self.part(moved).is_out() == self.part(part).is_out()
-        };
-        let all = self.objects[part].each::<InteractionSpec>().map(|(key, _)| key);
-        let handles = all.filter(|&key| self.flipped_part(key).is_some_and(reverses));
-        handles.min_by_key(|&key| self.why_not(key, actor, host).is_some())
-    }
-
     /// The part that an interaction opens and closes for its own sake.
     pub(crate) fn flipped_part(&self, interaction: Key) -> Option<Key> {
         use ActionKind::{OpenContainer, ToggleFuel, TogglePart};
         let action = &self.spec::<InteractionSpec>(interaction).action;
         let flips = matches!(action.kind(), TogglePart | OpenContainer | ToggleFuel);
         self.handled_part(self.subject(interaction), action).filter(|_| flips)
-    }
-
-    /// What an actor who tried an interaction would be told, if it would be refused.
-    pub fn refusal_text(
-        &self,
-        interaction: impl MemberKey<InteractionSpec>,
-        actor: &str,
-        host: &(impl Host + ?Sized),
-    ) -> Result<Option<String>> {
-        let key = self.key(interaction)?;
-        Ok(self.why_not(key, actor, host).map(|reason| {
-            self.text(self.own_words(key, reason, actor, host).unwrap_or(reason.key())).to_owned()
-        }))
     }
 
     /// The pack's message for a refusal, if it gives one.

@@ -38,6 +38,7 @@ pub(crate) mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -76,7 +77,8 @@ const MAX_DT: f64 = 1e9;
 pub struct Interactables {
     pub(crate) objects: Objects,
     pub(crate) blueprints: Blueprints,
-    pub(crate) catalog: Catalog,
+    /// Clones share this, and each object, until one of them changes it.
+    pub(crate) catalog: Arc<Catalog>,
     pub(crate) settings: Settings,
     pub(crate) shared: Shared,
     pub(crate) events: Vec<InteractEvent>,
@@ -205,14 +207,14 @@ impl Interactables {
         let mut new = Self {
             objects: Objects::default(),
             blueprints: Blueprints::default(),
-            catalog: Catalog::default(),
+            catalog: Arc::default(),
             settings: Settings::default(),
             shared: Shared::default(),
             events: Vec::new(),
             changed: BTreeSet::new(),
             index: Index::default(),
         };
-        new.catalog.merge(&new.shared.locale);
+        Arc::make_mut(&mut new.catalog).merge(&new.shared.locale);
         new
     }
 

@@ -144,10 +144,10 @@ impl PlacedObject {
 /// The objects, by slot, by id and in order.
 #[derive(Clone, Default)]
 pub(crate) struct Objects {
-    slots: Vec<Option<Box<PlacedObject>>>,
+    slots: Vec<Option<Arc<PlacedObject>>>,
     free: BTreeSet<u32>,
-    by_id: BTreeMap<String, u32>,
-    by_rank: BTreeMap<u64, u32>,
+    by_id: Arc<BTreeMap<String, u32>>,
+    by_rank: Arc<BTreeMap<u64, u32>>,
     /// Serials and ranks both count up from here.
     pub next_serial: u64,
 }
@@ -171,18 +171,18 @@ impl Objects {
             self.slots.push(None);
         }
         self.free.remove(&slot);
-        self.by_id.insert(object.id.clone(), slot);
-        self.by_rank.insert(object.rank, slot);
-        self.slots[slot as usize] = Some(Box::new(object));
+        Arc::make_mut(&mut self.by_id).insert(object.id.clone(), slot);
+        Arc::make_mut(&mut self.by_rank).insert(object.rank, slot);
+        self.slots[slot as usize] = Some(Arc::new(object));
         key
     }
 
     pub(crate) fn remove(&mut self, key: Key) -> PlacedObject {
         let object = self.slots[key.slot as usize].take().expect("keys name live objects");
         self.free.insert(key.slot);
-        self.by_id.remove(&object.id);
-        self.by_rank.remove(&object.rank);
-        *object
+        Arc::make_mut(&mut self.by_id).remove(&object.id);
+        Arc::make_mut(&mut self.by_rank).remove(&object.rank);
+        Arc::unwrap_or_clone(object)
     }
 
     pub(crate) fn in_slot(&self, slot: u32) -> Option<&PlacedObject> {
@@ -213,6 +213,6 @@ impl std::ops::Index<Key> for Objects {
 
 impl std::ops::IndexMut<Key> for Objects {
     fn index_mut(&mut self, key: Key) -> &mut PlacedObject {
-        self.slots[key.slot as usize].as_deref_mut().expect("keys name live objects")
+        Arc::make_mut(self.slots[key.slot as usize].as_mut().expect("keys name live objects"))
     }
 }

@@ -61,7 +61,9 @@ impl Interactables {
         }
 
         let mut changes = PackChanges::default();
-        let before = self.catalog.set_pack(pack, &self.shared.locale).unwrap_or_default();
+        let before = Arc::make_mut(&mut self.catalog)
+            .set_pack(pack, &self.shared.locale)
+            .unwrap_or_default();
         if let Some(seed) = edited(&before.seed, &pack.seed, LootSeed::default()) {
             self.set_seed(seed);
         }

@@ -4,7 +4,7 @@ use playhouse_math::Vec3;
 use serde_json::Value;
 
 use crate::format::{COUNT, FRACTION, NOT_NEGATIVE, Rule, record};
-use crate::{Tint, VisualSpec};
+use crate::{Condition, Tint, VisualSpec};
 
 pub(crate) type Contents = Vec<Option<ItemStack>>;
 
@@ -108,6 +108,8 @@ record! {
         icon: String,
         /// The path of a glTF model to draw it with, besides any visuals.
         model: String,
+        /// What holds when the game's own code can hand one out. Only the search for a flag reads it.
+        by_game as "byGame": Condition,
     }
     lists {
         /// How one looks, with the origin at the middle of its base.

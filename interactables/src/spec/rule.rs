@@ -38,7 +38,7 @@ record! {
     optional {
         /// An interaction is used: its id in this object, or "object:id".
         used: String,
-        /// An item of this kind is taken from a container.
+        /// An item of this kind is taken from a container or picked up.
         picked: String,
         /// An item of this kind is read.
         read: String,

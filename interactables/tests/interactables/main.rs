@@ -9,6 +9,7 @@ mod packs;
 mod parts;
 mod power;
 mod properties;
+mod puzzles;
 mod reload;
 mod saves;
 mod scenery;

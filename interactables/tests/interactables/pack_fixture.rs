@@ -1,4 +1,4 @@
-//! The first pack format. Its fixture is never edited, so packs that load today always will.
+//! The pack format. Its fixtures are never edited, so packs that load today always will.
 
 use std::collections::BTreeSet;
 
@@ -22,11 +22,14 @@ fn keys(value: &Value, under: Option<&str>, found: &mut BTreeSet<String>) {
 }
 
 #[test]
-fn the_fixture_uses_every_field_and_each_is_written_back() -> Test {
+fn the_fixtures_use_every_field_and_each_is_written_back() -> Test {
     let [mut known, mut written] = [(); 2].map(|()| BTreeSet::new());
     let schema = serde_json::from_str(include_str!("../../pack.schema.json"))?;
     keys(&schema, Some("properties"), &mut known);
-    keys(&serde_json::from_str(&Pack::from_json(PACK)?.to_json())?, None, &mut written);
+    let second = Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pack-v2.json"))?;
+    for pack in [Pack::from_json(PACK)?, second.including("pack-v2-kit.json")] {
+        keys(&serde_json::from_str(&pack.to_json())?, None, &mut written);
+    }
     assert!(known.len() > 100);
     assert_eq!(known.difference(&written).collect::<Vec<_>>(), Vec::<&String>::new());
     Ok(())

@@ -85,7 +85,7 @@ impl Interactables {
     }
 
     /// Notes something for the rules that wait for it.
-    pub(super) fn happen(&mut self, moment: Moment, subject: String, actor: &str) {
+    pub(crate) fn happen(&mut self, moment: Moment, subject: String, actor: &str) {
         if self.index.rules.listeners(moment, &subject).next().is_some() {
             self.shared.puzzle.happened.push(Happening {
                 moment,
