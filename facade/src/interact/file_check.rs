@@ -4,7 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use playhouse_components::{Context, Result};
-use playhouse_interactables::{MaterialRef, Pack, VisualSpec};
+use playhouse_interactables::{ItemSpec, MaterialRef, Pack, VisualSpec};
 use playhouse_render::{AssetSource, Model, ModelInstance};
 
 /// Loads the files that visuals name, each once, and looks in them for the nodes and clips.
@@ -25,13 +25,19 @@ impl<'a> FileCheck<'a> {
             self.visuals(&spec.visuals).with_context(|| format!("in {:?}", spec.type_name))?;
         }
         for (id, item) in &pack.items {
-            self.visuals(&item.visuals).with_context(|| format!("in the item {id:?}"))?;
+            self.item(item).with_context(|| format!("in the item {id:?}"))?;
         }
         for (name, material) in &pack.materials {
             let texture = self.texture(material.texture.as_deref());
             texture.with_context(|| format!("in the material {name:?}"))?;
         }
         Ok(())
+    }
+
+    fn item(&mut self, item: &'a ItemSpec) -> Result {
+        self.texture(item.icon.as_deref())?;
+        item.model.iter().try_for_each(|path| self.source.model(path).map(drop))?;
+        self.visuals(&item.visuals)
     }
 
     fn texture(&mut self, path: Option<&'a str>) -> Result {

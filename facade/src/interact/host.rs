@@ -1,15 +1,17 @@
 //! The world as the simulation's host.
 
-use playhouse_components::{Entity, Result, World};
-use playhouse_interactables::{Host, UseRequest};
+use playhouse_components::{Entity, World};
+use playhouse_interactables::{Host, PartStep, UseRequest};
 
-use super::interactor::Interactor;
+use super::actors::entity_named;
 use super::inventory::Inventory;
 use super::items;
 use super::links::entity_of;
 use super::lock::Lock;
+use super::obstacles;
 
-/// Tells the simulation what is locked, and gives it as much mains water as it asks for.
+/// Tells the simulation what is locked, held and in the way, and gives it as much mains water as
+/// it asks for.
 pub(super) struct WorldHost<'w> {
     world: &'w World,
     /// The entity whose inventory may hold a key.
@@ -24,14 +26,6 @@ impl<'w> WorldHost<'w> {
     pub fn for_user(world: &'w World, user: Entity) -> Self {
         Self { world, user: Some(user) }
     }
-}
-
-/// The name of an entity in the simulation and its events: its interactor's, or else `#` and its
-/// handle as a number.
-pub(super) fn actor_name(world: &World, user: Entity) -> Result<String> {
-    world.transform(user)?;
-    let own = world.try_get::<Interactor>(user).map(|it| it.actor.clone());
-    Ok(own.unwrap_or_else(|| format!("#{}", user.to_bits())))
 }
 
 /// How many of an item an entity has, in its inventory and its hand.
@@ -53,6 +47,17 @@ impl Host for WorldHost<'_> {
     fn can_interact(&self, request: &UseRequest<'_>) -> bool {
         let object = entity_of(self.world, request.handle);
         !object.is_some_and(|object| is_locked_for(self.world, object, self.user))
+    }
+
+    /// An actor with neither an inventory nor an item in hand uses the simulation's own pockets.
+    fn held(&self, actor: &str, item: &str) -> Option<u32> {
+        let (world, owner) = (self.world, entity_named(self.world, actor, self.user)?);
+        let counted = count(world, owner, item);
+        (counted > 0 || world.has::<Inventory>(owner)).then_some(counted)
+    }
+
+    fn is_in_the_way(&self, step: &PartStep<'_>) -> bool {
+        obstacles::is_in_the_way(self.world, step)
     }
 
     fn draw_water(&mut self, litres: f64) -> f64 {

@@ -1,13 +1,14 @@
 //! The component of whoever looks at things and uses them.
 
 use playhouse_components::{Actor, EndReason, Hooks, Result};
-use playhouse_interactables::{Interactables, Interaction};
+use playhouse_interactables::{Interactables, Interaction, KeypadSpec, MemberHandle};
 use playhouse_kernel::{PadButton, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::brush::Brush;
 use super::offer::Offer;
 use super::seating::{self, Seated};
+use super::typing::Typing;
 use crate::{Bindings, Button, Component, GameExt, Key, PointerButton};
 
 pub(super) const DEFAULT_ACTION: &str = "use";
@@ -27,7 +28,7 @@ const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 /// something is told only to its user.
 #[derive(Clone, Debug, PartialEq, Component, Serialize, Deserialize)]
 #[component(hooks, restored, save, name = "playhouse.Interactor")]
-#[serde(default, rename(serialize = "Interactor+~surface_target+offer+player"))]
+#[serde(default, rename(serialize = "Interactor+~surface_target+offer+player+typing"))]
 #[non_exhaustive]
 pub struct Interactor {
     /// Its name in the simulation and its events. Default: `player`.
@@ -65,6 +66,9 @@ pub struct Interactor {
     #[component(skip)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) typing: Option<Typing>,
 }
 
 impl Default for Interactor {
@@ -89,6 +93,7 @@ impl Interactor {
             seated: None,
             offer: None,
             player: None,
+            typing: None,
         }
     }
 
@@ -164,6 +169,11 @@ impl Interactor {
         self.seated.is_some()
     }
 
+    /// The keypad that it has open on the screen. It neither walks nor uses things meanwhile.
+    pub fn keypad(&self) -> Option<MemberHandle<KeypadSpec>> {
+        self.typing.map(|typing| typing.keypad)
+    }
+
     pub(super) fn age_message(&mut self, dt: f32) {
         let aged = self.message.take().map(|(text, left)| (text, left - dt));
         self.message = aged.filter(|&(_, left)| left > 0.0);
@@ -195,6 +205,7 @@ impl Hooks for Interactor {
 
     fn end(&mut self, me: &mut Actor, _: EndReason) -> Result {
         let entity = me.id();
+        self.typing.take().map_or(Ok(()), |typing| typing.end(me.world_mut(), entity))?;
         let leave = |was| seating::leave(me.world_mut(), entity, &self.actor, was);
         self.seated.take().map_or(Ok(()), leave)
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// What ties the simulation to the world.
 #[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename(serialize = "Links+followed"))]
 pub(super) struct Links {
     pub entities: BTreeMap<ObjectHandle, Entity>,
     /// The asset paths of the packs that are kept up to date.
@@ -18,6 +18,16 @@ pub(super) struct Links {
     pub edition: u64,
     /// How many ids have been made up for objects that were spawned without one.
     pub unnamed: u64,
+    /// For each version 2 pack among `packs`, the edition that was last applied.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub followed: BTreeMap<String, Edition>,
+}
+
+/// What tells whether a pack has changed since a game was saved, and what play had removed by then.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Edition {
+    pub digest: u64,
+    pub objects: Vec<String>,
 }
 
 /// The level's simulation, or an empty one if it has none.

@@ -1,13 +1,16 @@
-//! The interactables simulation as part of the world.
+//! Interactive objects, prompts, carrying and items: `use playhouse::interact::*;`.
 //!
 //! The simulation is a saved resource, and entities follow it. Each of its objects has an entity with an
 //! [`Interactive`], which carries its colliders and hears its events. Its visuals are no entities:
 //! [`Scenery`] draws them straight from the simulation.
 
+mod actors;
 mod aim;
 mod brush;
 mod carry;
 mod colliders;
+mod delivery;
+mod extras;
 mod eye;
 mod file_check;
 mod hits;
@@ -15,19 +18,25 @@ mod host;
 mod hud;
 mod interactor;
 mod inventory;
+mod item_services;
 mod items;
+mod keypad;
 mod links;
 mod lock;
+mod model_nodes;
 mod object;
+mod obstacles;
 mod offer;
 mod packs;
 mod part_colliders;
 mod player;
 mod riders;
 mod scenery;
+mod screen;
 mod seating;
 mod services;
 mod sync;
+mod typing;
 mod usable;
 mod users;
 mod using;
@@ -42,14 +51,17 @@ pub use aim::UsePrompt;
 pub use brush::Brush;
 #[cfg(feature = "dynamics")]
 pub use carry::{Grabbed, Hands, LetGo, LetGoReason, Portable};
+pub use delivery::Signalled;
 use host::WorldHost;
 pub use interactor::Interactor;
 pub use inventory::Inventory;
-pub use items::{Collected, Hotbar, ItemExt, LooseItem};
+pub use item_services::ItemExt;
+pub use items::{Collected, Hotbar, LooseItem};
 use links::Links;
 pub use lock::Lock;
 pub use object::Interactive;
 pub use riders::OnPart;
+pub(crate) use scenery::Icons;
 use scenery::Scenery;
 pub use services::InteractExt;
 pub use usable::{Usable, Used};
@@ -93,10 +105,7 @@ impl Plugin for InteractPlugin {
         setup.add_stage(FrameStage::new(LETTING_GO, check_grips).after(COLLISION));
         setup.level_resource::<aim::Nearby>();
         setup.on(Moment::LevelClosed, close);
-        setup.on(Moment::Loaded, |world| {
-            packs::watch_packs(world);
-            Ok(())
-        });
+        setup.on(Moment::Loaded, packs::follow_packs);
         setup.add_painter(Scenery::new())?;
         setup.add_pickable(boxes)
     }
@@ -141,6 +150,8 @@ fn register(world: &mut World) -> Result {
         world.register::<carry::Thrown>()?;
     }
     world.on(packs::reload);
+    world.on(hits::on_struck);
+    world.on(hits::on_blast);
     Ok(())
 }
 
@@ -163,6 +174,8 @@ fn update(world: &mut World, dt: f32) -> Result {
     player::warn_of_shared_names(world);
     let (mut failures, mut uses) = (Failures::default(), using::Uses::default());
     failures.note(sync::update_placements(world));
+    failures.note(keypad::close_lost(world));
+    let listeners = player::free_listeners(world);
     failures.note(using::use_targets(world, dt, &mut uses));
     failures.note(brush::update(world, dt));
     failures.note(world.with_resource(|world, sim: &mut Interactables| {
@@ -170,7 +183,7 @@ fn update(world: &mut World, dt: f32) -> Result {
     }));
     failures.note(sync::update_entities(world));
     failures.note(using::emit_events(world, uses));
-    failures.note(items::read_input(world, dt));
+    failures.note(items::read_input(world, &listeners, dt));
     // Handlers may have driven the simulation in turn.
     failures.note(sync::update_entities(world));
     failures.note(using::update_sitters(world));

@@ -8,8 +8,10 @@ use playhouse_math::{Mat4, MatrixExt, UP, Vec3, float};
 use serde::{Deserialize, Serialize};
 
 use super::colliders::Solids;
+use super::extras::{self, Extras};
 use super::file_check::FileCheck;
 use super::links::{Links, entity_of, simulation, simulation_mut};
+use super::model_nodes;
 use crate::{Component, GameExt};
 
 /// Puts an object spec into the world, at its entity's position and yaw.
@@ -38,7 +40,7 @@ use crate::{Component, GameExt};
 /// ```
 #[derive(Clone, Debug, Default, Component, Serialize, Deserialize)]
 #[component(hooks, save, name = "playhouse.Interactive")]
-#[serde(default)]
+#[serde(default, rename(serialize = "Interactive+extras"))]
 pub struct Interactive {
     #[component(skip)]
     id: String,
@@ -54,6 +56,9 @@ pub struct Interactive {
     pub(super) agreed: (Placement, Mat4),
     #[component(skip)]
     pub(super) solids: Solids,
+    #[component(skip)]
+    #[serde(skip_serializing_if = "Extras::is_empty")]
+    pub(super) extras: Extras,
 }
 
 impl Interactive {
@@ -86,9 +91,14 @@ impl Interactive {
 
     fn add_to_simulation(&mut self, world: &mut World, matrix: &Mat4) -> Result<ObjectHandle> {
         let spec =
-            self.spec.as_deref().context("it has no spec; make it with `Interactive::new`")?;
+            self.spec.as_deref_mut().context("it has no spec; make it with `Interactive::new`")?;
         let placement = placement_of(matrix)?;
-        FileCheck::new(&*world.assets().source()).visuals(&spec.visuals)?;
+        let source = world.assets().source();
+        FileCheck::new(&*source).visuals(&spec.visuals)?;
+        extras::check(world, &spec.type_name, &spec.components)?;
+        if spec.visuals.iter().any(|visual| visual.solid && visual.model.is_some()) {
+            spec.fit_models(|path| model_nodes::read(&*source, path))?;
+        }
         while self.id.is_empty() {
             let count = &mut world.resource_or_default::<Links>().unnamed;
             *count += 1;

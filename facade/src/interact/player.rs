@@ -102,6 +102,13 @@ pub(super) fn listeners(world: &World) -> Vec<Entity> {
     all.filter(|&entity| reads_input(world, player, entity)).collect()
 }
 
+/// The listeners whose buttons no keypad has taken.
+pub(super) fn free_listeners(world: &World) -> Vec<Entity> {
+    let is_free =
+        |&it: &Entity| world.try_get::<Interactor>(it).is_some_and(|me| me.typing.is_none());
+    listeners(world).into_iter().filter(is_free).collect()
+}
+
 /// The devices of an interactor's local player, or all of them if it names none.
 pub(super) fn input(world: &World, user: Entity) -> PlayerInput<'_> {
     world.input().player_or_all(world.try_get::<Interactor>(user).and_then(|it| it.player))

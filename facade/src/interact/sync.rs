@@ -7,6 +7,7 @@ use playhouse_interactables::{ObjectHandle, Placement};
 use playhouse_kernel::Failures;
 use playhouse_math::Transform;
 
+use super::extras::Extras;
 use super::links::{Links, entity_of, simulation, simulation_mut};
 use super::object::{Interactive, placement_of};
 use super::riders;
@@ -104,7 +105,8 @@ fn refresh(world: &mut World, handle: ObjectHandle) -> Result {
     let placement = object.placement();
     let Some(entity) = entity_of(world, handle) else {
         let list = (Interactive::of(object), transform_of(placement), object.id().to_owned());
-        return world.spawn(list).map(drop);
+        let entity = world.spawn(list)?.id();
+        return give_extras(world, entity, handle);
     };
     let type_name = object.spec().type_name.clone();
     // Writing to the component is also what tells the scenery to draw the object again.
@@ -116,5 +118,15 @@ fn refresh(world: &mut World, handle: ObjectHandle) -> Result {
     if moved {
         place(world, entity, placement)?;
     }
-    updated.and(riders::update(world, entity, handle))
+    updated.and(riders::update(world, entity, handle)).and(give_extras(world, entity, handle))
+}
+
+fn give_extras(world: &mut World, entity: Entity, handle: ObjectHandle) -> Result {
+    let Some(object) = simulation(world).get(handle) else { return Ok(()) };
+    if world.try_get::<Interactive>(entity).is_none_or(|it| it.extras.is_of(object.spec())) {
+        return Ok(());
+    }
+    let (new, id) = (Extras::of(object.spec()), object.id().to_owned());
+    let old = std::mem::replace(&mut world.get_mut::<Interactive>(entity)?.extras, new.clone());
+    new.apply(world, entity, &old).with_context(|| format!("cannot give {id:?} its components"))
 }

@@ -1,15 +1,18 @@
 //! What any entity can ask and do under the player's rules.
 
-use playhouse_components::{Entity, Result};
+use playhouse_components::{Context, Entity, Result};
 use playhouse_interactables::{
-    ActionSpec, ContainerSpec, Interactables, Interaction, InteractionSpec, MemberHandle,
-    MemberKey, PartSpec, Refusal,
+    ActionSpec, ContainerSpec, Interactables, Interaction, InteractionSpec, KeypadSpec,
+    MemberHandle, MemberKey, PartSpec, Refusal,
 };
 use playhouse_kernel::InWorld;
+use serde::de::DeserializeOwned;
 
+use super::actors::actor_name;
 use super::aim::{self, UsePrompt};
-use super::host::{WorldHost, actor_name};
+use super::host::WorldHost;
 use super::links::simulation;
+use super::object::Interactive;
 use super::{part_colliders, using};
 
 /// Using things as any entity, such as a guard: on a [`World`](playhouse_components::World) and on
@@ -74,6 +77,51 @@ pub trait UseExt: InWorld {
     ) -> Result<Option<Refusal>> {
         let interaction = self.interaction_for(user, interaction)?;
         using::use_now(self.game_mut(), user, &interaction)
+    }
+
+    /// Takes the stack in a slot into the user's inventory, and returns why not if it is refused.
+    /// A slot that has a `take` interaction is taken by using that.
+    ///
+    /// # Errors
+    /// If there is no such user, container or slot, or a handler fails.
+    fn take_item(
+        &mut self,
+        user: Entity,
+        container: impl MemberKey<ContainerSpec>,
+        slot: usize,
+    ) -> Result<Option<Refusal>> {
+        let sim = simulation(self.game());
+        let container = sim.find(container)?;
+        let id = sim.member(container)?.id.clone();
+        let takes = ActionSpec::Take { container: id, slot: Some(slot) };
+        let all = sim.object(container.object())?.interactions();
+        match all.iter().position(|it| it.action == takes) {
+            Some(index) => self.use_interaction(user, (container.object(), index)),
+            None => using::take_now(self.game_mut(), user, container, slot),
+        }
+    }
+
+    /// Enters a whole code at a keypad, and returns whether that was allowed and right.
+    ///
+    /// # Errors
+    /// If there is no such user or keypad, or a handler fails.
+    fn enter_code(
+        &mut self,
+        user: Entity,
+        keypad: impl MemberKey<KeypadSpec>,
+        code: &str,
+    ) -> Result<bool> {
+        using::enter_code(self.game_mut(), user, keypad, code)
+    }
+
+    /// One entry of the `data` that an object has in its pack, if it has that entry.
+    ///
+    /// # Errors
+    /// If the entity is no interactive object, or the entry does not read as a `T`.
+    fn object_data<T: DeserializeOwned>(&self, object: Entity, key: &str) -> Result<Option<T>> {
+        let id = self.game().get::<Interactive>(object)?.id();
+        let entry = simulation(self.game()).object(id)?.spec().data.get(key);
+        entry.map(T::deserialize).transpose().with_context(|| format!("the data {key:?} of {id:?}"))
     }
 
     /// The part that a collider moves with: one of an object's solids, or a collider at or under

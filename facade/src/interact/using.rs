@@ -3,19 +3,23 @@
 use std::ops::Range;
 
 use playhouse_components::{Entity, Result, World};
-use playhouse_interactables::{InteractEvent, Interactables, Interaction, Refusal};
+use playhouse_interactables::{
+    ContainerSpec, Interactables, Interaction, KeypadSpec, MemberHandle, MemberKey, Outcome,
+    Refusal,
+};
 use playhouse_kernel::Failures;
 
+use super::actors::actor_name;
 use super::aim::{self, Target};
 #[cfg(feature = "dynamics")]
 use super::carry;
-use super::host::{WorldHost, actor_name};
+use super::delivery::deliver;
+use super::host::{WorldHost, is_locked_for};
 use super::interactor::Interactor;
-use super::inventory::Inventory;
 use super::links::{entity_of, simulation, simulation_mut};
 use super::offer::{Offer, OfferKind};
 use super::usable::Used;
-use super::{items, lock, player, seating};
+use super::{items, keypad, lock, player, seating};
 use crate::objects::running;
 
 /// What has been used since the simulation's events were last emitted.
@@ -62,7 +66,12 @@ impl Uses {
         match outcome {
             // A refusal is no failure: the user gets a message about it.
             Err(error) => error.refusal().map(Some).ok_or_else(|| error.into()),
-            Ok(_) => {
+            Ok(outcome) => {
+                if let Outcome::Keypad(keypad) = outcome
+                    && player::listeners(world).contains(&user)
+                {
+                    keypad::open(world, user, (keypad, it.position))?;
+                }
                 let interaction = Some(it.id.clone());
                 self.used.extend(object.map(|object| Used { user, object, interaction }));
                 Ok(None)
@@ -79,7 +88,10 @@ pub(super) fn use_targets(world: &mut World, dt: f32, uses: &mut Uses) -> Result
         let pressed = listeners.contains(&user) && player::input(world, user).pressed(action);
         let me = world.get_mut::<Interactor>(user)?;
         me.age_message(dt);
-        if std::mem::take(&mut me.requested) || pressed {
+        let asks = std::mem::take(&mut me.requested) || pressed;
+        if let Some(typing) = me.typing {
+            uses.credit(world, user, |world| keypad::work(world, user, typing))?;
+        } else if asks {
             let actor = me.actor.clone();
             match aim::find(world, user) {
                 Some(Target::Point(it) | Target::Surface(it)) => _ = uses.act(world, user, &it)?,
@@ -103,6 +115,43 @@ pub(super) fn use_now(
     let mut uses = Uses::default();
     let refusal = uses.act(world, user, it)?;
     emit_events(world, uses).map(|()| refusal)
+}
+
+/// Takes from a slot that has no interaction of its own, and emits what comes of it.
+pub(super) fn take_now(
+    world: &mut World,
+    user: Entity,
+    container: MemberHandle<ContainerSpec>,
+    slot: usize,
+) -> Result<Option<Refusal>> {
+    let (actor, object) = (actor_name(world, user)?, entity_of(world, container.object()));
+    if object.is_some_and(|object| is_locked_for(world, object, Some(user))) {
+        return Ok(Some(Refusal::Locked));
+    }
+    let mut uses = Uses::default();
+    let taken = uses.credit(world, user, |it| simulation_mut(it).take_as(container, slot, &actor));
+    let refusal = taken.err().map(|error| error.refusal().ok_or(error)).transpose()?;
+    emit_events(world, uses).map(|()| refusal)
+}
+
+/// Enters a whole code outside the simulation's step, and emits what comes of it.
+pub(super) fn enter_code(
+    world: &mut World,
+    user: Entity,
+    keypad: impl MemberKey<KeypadSpec>,
+    code: &str,
+) -> Result<bool> {
+    let (keypad, actor) = (simulation(world).find(keypad)?, actor_name(world, user)?);
+    let mut uses = Uses::default();
+    let verdict = uses.credit(world, user, |world| {
+        world.with_resource(|world, sim: &mut Interactables| {
+            match sim.enter_code(keypad, code, &actor, &WorldHost::for_user(world, user)) {
+                Err(error) if error.refusal().is_some() => Ok(false),
+                verdict => Ok(verdict?),
+            }
+        })
+    })?;
+    emit_events(world, uses).map(|()| verdict)
 }
 
 fn take_offer(world: &mut World, user: Entity, offer: Offer) -> Result {
@@ -139,7 +188,7 @@ pub(super) fn emit_events(world: &mut World, uses: Uses) -> Result {
     let mut failures = Failures::default();
     for (index, event) in simulation_mut(world).drain_events().into_iter().enumerate() {
         let user = uses.causes.iter().find(|(events, _)| events.contains(&index)).map(|it| it.1);
-        deliver(world, &event, user);
+        failures.note(deliver(world, &event, user));
         let object = event.object().and_then(|id| simulation(world).get(id));
         failures.note(match object.and_then(|object| entity_of(world, object.handle())) {
             Some(entity) => world.emit_at(entity, event),
@@ -163,34 +212,6 @@ pub(super) fn emit_events(world: &mut World, uses: Uses) -> Result {
         }
     }
     failures.finish()
-}
-
-/// Gives a message or a pickup to the interactor that caused it. A message that none caused, as
-/// of a power cut, goes to all.
-fn deliver(world: &mut World, event: &InteractEvent, user: Option<Entity>) {
-    let is_concerned = |entity| user.is_none_or(|user| user == entity);
-    match event {
-        InteractEvent::Message { text, .. } => {
-            let all = world.query::<(Entity, &mut Interactor)>().into_iter();
-            all.filter(|(entity, _)| is_concerned(*entity)).for_each(|(_, me)| me.say(text));
-        }
-        InteractEvent::Pickup { stack, .. }
-            if user.is_some_and(|it| !world.has::<Interactor>(it)) =>
-        {
-            if let Some(bag) = user.and_then(|user| world.try_get_mut::<Inventory>(user)) {
-                bag.add(stack.clone());
-            }
-        }
-        InteractEvent::Pickup { actor, stack, .. } => {
-            let mut all = world.query::<(Entity, &Interactor, &mut Inventory)>().into_iter();
-            if let Some((.., bag)) =
-                all.find(|(entity, me, _)| is_concerned(*entity) && me.actor == *actor)
-            {
-                bag.add(stack.clone());
-            }
-        }
-        _ => {}
-    }
 }
 
 /// Holds each interactor on the seat that the simulation gives it, or gets it up.

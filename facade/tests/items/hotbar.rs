@@ -60,9 +60,12 @@ fn a_note_is_read_later_in_the_language_of_that_time() -> Result {
     let reading = |engine: &Engine| {
         engine.world().get::<Hotbar>(me).unwrap().reading().map(|stack| stack.item.clone())
     };
-    tap(&mut engine, Key::Tab, 1)?;
-    tap(&mut engine, Key::R, 1)?;
-    assert_eq!(reading(&engine).as_deref(), Some("note"));
+    // What was taken last is chosen, so the next is the can.
+    for expected in [None, Some("note")] {
+        tap(&mut engine, Key::Tab, 1)?;
+        tap(&mut engine, Key::R, 1)?;
+        assert_eq!(reading(&engine).as_deref(), expected);
+    }
     let paper = engine.screenshot()?.pixel(100, 75);
     assert_eq!(paper, Some(Color::hex(0xf1e7cf)));
     tap(&mut engine, Key::R, 1)?;

@@ -2,8 +2,13 @@
 #![cfg(feature = "dynamics")]
 
 mod carrying;
+mod damage;
+mod doors;
 mod hotbar;
+mod keypads;
+mod packs;
 mod players;
 mod room;
+mod rules;
 mod usable;
 mod users;

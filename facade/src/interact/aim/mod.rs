@@ -65,7 +65,8 @@ fn find_interaction(world: &World, entity: Entity, me: &Interactor, gaze: Gaze) 
     let (sim, host) = (simulation(world), WorldHost::for_user(world, entity));
     let options =
         TargetOptions::new().reach(me.reach).cone(me.cone).actor(&me.actor).include_unavailable();
-    let has_prompt = |it: &Interaction| matches!(it.refusal, None | Some(Refusal::Locked));
+    let has_prompt =
+        |it: &Interaction| matches!(it.refusal, None | Some(Refusal::Locked | Refusal::Unmet));
     let is_in_sight = |it: &Interaction, seen_into: &[_]| {
         entity_of(world, it.handle.object()).is_some_and(|object| {
             sight::is_in_sight(world, entity, gaze.eye, (object, it.position), seen_into)

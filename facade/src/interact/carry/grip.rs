@@ -11,6 +11,7 @@ use super::thrown::Thrown;
 use crate::CollisionExt;
 use crate::interact::eye::eye;
 use crate::objects::lineage;
+use crate::physics::JointExt;
 
 /// The most speed that a dropped body keeps from being swung about, in metres a second.
 const DROP_SPEED: f32 = 1.5;
@@ -36,7 +37,7 @@ pub(super) fn dynamic_body(world: &World, entity: Entity) -> Option<&Body> {
     world.try_get::<Body>(entity).filter(|body| is_running && body.kind == BodyKind::Dynamic)
 }
 
-/// Whether `body` is under the holder's feet, or under a pile of bodies that is. Characters weigh
+/// Whether `body` is under the holder's feet, or under or joined to bodies that are. Characters weigh
 /// nothing, so lifting that would lift the holder.
 pub(super) fn bears(world: &World, body: Entity, holder: Entity) -> bool {
     let ground = world.ground(holder);
@@ -55,6 +56,9 @@ pub(super) fn bears(world: &World, body: Entity, holder: Entity) -> bool {
                     pile.push(contact.other);
                 }
             }
+            let tied: Vec<_> =
+                world.joined_to(above).into_iter().filter(|it| !pile.contains(it)).collect();
+            pile.extend(tied);
         }
     }
     false

@@ -90,7 +90,7 @@ pub(super) fn hints(world: &World, user: Entity) -> Vec<(&'static str, &'static 
         hints.extend([(actions::HOLD, "hint.hold"), (carry::actions::DROP, "hint.drop")]);
     }
     let shown = items::in_hand(world, user).or(chosen).filter(|_| bar.is_some());
-    if shown.is_some_and(|stack| items::text_of(world, stack).is_some()) {
+    if shown.is_some_and(|stack| simulation(world).stack_text(stack).is_some()) {
         hints.push((actions::READ, "hint.read"));
     }
     if held.is_none() && bar.is_some_and(|(_, bag)| bag.stacks().len() > 1) {
@@ -109,7 +109,7 @@ pub(super) fn draw_note(
 ) {
     const INK: Color = Color::hex(0x2f2a24);
     const MARGINS: Vec2 = Vec2::new(56.0, 96.0);
-    let Some(words) = items::text_of(world, stack) else { return };
+    let Some(words) = simulation(world).stack_text(stack) else { return };
     let (width, tallest) = ((area.width - 20.0).min(420.0), area.height - 190.0);
     let body = |size| white_text(words.clone(), size).fill(INK).wrap(width - MARGINS.x);
     let fits = |&size: &f32| canvas.measure_text(&body(size)).height + MARGINS.y <= tallest;

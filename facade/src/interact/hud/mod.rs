@@ -1,9 +1,10 @@
 //! Each player's crosshair, prompt, message and inventory.
 
 mod items;
+mod keypad;
 mod style;
 
-use playhouse_components::{Enabled, Entity, Result, World};
+use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::Failures;
 use playhouse_math::{Rect, Vec2, vec2};
 use playhouse_render::{Canvas, Color, ScreenFrame, TextAlign};
@@ -13,48 +14,33 @@ use super::aim::{self, UsePrompt};
 use super::interactor::Interactor;
 use super::inventory::Inventory;
 use super::items::Hotbar;
-use super::player;
-use super::scenery::Icons;
+use super::{Icons, player, screen};
 use crate::GameExt;
 
 /// The canvas layer, which is under a game's own sprites and text.
 const LAYER: i32 = -1;
-/// Sizes are for a field this tall, and scale with it.
-const HEIGHT: f32 = 540.0;
-
-/// The player's interactor, or a second player's if the first has no HUD, and then every other
-/// that names its local player.
-fn shown(world: &World) -> Vec<(Entity, &Interactor)> {
-    let all = world.query_ref::<(Entity, &Interactor)>().filter::<Enabled<Interactor>>();
-    let player = player::find(world);
-    let mut shown: Vec<_> = (all.into_iter())
-        .filter(|&(entity, me)| {
-            me.hud && (player == Some(entity) || player::reads_input(world, player, entity))
-        })
-        .collect();
-    let first = shown.iter().map(|it| it.0).min_by_key(|&entity| player != Some(entity));
-    shown.retain(|(entity, me)| Some(*entity) == first || me.player.is_some());
-    shown.sort_by_key(|(_, me)| me.player);
-    shown
-}
 
 pub(super) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>, icons: &mut Icons) -> Result {
-    let shown = shown(world);
-    if shown.is_empty() {
+    let columns = screen::columns(world);
+    if columns.is_empty() {
         return Ok(());
     }
-    let canvas = &mut frame.canvas(LAYER);
-    let scale = world.view().size().y / HEIGHT;
-    let size = world.view().size() / scale;
+    let (canvas, scale) = (&mut frame.canvas(LAYER), screen::scale(world));
+    let middle = world.view().size() / scale / 2.0;
     canvas.scale(scale, scale);
 
-    let (mut failures, width) = (Failures::default(), size.x / shown.len() as f32);
-    for (column, &(user, me)) in shown.iter().enumerate() {
+    let mut failures = Failures::default();
+    for (user, me, area) in columns {
         let prompt = aim::prompt_of(world, user);
-        if me.player.is_none() || player::is_viewed_through(world, user) {
-            draw_crosshair(size / 2.0, prompt.is_some(), canvas);
+        let is_reading = world.try_get::<Hotbar>(user).is_some_and(|it| it.reading().is_some());
+        if let Some(typing) = me.typing {
+            failures.note(keypad::draw(world, user, typing, area, canvas));
+        } else if is_reading {
+            // The note takes the middle of the screen.
+        } else if me.player.is_none() || player::is_viewed_through(world, user) {
+            draw_crosshair(middle, prompt.is_some(), canvas);
             if let Some(prompt) = &prompt {
-                draw_prompt(world, (user, me), prompt, size / 2.0 + vec2(0.0, 64.0), canvas);
+                draw_prompt(world, (user, me), prompt, middle + vec2(0.0, 64.0), canvas);
             }
         } else if let Some(prompt) = &prompt {
             // Players who share a view each get their prompt over the thing itself.
@@ -64,7 +50,6 @@ pub(super) fn draw_hud(world: &World, frame: &mut ScreenFrame<'_>, icons: &mut I
                 draw_prompt(world, (user, me), prompt, at, canvas);
             }
         }
-        let area = Rect::new(width * column as f32, 0.0, width, size.y);
         failures.note(draw_column(world, (user, me), area, icons, canvas));
     }
     failures.finish()
@@ -93,12 +78,14 @@ fn draw_column(
     let is_crowded = hotbar.is_some() || !hints.is_empty();
     if let Some(message) = me.message() {
         let text = white_text(message, 17.0).align(TextAlign::Center).wrap(area.width * 0.7);
-        let at = vec2(middle, area.height * if is_crowded { 0.75 } else { 0.84 });
+        let at =
+            vec2(middle, area.height * if is_crowded || me.typing.is_some() { 0.77 } else { 0.84 });
         let measured = canvas.measure_text(&text);
         canvas.fill_rounded_rect(plate(at, vec2(measured.width, measured.height)), 8.0, PLATE);
         canvas.text(&text, at);
     }
     match hotbar.and_then(Hotbar::reading) {
+        _ if me.typing.is_some() => {}
         Some(stack) => items::draw_note(world, user, stack, area, canvas),
         None => draw_hints(world, user, &hints, vec2(middle, area.height - 88.0), canvas),
     }

@@ -45,13 +45,24 @@ pub(super) fn draw_hints(
     at: Vec2,
     canvas: &mut Canvas<'_>,
 ) {
+    let input = player::input(world, user);
+    let named = hints.iter().filter_map(|&(action, key)| Some((input.button_name(action)?, key)));
+    draw_caps(world, named, at, canvas);
+}
+
+/// As [`draw_hints`], with the names of buttons in place of actions.
+pub(super) fn draw_caps<'a>(
+    world: &World,
+    hints: impl IntoIterator<Item = (&'a str, &'a str)>,
+    at: Vec2,
+    canvas: &mut Canvas<'_>,
+) {
     const GAPS: (f32, f32) = (5.0, 14.0);
-    let texts = hints.iter().filter_map(|(action, key)| {
-        let name = player::input(world, user).button_name(action)?;
+    let texts = hints.into_iter().map(|(name, key)| {
         let cap = white_text(name, 11.0).bold().fill(Color::BLACK);
         let label = white_text(simulation(world).text(key), 13.0);
         let widths = (canvas.measure_text(&cap).width + 10.0, canvas.measure_text(&label).width);
-        Some((cap, label, widths))
+        (cap, label, widths)
     });
     let texts: Vec<_> = texts.collect();
     let width = texts.iter().map(|(.., it)| it.0 + GAPS.0 + it.1 + GAPS.1).sum::<f32>() - GAPS.1;

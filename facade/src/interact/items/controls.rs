@@ -10,9 +10,9 @@ use super::moving;
 use crate::interact::inventory::Inventory;
 use crate::interact::player;
 
-pub(in crate::interact) fn read_input(world: &mut World, dt: f32) -> Result {
+pub(in crate::interact) fn read_input(world: &mut World, users: &[Entity], dt: f32) -> Result {
     let mut failures = Failures::default();
-    for user in player::listeners(world) {
+    for &user in users {
         if world.is_component_enabled::<Hotbar>(user) && world.has::<Inventory>(user) {
             failures.note(choose_and_read(world, user));
         }
@@ -47,7 +47,7 @@ fn choose_and_read(world: &mut World, user: Entity) -> Result {
     if reading.is_some_and(|is_carried| !is_carried || read || next || previous) {
         world.get_mut::<Hotbar>(user)?.stop_reading();
     } else if let Some(stack) = shown.filter(|_| read) {
-        moving::read(world, user, stack);
+        moving::read(world, user, stack)?;
     }
     if let Some(index) = index.filter(|_| next != previous) {
         world.get_mut::<Hotbar>(user)?.select((index + if next { 1 } else { count - 1 }) % count);

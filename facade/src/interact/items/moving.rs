@@ -7,9 +7,10 @@ use playhouse_interactables::{ContainerSpec, ItemStack, MemberHandle};
 
 use super::hotbar::Hotbar;
 use super::loose::{Collected, LooseItem, in_hand, spec_of};
+use crate::interact::actors::actor_name;
 use crate::interact::carry;
 use crate::interact::inventory::Inventory;
-use crate::interact::links::{simulation, simulation_mut};
+use crate::interact::links::simulation_mut;
 
 pub(in crate::interact) fn can_collect(world: &World, user: Entity, object: Entity) -> bool {
     let item = world.try_get::<LooseItem>(object);
@@ -27,14 +28,44 @@ fn put_away(world: &mut World, object: Entity) -> Result {
     world.destroy(object)
 }
 
-/// Moves a loose item into an inventory, and chooses it on the hotbar.
-pub(in crate::interact) fn collect(world: &mut World, by: Entity, object: Entity) -> Result {
-    let stack = world.get::<LooseItem>(object)?.stack.clone();
-    let bag = world.get_mut::<Inventory>(by)?;
+/// Adds a stack to an inventory, and chooses it on the hotbar.
+pub(in crate::interact) fn receive(world: &mut World, owner: Entity, stack: &ItemStack) -> Result {
+    let bag = world.get_mut::<Inventory>(owner)?;
     bag.add(stack.clone());
     let index = bag.stacks().iter().rposition(|it| it.item == stack.item && it.data == stack.data);
-    if let Some((hotbar, index)) = world.try_get_mut::<Hotbar>(by).zip(index) {
+    if let Some((hotbar, index)) = world.try_get_mut::<Hotbar>(owner).zip(index) {
         hotbar.select(index);
+    }
+    Ok(())
+}
+
+/// Takes up to `qty` of an item from an entity: first what it holds, then from its inventory.
+pub(in crate::interact) fn confiscate(
+    world: &mut World,
+    owner: Entity,
+    item: &str,
+    qty: u32,
+) -> Result {
+    let held =
+        in_hand(world, owner).filter(|stack| stack.item == item).map_or(0, |stack| stack.qty);
+    if let Some(bag) = world.try_get_mut::<Inventory>(owner) {
+        bag.remove(item, qty.saturating_sub(held).min(bag.count(item)));
+    }
+    match carry::held(world, owner).filter(|_| held > 0) {
+        Some(object) if held > qty => world.get_mut::<LooseItem>(object)?.stack.qty -= qty,
+        Some(object) => put_away(world, object)?,
+        None => {}
+    }
+    Ok(())
+}
+
+/// Moves a loose item into an inventory.
+pub(in crate::interact) fn collect(world: &mut World, by: Entity, object: Entity) -> Result {
+    let stack = world.get::<LooseItem>(object)?.stack.clone();
+    receive(world, by, &stack)?;
+    if carry::held(world, by) != Some(object) {
+        let actor = actor_name(world, by)?;
+        simulation_mut(world).report_pickup(&stack.item, &actor);
     }
     let heard = world.emit_at(object, Collected { by, stack });
     put_away(world, object).and(heard)
@@ -58,7 +89,7 @@ pub(in crate::interact) fn put_held(
 }
 
 /// The place in an inventory of the first stack of an item.
-pub(super) fn index_of(world: &World, holder: Entity, item: &str) -> Result<usize> {
+pub(in crate::interact) fn index_of(world: &World, holder: Entity, item: &str) -> Result<usize> {
     let stacks = world.get::<Inventory>(holder)?.stacks();
     (stacks.iter().position(|stack| stack.item == item))
         .with_context(|| format!("the inventory of {} has no {item:?}", world.describe(holder)))
@@ -67,7 +98,7 @@ pub(super) fn index_of(world: &World, holder: Entity, item: &str) -> Result<usiz
 /// Why an item stays in the inventory or the hand.
 #[cfg(feature = "dynamics")]
 #[derive(Clone, Copy)]
-pub(super) enum Stays {
+pub(in crate::interact) enum Stays {
     NoRoom,
     TooHeavy,
     NotPickable,
@@ -96,7 +127,7 @@ impl Stays {
 
 /// Puts one of a stack of the inventory into the world, in front of its owner.
 #[cfg(feature = "dynamics")]
-pub(super) fn take_out(
+pub(in crate::interact) fn take_out(
     world: &mut World,
     holder: Entity,
     index: usize,
@@ -113,7 +144,7 @@ pub(super) fn take_out(
 
 /// Moves one of a stack of the inventory into its owner's hands.
 #[cfg(feature = "dynamics")]
-pub(super) fn hold(
+pub(in crate::interact) fn hold(
     world: &mut World,
     holder: Entity,
     index: usize,
@@ -133,7 +164,7 @@ pub(super) fn hold(
 
 /// Moves the item in hand into the inventory.
 #[cfg(feature = "dynamics")]
-pub(super) fn stow(world: &mut World, holder: Entity) -> Result<Result<(), Stays>> {
+pub(in crate::interact) fn stow(world: &mut World, holder: Entity) -> Result<Result<(), Stays>> {
     world.get::<Inventory>(holder)?;
     match carry::held(world, holder).filter(|&object| can_collect(world, holder, object)) {
         Some(object) => collect(world, holder, object).map(Ok),
@@ -141,18 +172,16 @@ pub(super) fn stow(world: &mut World, holder: Entity) -> Result<Result<(), Stays
     }
 }
 
-/// What a stack says when it is read, in the present locale.
-pub(in crate::interact) fn text_of(world: &World, stack: &ItemStack) -> Option<String> {
-    let sim = simulation(world);
-    let of_item = || sim.items().get(&stack.item)?.text.as_deref();
-    Some(sim.text(stack.data.get("text").and_then(|key| key.as_str()).or_else(of_item)?).to_owned())
-}
-
 /// Opens the text of a stack on the reader's hotbar, and returns it.
-pub(super) fn read(world: &mut World, reader: Entity, stack: ItemStack) -> Option<String> {
-    let text = text_of(world, &stack)?;
-    if let Some(hotbar) = world.try_get_mut::<Hotbar>(reader) {
+pub(in crate::interact) fn read(
+    world: &mut World,
+    reader: Entity,
+    stack: ItemStack,
+) -> Result<Option<String>> {
+    let actor = actor_name(world, reader)?;
+    let text = simulation_mut(world).read_stack(&stack, &actor);
+    if let Some(hotbar) = world.try_get_mut::<Hotbar>(reader).filter(|_| text.is_some()) {
         hotbar.reading = Some(stack);
     }
-    Some(text)
+    Ok(text)
 }

@@ -9,6 +9,7 @@ use playhouse_render::{BackendChoice, Camera, Image, Light, Renderer, Scene};
 
 use super::item_look;
 use super::surface::MeshCache;
+use crate::GameExt;
 use crate::interact::items::spec_of;
 use crate::interact::links::simulation;
 
@@ -19,11 +20,14 @@ const MOST_ICONS: usize = 256;
 
 /// Each icon that has been made, with what it was made from.
 #[derive(Default)]
-pub(in crate::interact) struct Icons(BTreeMap<String, (ItemSpec, Vec<MaterialSpec>, Image)>);
+pub(crate) struct Icons(BTreeMap<String, (ItemSpec, Vec<MaterialSpec>, Image)>);
 
 impl Icons {
     pub fn of(&mut self, world: &World, id: &str) -> Result<Image> {
         let item = spec_of(world, id);
+        if let Some(path) = &item.icon {
+            return world.assets().image(path);
+        }
         let materials: Vec<_> =
             item.visuals.iter().map(|visual| simulation(world).material_of(visual)).collect();
         if let Some((.., icon)) = self.0.get(id).filter(|it| it.0 == *item && it.1 == materials) {

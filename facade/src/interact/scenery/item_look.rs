@@ -5,7 +5,7 @@ use playhouse_interactables::ItemSpec;
 use playhouse_math::{Mat4, Transform, Vec3, vec3};
 use playhouse_render::{ModelInstance, Scene, SceneHandle};
 
-use super::items::plain_look;
+use super::items::visuals_of;
 use super::surface::MeshCache;
 use crate::GameExt;
 use crate::interact::links::simulation;
@@ -19,8 +19,7 @@ pub(super) fn add(
     scene: &mut Scene,
     added: &mut Vec<(SceneHandle, Mat4)>,
 ) -> Result {
-    let plain = [plain_look(item)];
-    for visual in if item.visuals.is_empty() { &plain[..] } else { &item.visuals } {
+    for visual in visuals_of(item).iter() {
         let size = visual.center_and_size().1.sup(&Vec3::repeat(1e-4));
         for center in visual.positions() {
             let center = center - vec3(0.0, item.size.y / 2.0, 0.0);

@@ -1,5 +1,6 @@
 //! Items in their slots.
 
+use std::borrow::Cow;
 use std::f32::consts::FRAC_PI_2;
 
 use playhouse_components::Result;
@@ -28,7 +29,7 @@ pub(super) fn pieces(
     let count = stack.qty.min(MOST_SHOWN).min(columns * fit(slot.max.z, pitch.z));
     let rows = count.div_ceil(columns);
 
-    let (plain, mut pieces) = ([plain_look(item)], Vec::new());
+    let (visuals, mut pieces) = (visuals_of(item), Vec::new());
     for i in 0..count {
         let centered = |index: u32, of: u32| index as f32 - (of - 1) as f32 / 2.0;
         let offset = vec3(
@@ -38,15 +39,26 @@ pub(super) fn pieces(
         );
         let frame =
             Placement::at(slot.pos + offset).turned(if turned { FRAC_PI_2 } else { 0.0 }).matrix();
-        for visual in if item.visuals.is_empty() { &plain[..] } else { &item.visuals } {
+        for visual in visuals.iter() {
             pieces.extend(context.visual(visual, &frame, &slot.part)?);
         }
     }
     Ok(pieces)
 }
 
+/// How one of an item looks: as its model and visuals, or else plain.
+pub(super) fn visuals_of(item: &ItemSpec) -> Cow<'_, [VisualSpec]> {
+    match &item.model {
+        Some(path) => {
+            [VisualSpec::new().model(path)].iter().chain(&item.visuals).cloned().collect()
+        }
+        None if item.visuals.is_empty() => Cow::Owned(vec![plain_look(item)]),
+        None => Cow::Borrowed(&item.visuals),
+    }
+}
+
 /// The look of an item without visuals, from its hint and colour.
-pub(super) fn plain_look(item: &ItemSpec) -> VisualSpec {
+fn plain_look(item: &ItemSpec) -> VisualSpec {
     const BOTTLE: [[f32; 2]; 7] =
         [[0.0, 0.0], [0.5, 0.0], [0.5, 0.6], [0.42, 0.7], [0.2, 0.82], [0.2, 1.0], [0.0, 1.0]];
     let visual = VisualSpec::new().size(item.size).color(item.color.unwrap_or(Tint(0xb8a888)));

@@ -20,7 +20,7 @@ use playhouse_render::{Mirror, Scene, SceneHandle};
 
 use super::links::{Links, entity_of};
 use super::object::Interactive;
-pub(super) use icons::Icons;
+pub(crate) use icons::Icons;
 use look::Look;
 pub(crate) use look::bounds;
 use particles::Particles;

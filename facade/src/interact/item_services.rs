@@ -4,11 +4,13 @@ use playhouse_components::{Entity, Result};
 use playhouse_kernel::InWorld;
 #[cfg(feature = "dynamics")]
 use playhouse_math::Vec2;
+use playhouse_render::Image;
 
-use super::{loose, moving};
+use super::Icons;
 #[cfg(feature = "dynamics")]
-use crate::interact::carry::{self, LetGoReason};
-use crate::interact::inventory::Inventory;
+use super::carry::{self, LetGoReason};
+use super::inventory::Inventory;
+use super::items::{self, moving};
 
 /// What the player's buttons do with bodies and items, for any entity: on a
 /// [`World`](playhouse_components::World) and on an [`Actor`](playhouse_components::Actor).
@@ -73,12 +75,21 @@ pub trait ItemExt: InWorld {
         moving::take_out(world, holder, index)?.map_err(|why| why.error(world, holder, item))
     }
 
-    /// Moves a [`LooseItem`](loose::LooseItem) into the inventory, from the world or from a hand.
+    /// Moves a [`LooseItem`](super::LooseItem) into the inventory, from the world or from a hand.
     ///
     /// # Errors
     /// If `collector` has no [`Inventory`], or `item` is no `LooseItem`.
     fn collect_item(&mut self, collector: Entity, item: Entity) -> Result {
         moving::collect(self.game_mut(), collector, item)
+    }
+
+    /// An item's `icon`, or else a picture of it 128 pixels square. Each call takes that picture
+    /// anew, so keep it.
+    ///
+    /// # Errors
+    /// If the item's icon, model or textures cannot be loaded.
+    fn item_icon(&self, item: &str) -> Result<Image> {
+        Icons::default().of(self.game(), item)
     }
 
     /// The text of an item in the hand or the inventory, if it has one. A
@@ -88,13 +99,13 @@ pub trait ItemExt: InWorld {
     /// If `reader` has none of it.
     fn read_item(&mut self, reader: Entity, item: &str) -> Result<Option<String>> {
         let world = self.game_mut();
-        let stack = match loose::in_hand(world, reader).filter(|stack| stack.item == item) {
+        let stack = match items::in_hand(world, reader).filter(|stack| stack.item == item) {
             Some(stack) => stack,
             None => {
                 &world.get::<Inventory>(reader)?.stacks()[moving::index_of(world, reader, item)?]
             }
         };
-        Ok(moving::read(world, reader, stack.clone()))
+        moving::read(world, reader, stack.clone())
     }
 }
 
