@@ -1,5 +1,7 @@
 //! The command line that the example games share: play in a window, or run a script without one.
 
+pub mod visitor;
+
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
