@@ -9,7 +9,7 @@ const FOV: f32 = 40.0;
 
 /// Loads a model and poses it.
 pub fn load(file: &Path, clip: Option<&str>, time: Option<f32>) -> Result<ModelInstance> {
-    let mut instance = ModelInstance::new(&Model::load(file)?);
+    let mut instance = ModelInstance::new(&Model::load(file)?).as_authored().with_lights();
     instance.model.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let first = time.and_then(|_| instance.model.clip_names().into_iter().next());
     if let Some(clip) = clip.or(first.as_deref()) {
@@ -24,7 +24,7 @@ pub fn info(instance: &ModelInstance) -> Value {
     let clips =
         model.clips().into_iter().map(|clip| json!({"name": clip.name, "duration": clip.duration}));
     json!({
-        "triangles": model.triangle_count(),
+        "triangles": instance.triangle_count(),
         "nodes": model.node_names(),
         "clips": clips.collect::<Vec<_>>(),
         "box": bounds.unwrap_or(Aabb::new(ORIGIN, ORIGIN)),
@@ -61,7 +61,7 @@ fn keys(me: &mut Actor, _: f32) -> Result {
 
 fn caption(world: &World, canvas: &mut Canvas) -> Result {
     let (_, instance) = world.single::<ModelInstance>()?;
-    let mut words = format!("{} triangles", instance.model.triangle_count());
+    let mut words = format!("{} triangles", instance.triangle_count());
     if let Some(clip) = instance.clip() {
         words += &format!("    {clip}  {:.2} s", instance.time());
     }

@@ -3,6 +3,7 @@
 use playhouse_kernel::{KernelBuilder, stages as kernel};
 use playhouse_math::vec2;
 
+use crate::animation::{self, AnimationPlugin};
 use crate::assets::AssetsPlugin;
 #[cfg(feature = "audio")]
 use crate::audio::AudioPlugin;
@@ -38,6 +39,7 @@ const FRAME: &[&str] = &[
     motion::MOTION,
     combat::COMBAT_MOVEMENT,
     draw::ANIMATION,
+    animation::CLIP_EVENTS,
     interact::INTERACTIVE_OBJECTS,
     controls::CONTROLLERS,
     #[cfg(feature = "navigation")]
@@ -52,6 +54,7 @@ const FRAME: &[&str] = &[
     kernel::LEVEL_CHANGE,
     controls::CAMERAS,
     motion::LATE_FOLLOWERS,
+    animation::BONES,
     view::VIEW,
     gameplay::OFFSCREEN,
     physics::PHYSICS_SYNC,
@@ -81,6 +84,7 @@ impl BuiltIn {
             .plugin(PhysicsPlugin)
             .plugin(InteractPlugin)
             .plugin(MotionPlugin)
+            .plugin(AnimationPlugin::default())
             .plugin(CombatPlugin)
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })

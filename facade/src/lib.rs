@@ -3,6 +3,7 @@
 // The derives name this crate, here as in a game.
 extern crate self as playhouse;
 
+pub mod animation;
 mod assets;
 #[cfg(feature = "audio")]
 pub mod audio;

@@ -30,6 +30,7 @@ pub use playhouse_kernel::{
 };
 pub use playhouse_render::{Scene, SceneHandle, ScreenFrame};
 
+pub use crate::animation::AnimationPlugin;
 pub use crate::assets::AssetsPlugin;
 #[cfg(feature = "audio")]
 pub use crate::audio::AudioPlugin;
@@ -51,6 +52,7 @@ pub use crate::view::{DrawnTransform, ViewPlugin};
 pub mod stages {
     pub use playhouse_kernel::stages::*;
 
+    pub use crate::animation::{BONES, CLIP_EVENTS};
     pub use crate::combat::{COMBAT_MOVEMENT, WEAPONS};
     pub use crate::controls::CAMERAS;
     pub use crate::draw::ANIMATION;

@@ -1,9 +1,9 @@
 //! The render crate's types as components: their inspect lines, and their animation.
 
-use playhouse_components::{Active, Enabled, Mut, Result, World};
+use playhouse_components::{Active, Enabled, Entity, Mut, Result, World};
 use playhouse_render::{
-    Camera, Light, Mesh, Mirror, ModelInstance, Node, Projection, Shape, Sprite, Text,
-    TextureCamera,
+    AnimationStep, Camera, Light, Mesh, Mirror, ModelInstance, Node, Projection, Shape, Sprite,
+    Text, TextureCamera,
 };
 
 pub(super) fn register(world: &mut World) -> Result {
@@ -40,21 +40,28 @@ pub(super) fn register(world: &mut World) -> Result {
     Ok(())
 }
 
+/// What happened to the models whose clips passed an event or travelled in this frame.
+#[derive(Default)]
+pub(crate) struct Steps(pub Vec<(Entity, AnimationStep)>);
+
 /// Moves on the clips of the objects that tick. It leaves still models unchanged, so they cost
 /// the renderer nothing.
 pub(super) fn animate(world: &mut World, dt: f32) -> Result {
-    let moves =
-        |model: &ModelInstance| model.is_fading() || model.clip().is_some() && !model.is_finished();
-
-    for mut model in
-        world.query::<Mut<ModelInstance>>().filter::<(Active, Enabled<ModelInstance>)>()
-    {
-        if moves(&model) {
-            model.advance(dt);
+    let mut steps = Vec::new();
+    let models = world.query::<(Entity, Mut<ModelInstance>)>();
+    for (entity, mut model) in models.filter::<(Active, Enabled<ModelInstance>)>() {
+        if model.is_animating() {
+            let step = model.step(dt);
+            if step != AnimationStep::default() {
+                steps.push((entity, step));
+            }
         }
     }
+    if !steps.is_empty() {
+        world.insert_resource(Steps(steps));
+    }
     for mut tree in world.query::<Mut<Node>>().filter::<(Active, Enabled<Node>)>() {
-        if tree.iter().filter_map(Node::model).any(moves) {
+        if tree.iter().filter_map(Node::model).any(ModelInstance::is_animating) {
             tree.advance(dt);
         }
     }

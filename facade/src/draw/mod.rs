@@ -12,6 +12,7 @@ mod screen;
 mod sync;
 mod undrawn;
 
+pub(crate) use components::Steps;
 pub(crate) use drawing::{Drawing, draw, resize, set_fill, thumbnail};
 #[cfg(feature = "window")]
 pub(crate) use output::Output;

@@ -1,7 +1,11 @@
 //! The colour and opacity of whatever an object is drawn with.
 
-use playhouse_components::{Entity, World};
-use playhouse_render::{Color, Light, Mesh, ModelInstance, Node, Shape, Sprite, Text};
+use playhouse_components::{Context, Entity, Result, World};
+use playhouse_render::{
+    Color, Light, MaterialOverride, Mesh, ModelInstance, Node, Shape, Sprite, Text,
+};
+
+use crate::objects::models_of;
 
 /// Calls `visit` with the opacity of each drawn component of the object itself.
 pub(super) fn opacities(world: &mut World, object: Entity, mut visit: impl FnMut(&mut f32)) {
@@ -15,8 +19,35 @@ pub(super) fn opacities(world: &mut World, object: Entity, mut visit: impl FnMut
     kinds!(Mesh, ModelInstance, Node, Sprite, Shape, Text);
 }
 
-/// Calls `visit` with the main colour of each drawn component of the object itself.
+/// Calls `visit` with the main colour of each drawn component of the object itself, or if none has
+/// one, with the tint of its model.
 pub(super) fn colors(world: &mut World, object: Entity, mut visit: impl FnMut(&mut Color)) {
+    let mut any = false;
+    own_colors(world, object, |color| {
+        any = true;
+        visit(color);
+    });
+    if !any && let Some(model) = world.try_get_mut::<ModelInstance>(object) {
+        visit(&mut model.materials_mut().tint);
+    }
+}
+
+/// The material override of an object's first model, or of one of that model's nodes.
+pub(super) fn model_materials<'a>(
+    world: &'a mut World,
+    object: Entity,
+    node: Option<&str>,
+) -> Result<&'a mut MaterialOverride> {
+    let model = models_of(world, object).next();
+    let model = model.context("the object has no model; give it, an attachment or a child one")?;
+    let model = world.get_mut::<ModelInstance>(model)?;
+    Ok(match node {
+        Some(node) => model.node_materials_mut(node)?,
+        None => model.materials_mut(),
+    })
+}
+
+fn own_colors(world: &mut World, object: Entity, mut visit: impl FnMut(&mut Color)) {
     if let Some(mesh) = world.try_get_mut::<Mesh>(object) {
         visit(&mut mesh.material.color);
     }

@@ -1,10 +1,12 @@
 //! Ways to go through objects and move them, which several plugins share. They use only the public
 //! API of the crates below.
 
+mod models;
 mod pose;
 mod running;
 pub(crate) mod travel;
 
+pub(crate) use models::{body_of, models_of};
 pub(crate) use pose::{put, same_rotation};
 pub(crate) use running::{each, running};
 pub(crate) use travel::lineage;

@@ -34,7 +34,8 @@ struct FittedModel {
     model: Option<Model>,
     users: usize,
     version: u64,
-    shapes: Vec<(MeshFit, Fitted)>,
+    /// By the first and last of the nodes that are drawn, and whether they are as authored.
+    shapes: BTreeMap<(usize, usize, bool), Vec<(MeshFit, Fitted)>>,
 }
 
 impl FittedModel {
@@ -61,7 +62,7 @@ impl Fitter {
         let fitted = if let Some(mesh) = world.try_get::<Mesh>(entity) {
             self.fit_mesh(&mesh.geometry, fit)?
         } else if let Some(instance) = world.try_get::<ModelInstance>(entity) {
-            self.fit_model(entity, &instance.model, fit)?
+            self.fit_model(entity, instance, fit)?
         } else if let Some(tree) = world.try_get::<Node>(entity) {
             self.fit_tree(entity, tree, fit)?
         } else {
@@ -152,7 +153,13 @@ impl Fitter {
     }
 
     /// A model is fitted at rest, whatever its instance is playing.
-    fn fit_model(&mut self, entity: Entity, model: &Model, fit: MeshFit) -> Result<Fitted> {
+    fn fit_model(
+        &mut self,
+        entity: Entity,
+        instance: &ModelInstance,
+        fit: MeshFit,
+    ) -> Result<Fitted> {
+        let model = &instance.model;
         self.release(entity);
         self.model_of.insert(entity, model.id());
         let known = self.models.entry(model.id()).or_insert_with(|| FittedModel {
@@ -160,18 +167,21 @@ impl Fitter {
             model: None,
             users: 0,
             version: model.version(),
-            shapes: Vec::new(),
+            shapes: BTreeMap::new(),
         });
         known.users += 1;
         if known.model.is_none() {
             known.model = Some(model.clone());
             known.forget_if_reloaded();
         }
-        if let Some((_, fitted)) = known.shapes.iter().find(|it| it.0 == fit) {
+        let nodes = instance.drawn_nodes();
+        let shapes =
+            known.shapes.entry((nodes.start, nodes.end, instance.is_as_authored())).or_default();
+        if let Some((_, fitted)) = shapes.iter().find(|it| it.0 == fit) {
             return Ok(fitted.clone());
         }
-        let fitted = fit_triangles(&ModelInstance::new(model).triangles(), fit)?;
-        known.shapes.push((fit, fitted.clone()));
+        let fitted = fit_triangles(&instance.at_rest().triangles(), fit)?;
+        shapes.push((fit, fitted.clone()));
         Ok(fitted)
     }
 }

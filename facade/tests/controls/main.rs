@@ -2,6 +2,7 @@
 
 #[cfg(feature = "navigation")]
 mod agents;
+mod animation;
 mod chase_camera;
 mod counted_timers;
 mod first_person;

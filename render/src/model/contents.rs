@@ -3,7 +3,7 @@
 use playhouse_math::Transform;
 
 use super::details::NodeDetails;
-use crate::{Camera, Light, Mesh, Model};
+use crate::{Camera, Light, Mesh, Model, RenderError};
 
 /// One node of a [`Model`] at rest, with all that it holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +76,14 @@ impl Model {
             nodes[track.node].animated = true;
         }
         nodes
+    }
+
+    /// Looks for a node by its name or [key](ModelNode::key).
+    ///
+    /// # Errors
+    /// If there is none, listing those that there are.
+    pub fn check_node(&self, node: &str) -> Result<(), RenderError> {
+        self.find_node(&self.data(), node).map(drop)
     }
 
     /// The custom properties of the file's scene, as JSON text.

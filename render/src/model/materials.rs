@@ -37,7 +37,7 @@ impl Default for MaterialOverride {
 
 impl MaterialOverride {
     fn changes_anything(&self) -> bool {
-        self.tint != Color::WHITE || self.flash.a != 0.0 || self.replacement.is_some()
+        self.tint != Color::WHITE || self.flash != Color::TRANSPARENT || self.replacement.is_some()
     }
 }
 

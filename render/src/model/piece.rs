@@ -74,8 +74,18 @@ impl ModelInstance {
     pub fn triangle_count(&self) -> usize {
         let data = self.model.data();
         let parts = data.parts(self.is_authored(&data));
-        let own = &parts.list[parts.of(&self.drawn_nodes(&data))];
+        let own = &parts.list[parts.of(&self.nodes_in(&data))];
         own.iter().map(|part| data.surface(part).vertices.triangle_count()).sum()
+    }
+
+    /// The places among [`Model::nodes`](crate::Model::nodes) of the nodes that it draws.
+    pub fn drawn_nodes(&self) -> Range<usize> {
+        self.nodes_in(&self.model.data())
+    }
+
+    /// Whether it is drawn [as authored](Self::as_authored).
+    pub fn is_as_authored(&self) -> bool {
+        self.is_authored(&self.model.data())
     }
 
     pub(super) fn is_authored(&self, data: &ModelData) -> bool {
@@ -87,7 +97,7 @@ impl ModelInstance {
         self.only.as_ref()?.nodes(data).next()
     }
 
-    pub(super) fn drawn_nodes(&self, data: &ModelData) -> Range<usize> {
+    pub(super) fn nodes_in(&self, data: &ModelData) -> Range<usize> {
         self.only.as_ref().map_or(0..data.definition.nodes.len(), |piece| piece.nodes(data))
     }
 }

@@ -130,7 +130,7 @@ impl Pose {
 
     fn choose(&mut self, instance: &ModelInstance, data: &ModelData) {
         self.authored = instance.is_authored(data);
-        self.nodes = instance.drawn_nodes(data);
+        self.nodes = instance.nodes_in(data);
         self.parts = data.parts(self.authored).of(&self.nodes);
         let skins = self.own_parts(data).iter().filter_map(|part| part.skin);
         self.skins = skins.clone().min().unwrap_or(0)..skins.max().map_or(0, |last| last + 1);

@@ -87,7 +87,8 @@ impl Tween {
         Self::of(Property::Scale(to), seconds)
     }
 
-    /// Changes the colour of the object's own mesh, sprite, shape, text or light.
+    /// Changes the colour of the object's own mesh, sprite, shape, text or light; or if it has none
+    /// of those, the tint of its model.
     pub fn color(to: Color, seconds: f32) -> Self {
         Self::of(Property::Color(to), seconds)
     }
@@ -95,6 +96,25 @@ impl Tween {
     /// Changes the opacity of the object's own mesh, model, node, sprite, shape or text.
     pub fn opacity(to: f32, seconds: f32) -> Self {
         Self::of(Property::Opacity(to), seconds)
+    }
+
+    /// Changes the tint of the object's model, which may be on an attachment or a child.
+    pub fn tint(to: Color, seconds: f32) -> Self {
+        Self::of(Property::Tint { node: None, color: to }, seconds)
+    }
+
+    /// Covers the object's model in a colour, whatever the light, which then fades: a hit.
+    pub fn flash(color: Color, seconds: f32) -> Self {
+        Self::of(Property::Flash { node: None, color }, seconds).backwards()
+    }
+
+    /// Confines its tints and flashes to one node of the model, and all under that.
+    pub fn on_node(self, name: &str) -> Self {
+        self.each(|track| {
+            if let Property::Tint { node, .. } | Property::Flash { node, .. } = &mut track.given {
+                *node = Some(name.into());
+            }
+        })
     }
 
     /// Changes an `f32` or `f64` field of any component, named as for [`World::set_field`].

@@ -17,6 +17,8 @@ pub(super) enum Property {
     Color(Color),
     Opacity(f32),
     Field { component: String, field: String, value: f32 },
+    Tint { node: Option<String>, color: Color },
+    Flash { node: Option<String>, color: Color },
 }
 
 impl Property {
@@ -28,6 +30,8 @@ impl Property {
             Self::Color(_) => "color",
             Self::Opacity(_) => "opacity",
             Self::Field { field, .. } => field,
+            Self::Tint { .. } => "tint",
+            Self::Flash { .. } => "flash",
         }
     }
 
@@ -37,6 +41,8 @@ impl Property {
             (Self::Field { component: a, .. }, Self::Field { component: b, .. }) => {
                 a == b && self.name() == other.name()
             }
+            (Self::Tint { node: a, .. }, Self::Tint { node: b, .. })
+            | (Self::Flash { node: a, .. }, Self::Flash { node: b, .. }) => a == b,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
@@ -46,7 +52,9 @@ impl Property {
         match self {
             Self::Position(vector) | Self::Scale(vector) => check(vector.as_slice()),
             Self::Rotation(rotation) => check(rotation.coords.as_slice()),
-            Self::Color(color) => check(&color.to_array()),
+            Self::Color(color) | Self::Tint { color, .. } | Self::Flash { color, .. } => {
+                check(&color.to_array())
+            }
             Self::Opacity(value) | Self::Field { value, .. } => check(&[*value]),
         }
     }
@@ -70,6 +78,14 @@ impl Property {
                 });
                 found.with_context(undrawn)?
             }
+            Self::Tint { node, .. } => {
+                let color = appearance::model_materials(world, object, node.as_deref())?.tint;
+                Self::Tint { node: node.clone(), color }
+            }
+            Self::Flash { node, .. } => {
+                let color = appearance::model_materials(world, object, node.as_deref())?.flash;
+                Self::Flash { node: node.clone(), color }
+            }
             Self::Field { component, field, .. } => {
                 let FieldValue::Float(now) = world.field(object, component, field)? else {
                     return Err(format!("{component}.{field} is not an f32 or an f64").into());
@@ -87,6 +103,11 @@ impl Property {
     /// at 0 and at 1.
     pub fn write(&self, to: &Self, share: f32, world: &mut World, object: Entity) -> Result {
         let mix = |from: f32, to: f32| from * (1.0 - share) + to * share;
+        let mix_colors = |from: Color, to: Color| {
+            let (from, to) = (from.to_array(), to.to_array());
+            let [r, g, b, a] = [0, 1, 2, 3].map(|part| mix(from[part], to[part]).max(0.0));
+            Color::rgba(r, g, b, a.min(1.0))
+        };
         match (self, to) {
             (Self::Position(from), Self::Position(to)) => {
                 world.transform_mut(object)?.position = from.zip_map(to, mix);
@@ -101,12 +122,21 @@ impl Property {
                     _ => slerp(from, to, share),
                 };
             }
-            (Self::Color(from), Self::Color(to)) => {
-                let (from, to) = (from.to_array(), to.to_array());
-                let [r, g, b, a] = [0, 1, 2, 3].map(|part| mix(from[part], to[part]).max(0.0));
-                appearance::colors(world, object, |color| {
-                    *color = Color::rgba(r, g, b, a.min(1.0))
-                });
+            (&Self::Color(from), &Self::Color(to)) => {
+                appearance::colors(world, object, |color| *color = mix_colors(from, to));
+            }
+            (Self::Tint { color: from, .. }, Self::Tint { node, color: to }) => {
+                appearance::model_materials(world, object, node.as_deref())?.tint =
+                    mix_colors(*from, *to);
+            }
+            (&Self::Flash { color: from, .. }, &Self::Flash { ref node, color: to }) => {
+                // An end that cannot be seen takes the hue of the other, so that nothing darkens.
+                let seen = |end: Color, other: Color| {
+                    if end.a > 0.0 { end } else { other.with_alpha(0.0) }
+                };
+                let flash = mix_colors(seen(from, to), seen(to, from));
+                appearance::model_materials(world, object, node.as_deref())?.flash =
+                    if flash.a > 0.0 { flash } else { Color::TRANSPARENT };
             }
             (&Self::Opacity(from), &Self::Opacity(to)) => {
                 appearance::opacities(world, object, |now| *now = mix(from, to).clamp(0.0, 1.0));
