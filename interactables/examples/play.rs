@@ -11,9 +11,11 @@ use playhouse_interactables::*;
 const HELP: &str = "\
 list [WORD]            what can be done, with numbers
 use NUMBER|ID          do one of those things, and wait a second
+code OBJECT:PAD KEYS   enter a code
 wait SECONDS           let time pass
 status                 power, fuel, water and effects
 bag                    what you have taken
+read ITEM              read something in your bag
 put OBJECT:CONTAINER   put back what you took last
 hit OBJECT:TARGET HP   damage something
 rain MM_AN_HOUR        change the weather
@@ -22,12 +24,43 @@ save FILE, load FILE   keep the game, or go back to it
 reload                 read the pack again, keeping the state
 quit";
 
+const PLAYER: &str = Interactables::PLAYER;
+
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 struct Game {
     file: Option<PathBuf>,
     sim: Interactables,
-    bag: Vec<ItemStack>,
+    bag: Bag,
+}
+
+/// What the player has, the latest last. As the host, it shows locks and conditions what that is.
+#[derive(Default)]
+struct Bag(Vec<ItemStack>);
+
+impl Host for Bag {
+    fn held(&self, _actor: &str, item: &str) -> Option<u32> {
+        Some(self.0.iter().filter(|it| it.item == item).map(|it| it.qty).sum())
+    }
+}
+
+impl Bag {
+    fn follow(&mut self, event: &InteractEvent) {
+        match event {
+            InteractEvent::Pickup { stack, .. } | InteractEvent::Given { stack, .. } => {
+                self.0.push(stack.clone())
+            }
+            InteractEvent::Taken { item, qty, .. } => {
+                let mut owed = *qty;
+                for stack in self.0.iter_mut().filter(|it| it.item == *item) {
+                    (stack.qty, owed) =
+                        (stack.qty.saturating_sub(owed), owed.saturating_sub(stack.qty));
+                }
+                self.0.retain(|stack| stack.qty > 0);
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Game {
@@ -44,8 +77,11 @@ impl Game {
         match verb {
             "" => {}
             "list" => {
-                for (i, it) in
-                    self.sim.interactions().enumerate().filter(|(_, it)| it.id.contains(rest))
+                for (i, it) in self
+                    .sim
+                    .interactions_with(PLAYER, &self.bag)
+                    .enumerate()
+                    .filter(|(_, it)| it.id.contains(rest))
                 {
                     let why = it.refusal.map(|why| format!(" ({})", self.sim.text(why.key())));
                     out.push(format!(
@@ -61,20 +97,26 @@ impl Game {
                 if numbered.is_none() && !rest.contains(':') {
                     return Err(format!("{rest:?} is no number or id that `list` shows").into());
                 }
-                if let Outcome::Took(stack) =
-                    self.sim.act(numbered.map_or(rest.into(), |it| it.id))?
-                {
-                    self.bag.push(stack);
-                }
-                self.sim.update(1.0)?;
+                self.sim.act_with(numbered.map_or(rest.into(), |it| it.id), PLAYER, &self.bag)?;
+                self.sim.update_with(1.0, &mut self.bag)?;
             }
-            "wait" => self.sim.update(number(rest)?)?,
+            "code" => {
+                let (keypad, code) = rest.split_once(' ').ok_or("write code OBJECT:PAD KEYS")?;
+                self.sim.enter_code(keypad, code.trim(), PLAYER, &self.bag)?;
+            }
+            "wait" => self.sim.update_with(number(rest)?, &mut self.bag)?,
             "status" => self.status(out)?,
-            "bag" if self.bag.is_empty() => out.push(self.sim.text("empty").to_owned()),
-            "bag" => out.extend(self.bag.iter().map(|stack| name(&self.sim, stack))),
+            "bag" if self.bag.0.is_empty() => out.push(self.sim.text("empty").to_owned()),
+            "bag" => out.extend(self.bag.0.iter().map(|stack| name(&self.sim, stack))),
             "put" => {
-                self.sim.put(rest, self.bag.last().ok_or("your bag is empty")?)?;
-                self.bag.pop();
+                self.sim.put(rest, self.bag.0.last().ok_or("your bag is empty")?)?;
+                self.bag.0.pop();
+            }
+            "read" => {
+                let stack =
+                    self.bag.0.iter().find(|it| it.item == rest).ok_or("you have no such item")?;
+                out.extend(self.sim.read_stack(stack, PLAYER));
+                self.sim.update_with(0.0, &mut self.bag)?;
             }
             "hit" => {
                 let split =
@@ -84,14 +126,14 @@ impl Game {
             }
             "rain" => self.sim.set_rain(number(rest)?)?,
             "lang" => self.sim.set_locale(rest),
-            "save" => std::fs::write(rest, serde_json::to_string(&(self.sim.save(), &self.bag))?)
+            "save" => std::fs::write(rest, serde_json::to_string(&(self.sim.save(), &self.bag.0))?)
                 .map_err(|error| format!("cannot write {rest:?}: {error}"))?,
             "load" => {
                 let saved = std::fs::read(rest).and_then(|json| Ok(serde_json::from_slice(&json)?));
                 let (state, bag) =
                     saved.map_err(|error| format!("cannot read {rest:?}: {error}"))?;
                 self.sim.load(&state)?;
-                self.bag = bag;
+                self.bag = Bag(bag);
             }
             "reload" => {
                 let PackChanges { added, changed, removed, .. } = self.reload()?;
@@ -164,6 +206,11 @@ fn tell(sim: &Interactables, event: &InteractEvent) -> Option<String> {
         }
         Damage { target, hp, .. } => format!("{target} has {hp} hp"),
         Explosion { radius, .. } => format!("explodes, {radius:.1} m all round"),
+        Lock { part, locked, .. } => format!("{part} is {}", either(locked, "locked", "unlocked")),
+        Flag { flag, on } => format!("flag {flag} {}", either(on, "set", "cleared")),
+        Given { stack, .. } => format!("got {}", name(sim, stack)),
+        Taken { item, qty, .. } => format!("lost {qty} x {}", sim.item_text(item)),
+        RuleStopped { chain, .. } => format!("rules stopped in a loop: {}", chain.join(" -> ")),
         Leak { .. } => "leaks".to_owned(),
         _ => return None,
     };
@@ -172,7 +219,7 @@ fn tell(sim: &Interactables, event: &InteractEvent) -> Option<String> {
 
 fn run() -> Result {
     let file = std::env::args_os().nth(1).map(PathBuf::from);
-    let mut game = Game { file, sim: Interactables::new(), bag: Vec::new() };
+    let mut game = Game { file, sim: Interactables::new(), bag: Bag::default() };
     game.reload()?;
     let (input, mut output) = (std::io::stdin(), std::io::stdout());
     writeln!(output, "{} objects. Commands:\n{HELP}", game.sim.len())?;
@@ -189,7 +236,10 @@ fn run() -> Result {
         if let Err(error) = game.command(line.trim(), &mut out) {
             out.push(error.to_string());
         }
-        out.extend(game.sim.drain_events().iter().filter_map(|event| tell(&game.sim, event)));
+        for event in game.sim.drain_events() {
+            game.bag.follow(&event);
+            out.extend(tell(&game.sim, &event));
+        }
         out.iter().try_for_each(|line| writeln!(output, "{line}"))?;
     }
 }

@@ -117,7 +117,8 @@ impl Report {
 
     /// Refuses what a pack of this version cannot have.
     pub(crate) fn hold_to_version(&mut self, version: u32) {
-        if let Some(path) = self.newest.clone().filter(|_| version < 2) {
+        if let Some(path) = self.newest.clone().filter(|_| version < 2 && !self.is_muted("version"))
+        {
             self.add(&path, || r#"needs version 2; give the pack "version": 2"#.to_owned());
         }
     }

@@ -67,4 +67,9 @@ fn an_override_of_what_the_spec_lacks_is_refused() {
 fn a_pack_without_a_version_is_told_which_it_needs() {
     let pack = Pack::from_json(r#"{ "specs": [{ "type": "rock", "tags": ["heavy"] }] }"#);
     assert_problem(pack, &["specs[0].tags", r#""version": 2"#]);
+    let quoted = Pack::from_json(r#"{ "version": "2", "flags": { "a": {} } }"#).unwrap_err();
+    assert!(
+        matches!(&quoted.problems().unwrap()[..], [only] if only.path == "version"),
+        "{quoted}"
+    );
 }
