@@ -22,6 +22,8 @@ mod interactables {}
 mod interactive_objects {}
 #[doc = include_str!("../../docs/joints.md")]
 mod joints {}
+#[doc = include_str!("../../docs/menus.md")]
+mod menus {}
 #[doc = include_str!("../../docs/models.md")]
 mod models {}
 #[doc = include_str!("../../docs/motion.md")]
@@ -48,3 +50,5 @@ mod sound {}
 mod stats {}
 #[doc = include_str!("../../docs/testing.md")]
 mod testing {}
+#[doc = include_str!("../../docs/ui.md")]
+mod ui {}

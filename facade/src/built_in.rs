@@ -19,6 +19,8 @@ use crate::motion::{self, MotionPlugin};
 use crate::navigation::{self, NavigationPlugin};
 use crate::physics::{self, PhysicsPlugin};
 use crate::settings::{self, SettingsPlugin};
+#[cfg(feature = "ui")]
+use crate::ui::{self, UiPlugin};
 use crate::view::{self, ViewPlugin};
 
 /// Every stage, in order. A game's plugins put theirs before or after these.
@@ -57,6 +59,8 @@ const FRAME: &[&str] = &[
     animation::BONES,
     view::VIEW,
     gameplay::OFFSCREEN,
+    #[cfg(feature = "ui")]
+    ui::INTERFACE,
     physics::PHYSICS_SYNC,
 ];
 
@@ -64,6 +68,8 @@ const FRAME: &[&str] = &[
 pub(crate) struct BuiltIn {
     pub assets: AssetsPlugin,
     pub draw: DrawPlugin,
+    #[cfg(feature = "ui")]
+    pub ui: UiPlugin,
     pub inspector: InspectorPlugin,
     pub settings: SettingsPlugin,
     pub input: InputPlugin,
@@ -89,6 +95,8 @@ impl BuiltIn {
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
             .plugin(GameplayPlugin::default());
+        #[cfg(feature = "ui")]
+        let kernel = kernel.plugin(self.ui).plugin(crate::inspector_panels::InspectorPanelsPlugin);
         #[cfg(feature = "navigation")]
         let kernel = kernel.plugin(NavigationPlugin::default());
         #[cfg(feature = "audio")]

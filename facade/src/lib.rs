@@ -16,6 +16,8 @@ mod game;
 pub mod gameplay;
 pub mod input;
 mod inspector;
+#[cfg(feature = "ui")]
+mod inspector_panels;
 pub mod interact;
 mod motion;
 #[cfg(feature = "navigation")]
@@ -26,6 +28,8 @@ pub mod plugin;
 pub mod prelude;
 mod readings;
 pub mod settings;
+#[cfg(feature = "ui")]
+pub mod ui;
 mod view;
 #[cfg(feature = "window")]
 mod window;

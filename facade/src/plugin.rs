@@ -46,6 +46,8 @@ pub use crate::motion::MotionPlugin;
 pub use crate::navigation::NavigationPlugin;
 pub use crate::physics::PhysicsPlugin;
 pub use crate::settings::SettingsPlugin;
+#[cfg(feature = "ui")]
+pub use crate::ui::{UiPlugin, UiSetupExt};
 pub use crate::view::{DrawnTransform, ViewPlugin};
 
 /// The names of the engine's stages, to place a [`FrameStage`] beside.
@@ -59,5 +61,7 @@ pub mod stages {
     pub use crate::interact::INTERACTIVE_OBJECTS;
     pub use crate::motion::{FOLLOWERS, LATE_FOLLOWERS, MOTION};
     pub use crate::physics::{BODIES, COLLISION, PHYSICS_SYNC};
+    #[cfg(feature = "ui")]
+    pub use crate::ui::INTERFACE;
     pub use crate::view::VIEW;
 }

@@ -6,6 +6,7 @@ mod desktop;
 mod gallery;
 mod house;
 mod manual;
+mod menus;
 mod options;
 mod playground;
 mod plugin;

@@ -98,6 +98,14 @@ pub trait PluginExt: InWorld {
         resource!(self.game(), AssetRegistry)
     }
 
+    /// Checks a level's name without opening it.
+    ///
+    /// # Errors
+    /// If there is no such level. It lists those that there are.
+    fn check_level(&self, name: &str) -> Result {
+        Ok(resource!(self.game(), LevelNames).position(name).map(drop)?)
+    }
+
     /// Tells the presentation that something happened in this frame. See [`Cues`].
     fn cue<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
         self.game_mut().resource_or_default::<Cues>().emit(value);

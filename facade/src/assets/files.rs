@@ -95,7 +95,7 @@ impl<T: Asset> AssetType for Registered<T> {
 pub struct AssetFiles(AssetReader);
 
 impl AssetFiles {
-    pub(super) fn new(reader: &AssetReader) -> Self {
+    pub(crate) fn new(reader: &AssetReader) -> Self {
         Self(reader.clone())
     }
 

@@ -48,6 +48,8 @@ impl Default for EngineBuilder {
         let built_in = BuiltIn {
             assets: AssetsPlugin { root },
             draw: DrawPlugin::new(View::SIZE),
+            #[cfg(feature = "ui")]
+            ui: crate::ui::UiPlugin::default(),
             inspector: InspectorPlugin { key: Some(Key::F1), readings: Readings::default() },
             settings: crate::settings::SettingsPlugin::default(),
             input: crate::input::InputPlugin::default(),
@@ -355,7 +357,12 @@ impl EngineBuilder {
             let problem = format!("is {width}x{height}; use 1 to {LARGEST_SIDE} for each side");
             return Err(EngineError::setting("the size", problem).into());
         }
-        let kernel = self.built_in.add_to(self.kernel);
+        let built_in = BuiltIn {
+            #[cfg(feature = "ui")]
+            ui: crate::ui::UiPlugin { title: self.title.clone(), ..self.built_in.ui },
+            ..self.built_in
+        };
+        let kernel = built_in.add_to(self.kernel);
         Ok((self.plugins.into_iter().fold(kernel, |kernel, add| add(kernel)), self.title))
     }
 }

@@ -11,6 +11,8 @@ mod pictures;
 mod saves;
 mod settings;
 mod starting;
+#[cfg(feature = "ui")]
+mod ui;
 
 pub use builder::EngineBuilder;
 pub use game::Engine;

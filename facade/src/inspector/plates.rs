@@ -1,16 +1,43 @@
-//! How the inspector looks. Everything is in points of the window.
+//! The inspector as plates of text, for a build with no widgets. Everything is in points of the window.
 
 use playhouse_math::{Rect, Vec2, vec2};
 use playhouse_render::{Canvas, Color, Text};
 
+use super::graph::draw_graph;
+use super::lines::{describe, summary};
+use super::state::Inspector;
+use crate::draw::Picture;
+
 const MARGIN: f32 = 8.0;
 const LONGEST_LINE: usize = 110;
-/// The graph is at least this many milliseconds tall: two frames at 60 Hz.
-const GRAPH_MS: f32 = 33.3;
 const GRAPH: Vec2 = vec2(120.0, 48.0);
 
+pub(super) fn draw(picture: &Picture<'_>, canvas: &mut Canvas<'_>) {
+    let (kernel, inspector) = (picture.kernel(), Inspector::of(picture.kernel()));
+    if !inspector.open {
+        return;
+    }
+    let mut corner = vec2(in_points(canvas).x, 0.0);
+    for (title, rows) in inspector.panels(kernel) {
+        let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let rows = rows.iter().map(|(name, value)| format!("  {name:width$}  {value}"));
+        let lines: Vec<_> = std::iter::once(title.to_owned()).chain(rows).collect();
+        corner.y = draw_lines(&lines, Corner::Right(corner), canvas).max().y;
+    }
+    let plate = draw_lines(&summary(inspector, picture), Corner::Left(vec2(0.0, 0.0)), canvas);
+    draw_graph(
+        kernel.frame_history(),
+        Rect::new(plate.max().x + MARGIN, plate.y, GRAPH.x, GRAPH.y),
+        canvas,
+    );
+    if let Some(picked) = inspector.picked(kernel, picture.view()) {
+        let below = Corner::Left(vec2(0.0, plate.max().y));
+        draw_lines(&describe(picture.world(), picked.entity), below, canvas);
+    }
+}
+
 /// Makes the canvas count in points, and returns its size in them.
-pub(super) fn in_points(canvas: &mut Canvas<'_>) -> Vec2 {
+fn in_points(canvas: &mut Canvas<'_>) -> Vec2 {
     let ratio = canvas.viewport().pixel_ratio();
     canvas.scale(ratio, ratio);
     canvas.size() / ratio
@@ -22,13 +49,13 @@ fn lettering(line: &str) -> Text {
 
 /// Which of a plate's top corners is given.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Corner {
+enum Corner {
     Left(Vec2),
     Right(Vec2),
 }
 
 /// Draws lines on a dark plate, a margin in from `corner`, and returns the plate.
-pub(super) fn draw_lines(lines: &[String], corner: Corner, canvas: &mut Canvas<'_>) -> Rect {
+fn draw_lines(lines: &[String], corner: Corner, canvas: &mut Canvas<'_>) -> Rect {
     const LINE: f32 = 15.0;
     let cut = |line: &String| match line.char_indices().nth(LONGEST_LINE) {
         Some((end, _)) => lettering(&format!("{}…", &line[..end])),
@@ -53,23 +80,4 @@ pub(super) fn draw_lines(lines: &[String], corner: Corner, canvas: &mut Canvas<'
         canvas.text(text, plate.min() + vec2(MARGIN, MARGIN + row as f32 * LINE));
     }
     plate
-}
-
-/// Draws a bar for each of the latest frames, to the right of `beside`.
-pub(super) fn draw_graph(
-    frames: impl DoubleEndedIterator<Item = f32> + Clone,
-    beside: Rect,
-    canvas: &mut Canvas<'_>,
-) {
-    let area = Rect::new(beside.max().x + MARGIN, beside.y, GRAPH.x, GRAPH.y);
-    canvas.fill_rect(area, Color::BLACK.with_alpha(0.75));
-    let tallest = frames.clone().fold(GRAPH_MS, f32::max);
-    for (age, ms) in frames.rev().take(GRAPH.x as usize).enumerate() {
-        let height = (ms / tallest * GRAPH.y).ceil();
-        let color = if ms <= GRAPH_MS / 2.0 { Color::LIME_GREEN } else { Color::ORANGE };
-        canvas.fill_rect(
-            [area.max().x - 1.0 - age as f32, area.max().y - height, 1.0, height],
-            color,
-        );
-    }
 }

@@ -31,7 +31,7 @@ impl Plugin for InspectorPlugin {
         setup.add_service(Inspector { key, readings, ..Inspector::default() });
         setup.level_resource::<Readings>();
         setup.on_input(keys::observe);
-        setup.add_painter(InspectorPainter::default())
+        setup.add_painter(InspectorPainter)
     }
 }
 

@@ -51,6 +51,11 @@ impl Inspector {
         kernel.service_mut().expect("every engine has the inspector plugin")
     }
 
+    #[cfg(feature = "ui")]
+    pub fn is_open(&self) -> bool {
+        self.open
+    }
+
     pub fn show_overlay(&mut self, name: &str, shown: bool) {
         self.overlays.iter_mut().filter(|it| it.name == name).for_each(|it| it.shown = shown);
     }

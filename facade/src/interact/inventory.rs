@@ -62,9 +62,18 @@ impl Inventory {
         true
     }
 
+    /// Moves a stack to another place, or to the end.
+    #[cfg(feature = "ui")]
+    pub(crate) fn reorder(&mut self, from: usize, to: usize) {
+        if from < self.stacks.len() {
+            let stack = self.stacks.remove(from);
+            self.stacks.insert(to.min(self.stacks.len()), stack);
+        }
+    }
+
     /// Takes one out of the stack at this place, whatever other stacks of its item there are.
-    #[cfg(feature = "dynamics")]
-    pub(super) fn remove_one_at(&mut self, index: usize) {
+    #[cfg(any(feature = "dynamics", feature = "ui"))]
+    pub(crate) fn remove_one_at(&mut self, index: usize) {
         if let Some(stack) = self.stacks.get_mut(index) {
             stack.qty = stack.qty.saturating_sub(1);
         }

@@ -145,6 +145,7 @@ fn main() -> Result {
     };
     let (down, accept, back) =
         (UiEvent::Pad(UiKey::Down), UiEvent::Pad(UiKey::Accept), UiEvent::Pad(UiKey::Back));
+    show(&mut interface, &[])?;
     show(
         &mut interface,
         &[down.clone(), UiEvent::Select(UiKey::Left), UiEvent::Select(UiKey::Left)],
@@ -159,7 +160,7 @@ fn main() -> Result {
 
     let sheet = Image::paint(1920, 1080, |canvas| {
         for (shot, [x, y]) in
-            [0, 1, 3, 5].into_iter().zip([[0.0, 0.0], [960.0, 0.0], [0.0, 540.0], [960.0, 540.0]])
+            [1, 2, 4, 6].into_iter().zip([[0.0, 0.0], [960.0, 0.0], [0.0, 540.0], [960.0, 540.0]])
         {
             canvas.image(&shots[shot], [x, y, 960.0, 540.0]);
         }

@@ -119,7 +119,11 @@ impl Drawing<'_> {
             canvas.scoped(|canvas| {
                 let shown = |it: usize| self.transitions.shown.get(&ui.nodes[it].id);
                 canvas.fade(lineage(&ui.nodes, at).filter_map(shown).product());
-                if node.role == Role::Dialog && node.float != Some(Float::Beside) {
+                // A dialog with no skin paints its own backdrop.
+                if node.role == Role::Dialog
+                    && node.float != Some(Float::Beside)
+                    && !node.skin.is_empty()
+                {
                     canvas.fill(ui.theme.colors.dim);
                 }
                 canvas.clip_rect(place.clip);

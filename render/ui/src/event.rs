@@ -3,6 +3,8 @@
 use playhouse_math::{Rect, Vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::UiSound;
+
 /// What a key or a gamepad's button means to the interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -17,6 +19,8 @@ pub enum UiKey {
     Right,
     /// Uses the widget that has the focus: Enter.
     Accept,
+    /// The same, except in a text field: the space bar.
+    Space,
     /// Closes or cancels: Escape.
     Back,
     /// Focuses the next widget: Tab.
@@ -71,7 +75,7 @@ pub enum UiEvent {
     Select(UiKey),
     /// A gamepad's button went down or repeated, or its stick leant.
     Pad(UiKey),
-    /// Text was typed, pasted, or committed by an input method. A space outside a text field accepts.
+    /// Text was typed, pasted, or committed by an input method.
     Text(String),
     /// An input method is composing this text. An empty one ends that.
     Composing(String),
@@ -86,10 +90,8 @@ pub enum UiEvent {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct UiOutput {
-    /// For each event, whether the interface used it. Keep those from the game.
-    pub used: Vec<bool>,
-    /// The theme's sounds to play.
-    pub sounds: Vec<String>,
+    /// What happened that may be heard.
+    pub sounds: Vec<UiSound>,
     /// Text for the clipboard.
     pub copied: Option<String>,
     /// The text field that takes typing, if one does: where an input method should show itself.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod claims;
 mod draw;
 mod error;
 mod event;
@@ -8,6 +9,7 @@ mod input;
 mod interface;
 mod layout;
 mod lookup;
+mod outcome;
 mod phrase;
 mod skin;
 mod state;
@@ -23,6 +25,7 @@ pub use event::{UiEvent, UiKey, UiOutput};
 pub use interface::{Interface, UiStats};
 pub use layout::{Align, Anchor, Length};
 pub use lookup::WidgetInfo;
+pub use outcome::Outcome;
 pub use phrase::Phrase;
 pub use playhouse_math as math;
 pub use playhouse_render as render;

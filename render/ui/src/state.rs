@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use playhouse_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::UiEvent;
+use crate::claims::Claims;
 use crate::id::Id;
 
 /// The focus, scrolling, the caret, a drag, and what widgets have yet to hear of.
@@ -27,6 +29,7 @@ pub struct UiState {
     pub(crate) caret: Option<Caret>,
     /// The widget that waits for a button, and the seconds that it has left.
     pub(crate) capturing: Option<(Id, f32)>,
+    pub(crate) claims: Claims,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +50,7 @@ pub(crate) enum Action {
 pub(crate) struct Focus {
     pub widget: Id,
     /// Its panel and its centre, to find its neighbour by if it goes away.
-    pub group: Id,
+    pub panel: Id,
     pub center: Vec2,
 }
 
@@ -102,6 +105,16 @@ impl Dragged {
 }
 
 impl UiState {
+    /// For each of the next frame's events, whether the interface will use it. Keep those from the game.
+    pub fn takes(&self, events: &[UiEvent]) -> Vec<bool> {
+        self.claims.takes(events)
+    }
+
+    /// Whether keys are being typed into a text field or waited for, and so are nobody's shortcut.
+    pub fn is_typing(&self) -> bool {
+        self.claims.typing || self.capturing.is_some()
+    }
+
     /// Whether its numbers are ones that a frame could have left.
     pub(crate) fn is_sound(&self) -> bool {
         let points = self.pointer.into_iter().chain(self.press.map(|press| press.from));

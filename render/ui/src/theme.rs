@@ -20,6 +20,8 @@ pub struct Theme {
     pub font: Font,
     /// The font of titles. Default: `bold 24px sans-serif`.
     pub heading_font: Font,
+    /// The files that those two are in, for whatever loads the theme to add to its fonts.
+    pub font_files: Vec<String>,
     /// The gap between widgets. Default: 8.
     pub spacing: f32,
     /// The room inside a panel, and between the screen's edge and what is anchored there. Default: 20.
@@ -37,7 +39,8 @@ pub struct Theme {
     /// Changes to the built-in skins, and the game's own, by `name` or `name:state`. The states are
     /// `hover`, `selected`, `focus`, `pressed` and `disabled`.
     pub skins: BTreeMap<String, Skin>,
-    /// What [`UiOutput::sounds`](crate::UiOutput::sounds) names at each moment. Default: nothing.
+    /// The file to play for each of [`UiOutput::sounds`](crate::UiOutput::sounds), or `""` for silence.
+    /// The engine has a sound of its own for any that is left out.
     pub sounds: BTreeMap<UiSound, String>,
 }
 
@@ -103,6 +106,7 @@ impl Default for Theme {
             colors: Palette::default(),
             font: Font::sans(16.0),
             heading_font: Font::sans(24.0).bold(),
+            font_files: Vec::new(),
             spacing: 8.0,
             padding: 20.0,
             radius: 7.0,
@@ -117,7 +121,11 @@ impl Default for Theme {
 }
 
 impl Theme {
-    pub(crate) fn check(&self) -> Result<(), UiError> {
+    /// Checks what [`Interface::set_theme`](crate::Interface::set_theme) does, but for the fonts.
+    ///
+    /// # Errors
+    /// If the version is unknown, a number is out of range, or a skin names no state.
+    pub fn check(&self) -> Result<(), UiError> {
         if self.version != 1 {
             let problem = format_args!("is {}; this build reads version 1", self.version);
             return Err(UiError::invalid("the theme's version", problem));

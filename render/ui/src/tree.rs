@@ -86,6 +86,8 @@ pub(crate) struct Node {
     pub id: Id,
     /// The nearest labelled widget around it, which its id is made from.
     pub group: Id,
+    /// The same, but for any key that it was given.
+    pub panel: Id,
     pub parent: usize,
     /// One past its last descendant.
     pub end: usize,
@@ -111,6 +113,7 @@ impl Node {
         Self {
             id,
             group,
+            panel: group,
             parent,
             end: 0,
             role,
@@ -133,6 +136,12 @@ impl Node {
 
     pub fn is_editable(&self) -> bool {
         matches!(self.content, Content::Editable(..))
+    }
+
+    /// Whether it stops the pointer. Bare text and empty rows let that through.
+    pub fn is_solid(&self) -> bool {
+        let has_skin = !self.skin.is_empty() && self.role != Role::Label;
+        has_skin || self.takes_presses() || self.style.scrolls || !self.tooltip.is_empty()
     }
 
     /// Whether a press on it does something.

@@ -10,7 +10,7 @@ use crate::phrase::{Span, plain_text};
 use crate::skin::Skins;
 use crate::state::Action;
 use crate::tree::{Content, Node};
-use crate::{Align, Phrase, Role, Theme, UiEvent, UiState, Widget};
+use crate::{Align, Outcome, Phrase, Role, Theme, UiEvent, UiState, Widget};
 
 const MOST_WARNINGS: usize = 256;
 
@@ -33,6 +33,8 @@ pub struct Ui {
     /// What was pressed on an on-screen keyboard, with the text that it is for.
     pub(crate) typed: Vec<(usize, UiEvent)>,
     pub(crate) warnings: BTreeSet<String>,
+    #[cfg(feature = "components")]
+    pub(crate) failures: Vec<playhouse_components::Error>,
     pub(crate) parent: usize,
     group: Id,
     /// How many widgets so far have had each id, which tells apart those with one label.
@@ -54,6 +56,8 @@ impl Ui {
             actions: Vec::new(),
             typed: Vec::new(),
             warnings: BTreeSet::new(),
+            #[cfg(feature = "components")]
+            failures: Vec::new(),
             parent: 0,
             group: Id::SCREEN,
             repeats: BTreeMap::new(),
@@ -71,6 +75,8 @@ impl Ui {
         self.nodes.push(screen);
         self.repeats.clear();
         self.typed.clear();
+        #[cfg(feature = "components")]
+        self.failures.clear();
         (self.parent, self.group) = (0, Id::SCREEN);
     }
 
@@ -82,6 +88,11 @@ impl Ui {
     /// The room that widgets have: the screen's size, divided by the interface's scale.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// The text that the strings have for `key`.
+    pub fn translation(&self, key: &str) -> Option<&str> {
+        self.strings.get(key).map(String::as_str)
     }
 
     /// A widget of the game's own. It is an empty column, which [`Widget::contents`] and
@@ -101,10 +112,14 @@ impl Ui {
 
     /// Keeps the widgets that `add` makes apart from others with the same labels, as in the rows of a
     /// list that may be reordered. Without it they are told apart by their order.
-    pub fn keyed(&mut self, key: impl std::fmt::Display, add: impl FnOnce(&mut Self)) {
+    pub fn keyed<R: Outcome>(
+        &mut self,
+        key: impl std::fmt::Display,
+        add: impl FnOnce(&mut Self) -> R,
+    ) {
         let inner = self.group.with(key.to_string().as_bytes());
         let outer = std::mem::replace(&mut self.group, inner);
-        add(self);
+        add(self).report(self);
         self.group = outer;
     }
 
@@ -139,20 +154,26 @@ impl Ui {
         let id = named.with(&repeats.to_le_bytes());
         *repeats += 1;
         let at = self.nodes.len();
-        self.nodes.push(Node { end: at + 1, ..Node::new(id, self.group, self.parent, role) });
+        let parent = &self.nodes[self.parent];
+        let panel = if parent.role == Role::Group { parent.panel } else { parent.id };
+        self.nodes.push(Node {
+            end: at + 1,
+            panel,
+            ..Node::new(id, self.group, self.parent, role)
+        });
         self.nodes[0].end = at + 1;
         Widget { ui: self, at }
     }
 
     /// Makes what `add` adds the last children of `at`, which nothing has followed yet.
-    pub(crate) fn fill(&mut self, at: usize, add: impl FnOnce(&mut Self)) {
+    pub(crate) fn fill<R: Outcome>(&mut self, at: usize, add: impl FnOnce(&mut Self) -> R) {
         let outer = (self.parent, self.group);
         self.parent = at;
         // A mere row does not count, so that one coming or going leaves the widgets in others alone.
         if self.nodes[at].role != Role::Group {
             self.group = self.nodes[at].id;
         }
-        add(self);
+        add(self).report(self);
         self.nodes[at].end = self.nodes.len();
         (self.parent, self.group) = outer;
     }

@@ -10,7 +10,9 @@ mod frames;
 #[cfg(feature = "gpu")]
 mod gpu_cubes;
 mod hud;
+mod menu;
 mod prepare;
+mod scroll;
 
 use crate::harness::Case;
 
@@ -24,4 +26,6 @@ pub const CASES: &[Case] = &[
     ("prepare", prepare::run),
     ("crowd", crowd::run),
     ("hud", hud::run),
+    ("menu", menu::run),
+    ("scroll", scroll::run),
 ];

@@ -180,9 +180,9 @@ pub enum PadEvent {
 }
 
 impl PadEvent {
-    /// The values that it sets, those that are 0 first, so that a flick across the middle of a
+    /// The buttons' values that it sets, those that are 0 first, so that a flick across the middle of a
     /// stick is a release and then a press.
-    pub(super) fn values(self) -> Vec<(PadButton, f32)> {
+    pub fn values(self) -> Vec<(PadButton, f32)> {
         let mut values = match self {
             Self::Connected(_) => Vec::new(),
             Self::Disconnected => PadButton::ALL.iter().map(|&button| (button, 0.0)).collect(),

@@ -249,10 +249,16 @@ impl Kernel {
         world.resource_or_default::<Cues>().begin_frame(time.frame());
         // Facts go first, since they may change the bindings.
         let learned = self.hooks.outside.learn(world, events);
+        let mut filtered = std::borrow::Cow::Borrowed(events);
+        let sifted = Error::catch(|| {
+            self.hooks.input_filters.iter().for_each(|filter| filter(world, &mut filtered));
+            Ok(())
+        });
         let news: Vec<_> =
-            events.iter().filter_map(|event| world.input_mut().apply(event)).collect();
+            filtered.iter().filter_map(|event| world.input_mut().apply(event)).collect();
         let mut pass = Pass { paused, resumed: false, landed, failures: Failures::default() };
         pass.failures.note(learned);
+        pass.failures.note(sifted.context("a filter of input failed"));
         pass.failures.note(world.begin_frame());
         pass.failures.note(self.hooks.outside.emit(world, events));
         news.into_iter().for_each(|event| pass.failures.note(world.emit(event)));

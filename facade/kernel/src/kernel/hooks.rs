@@ -1,5 +1,7 @@
 //! The callbacks that plugins have added.
 
+use std::borrow::Cow;
+
 use playhouse_components::{Error, Result, World};
 
 use crate::outside::Outside;
@@ -34,6 +36,7 @@ type SerdeScope = Box<dyn Fn(&mut dyn FnMut())>;
 type InputSource = Box<dyn FnMut(&World, &mut Vec<InputEvent>) -> Result>;
 type InputObserver<K> = Box<dyn FnMut(&mut K, &InputEvent)>;
 type InputInterceptor<K> = Box<dyn FnMut(&mut K, &InputEvent) -> bool>;
+type InputFilter = Box<dyn Fn(&mut World, &mut Cow<'_, [InputEvent]>)>;
 type Act<K> = Box<dyn FnMut(&mut K) -> Result>;
 /// Carries something over from the game that a load replaced.
 pub(crate) type AfterLoad = Box<dyn FnOnce(&mut World) -> Result>;
@@ -50,6 +53,7 @@ pub(crate) struct Hooks<K> {
     pub input_sources: Vec<InputSource>,
     pub input_interceptors: Vec<InputInterceptor<K>>,
     pub input_observers: Vec<InputObserver<K>>,
+    pub input_filters: Vec<InputFilter>,
     pub between_frames: Vec<Act<K>>,
     pub before_load: Vec<BeforeLoad>,
     pub outside: Outside,
@@ -88,6 +92,7 @@ impl<K> Hooks<K> {
             input_sources: Vec::new(),
             input_interceptors: Vec::new(),
             input_observers: Vec::new(),
+            input_filters: Vec::new(),
             between_frames: Vec::new(),
             before_load: Vec::new(),
             outside: Outside::default(),

@@ -1,6 +1,7 @@
 //! The places that a plugin can add to.
 
 use std::any::TypeId;
+use std::borrow::Cow;
 use std::fmt;
 
 use playhouse_components::{Event, Result, World};
@@ -84,6 +85,15 @@ impl Setup<'_> {
             let kept = take(world);
             Box::new(move |world| put(world, kept))
         }));
+    }
+
+    /// Lets `filter` take events out of each frame's input before the game sees them, as a menu does.
+    /// It is part of the simulation: a replay holds the events as they came, and filters them again.
+    pub fn filter_input(
+        &mut self,
+        filter: impl Fn(&mut World, &mut Cow<'_, [InputEvent]>) + 'static,
+    ) {
+        self.kernel.hooks.input_filters.push(Box::new(filter));
     }
 
     /// Says that files with these extensions are a `T`, so that a game which was saved while it

@@ -98,6 +98,7 @@ impl Router<'_> {
                 replaced = Some((reaching(UiKey::Left), String::new()))
             }
             UiEvent::Key(UiKey::Delete) => replaced = Some((reaching(UiKey::Right), String::new())),
+            UiEvent::Key(UiKey::Space) => {}
             UiEvent::Key(UiKey::SelectAll) => (caret.anchor, caret.at) = (0, text.len()),
             UiEvent::Key(UiKey::Copy | UiKey::Cut) if selected.is_empty() => {}
             UiEvent::Key(key @ (UiKey::Copy | UiKey::Cut)) => {

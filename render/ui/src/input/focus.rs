@@ -10,6 +10,8 @@ use crate::{Ui, UiSound};
 
 /// The room that is kept around a widget that is scrolled into view.
 const MARGIN: f32 = 6.0;
+/// How much farther a widget seems for each unit that it lies to one side.
+const ASIDE: f32 = 8.0;
 
 pub(crate) fn focused(ui: &Ui, places: &Places) -> Option<usize> {
     position_of(&ui.nodes, ui.state.focus.get(&ui.nodes[places.dialog].id)?.widget)
@@ -35,7 +37,7 @@ impl Router<'_> {
 
     pub(super) fn set_focus(&mut self, at: usize) {
         let (node, center) = (&self.ui.nodes[at], self.places.of[at].rect.center());
-        let focus = Focus { widget: node.id, group: node.group, center };
+        let focus = Focus { widget: node.id, panel: node.panel, center };
         self.ui.state.focus.insert(self.ui.nodes[self.places.dialog].id, focus);
     }
 
@@ -68,8 +70,9 @@ impl Router<'_> {
         let neighbour = old.and_then(|old| {
             let distance =
                 |at: usize| self.places.of[at].rect.center().metric_distance(&old.center);
-            let beside = self.focusable().filter(|&at| nodes[at].group == old.group);
-            beside.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+            let beside = self.focusable().filter(|&at| nodes[at].panel == old.panel);
+            // Of two that are as near, the later one has taken its place.
+            beside.rev().min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
         });
         if let Some(at) = asks_for_it.or(neighbour).or_else(|| self.focusable().next()) {
             self.scroll_into_view(at);
@@ -102,5 +105,5 @@ fn cost(from: Rect, to: Rect, direction: Vec2) -> Option<f32> {
     let (ahead, aside) = (gaps.dot(&along), gaps.dot(&along.yx()).max(0.0));
     let lies_that_way = offset.dot(&direction) > 0.0 && ahead > -1.0;
     // Among those that are straight ahead, the one that is most in line wins.
-    lies_that_way.then(|| ahead + 3.0 * aside + 0.001 * offset.abs().dot(&along.yx()))
+    lies_that_way.then(|| ahead + ASIDE * aside + 0.001 * offset.abs().dot(&along.yx()))
 }

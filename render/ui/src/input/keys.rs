@@ -12,14 +12,13 @@ const LINE: f32 = 0.2;
 const PAGE: f32 = 0.9;
 
 impl Router<'_> {
-    pub(super) fn key(&mut self, key: UiKey) -> bool {
+    pub(super) fn key(&mut self, key: UiKey) {
         let used = match (key, self.focused()) {
             (UiKey::Back, _) => self.back(),
             (_, Some(at)) => self.key_at(at, key),
             (_, None) => false,
         };
         self.ui.state.pointer_used_last &= !used;
-        used
     }
 
     fn key_at(&mut self, at: usize, key: UiKey) -> bool {
@@ -49,7 +48,7 @@ impl Router<'_> {
                 self.sound(UiSound::Change);
                 None
             }
-            UiKey::Accept => {
+            UiKey::Accept | UiKey::Space => {
                 self.accept(at);
                 None
             }
@@ -122,7 +121,7 @@ impl Router<'_> {
     }
 
     /// The innermost widget around the focus that listens for something, or else the last of any.
-    fn listener(&self, listens: impl Fn(Senses) -> bool) -> Option<usize> {
+    pub(super) fn listener(&self, listens: impl Fn(Senses) -> bool) -> Option<usize> {
         let (nodes, places) = (&self.ui.nodes, &self.places);
         let around = self.focused().into_iter().flat_map(|at| places.around(nodes, at));
         around.chain((0..nodes.len()).rev()).find(|&at| {

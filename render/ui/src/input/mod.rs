@@ -5,6 +5,9 @@ mod focus;
 mod keys;
 mod pointer;
 
+use playhouse_math::Rect;
+
+use crate::claims::Claims;
 use crate::layout::{Boxes, Places};
 use crate::state::Action;
 use crate::tree::position_of;
@@ -36,41 +39,53 @@ impl<'a> Router<'a> {
         for (text, event) in std::mem::take(&mut self.ui.typed) {
             self.edit(text, &event);
         }
-        for event in events {
-            let used = self.capture(event) || self.route(event);
-            self.output.used.push(used || self.places.dialog != 0);
+        for (event, taken) in events.iter().zip(self.ui.state.takes(events)) {
+            // What the game was given must not also work a widget that has appeared since.
+            let is_shared =
+                matches!(event, UiEvent::PointerMoved(_) | UiEvent::PointerUp | UiEvent::Cancel);
+            if (taken || is_shared) && !self.capture(event) {
+                self.route(event);
+            }
         }
         self.keep_caret_in_view();
-        self.output.wants_cursor = self.places.dialog != 0 || self.focused().is_some();
+        self.ui.state.claims = self.claims();
+        self.output.wants_cursor = self.places.dialog != 0 || self.ui.state.claims.keys;
         (self.places, self.output)
     }
 
-    fn route(&mut self, event: &UiEvent) -> bool {
+    fn claims(&self) -> Claims {
+        let (state, scale) = (&self.ui.state, self.ui.scale);
+        let everything = self.places.dialog != 0 || state.capturing.is_some();
+        let areas = self.places.solid_areas(&self.ui.nodes).into_iter();
+        Claims {
+            everything,
+            keys: self.focused().is_some(),
+            typing: self.edited().is_some(),
+            back: state.held.is_some() || self.listener(|senses| senses.dismiss).is_some(),
+            tabs: self.listener(|senses| senses.tab).is_some(),
+            pointer: state.pointer.map(|pointer| pointer * scale),
+            areas: areas.map(|it| Rect::from_corners(it.min() * scale, it.max() * scale)).collect(),
+            pressed: state.press.is_some(),
+        }
+    }
+
+    fn route(&mut self, event: &UiEvent) {
         let scale = self.ui.scale;
         match *event {
             UiEvent::PointerMoved(to) | UiEvent::FingerDown(to)
-                if !to.iter().all(|it| it.abs() < 1e9) =>
-            {
-                false
-            }
+                if !to.iter().all(|it| it.abs() < 1e9) => {}
             UiEvent::PointerMoved(to) => self.move_pointer(to / scale),
             UiEvent::FingerDown(at) => {
                 self.ui.state.pointer = Some(at / scale);
-                self.press(true)
+                self.press(true);
             }
             UiEvent::PointerDown => self.press(false),
             UiEvent::PointerUp => self.release(),
-            UiEvent::Wheel(by) => by.is_finite() && self.wheel(by / scale),
-            UiEvent::Cancel => {
-                (self.ui.state.press, self.ui.state.held) = (None, None);
-                false
-            }
-            // While a text field has the focus, a letter is not also the game's key.
-            UiEvent::Button(_) => self.edited().is_some(),
-            _ if self.edited().is_some_and(|text| self.edit(text, event)) => true,
-            UiEvent::Text(ref text) => text == " " && self.key(UiKey::Accept),
+            UiEvent::Wheel(by) if by.is_finite() => self.wheel(by / scale),
+            UiEvent::Cancel => (self.ui.state.press, self.ui.state.held) = (None, None),
+            _ if self.edited().is_some_and(|text| self.edit(text, event)) => {}
             UiEvent::Key(key) | UiEvent::Select(key) | UiEvent::Pad(key) => self.key(key),
-            UiEvent::Composing(_) => false,
+            UiEvent::Wheel(_) | UiEvent::Button(_) | UiEvent::Text(_) | UiEvent::Composing(_) => {}
         }
     }
 
@@ -85,6 +100,7 @@ impl<'a> Router<'a> {
             UiEvent::Key(UiKey::Back) | UiEvent::FingerDown(_) | UiEvent::Cancel => {
                 self.sound(UiSound::Back)
             }
+            UiEvent::PointerMoved(_) => return false,
             _ => return true,
         }
         self.ui.state.capturing = None;
@@ -115,9 +131,9 @@ impl<'a> Router<'a> {
     }
 
     fn sound(&mut self, moment: UiSound) {
-        let sound = self.ui.theme.sounds.get(&moment);
-        let sound = sound.filter(|sound| !self.output.sounds.contains(sound));
-        self.output.sounds.extend(sound.cloned());
+        if !self.output.sounds.contains(&moment) {
+            self.output.sounds.push(moment);
+        }
     }
 
     /// Scrolls an area, and says whether it moved.

@@ -21,7 +21,7 @@ impl Router<'_> {
         self.places.around(nodes, self.under_pointer()?).find(|&at| nodes[at].takes_presses())
     }
 
-    pub(super) fn move_pointer(&mut self, to: Vec2) -> bool {
+    pub(super) fn move_pointer(&mut self, to: Vec2) {
         let before = self.pressable();
         self.ui.state.pointer = Some(to);
         let pressed = self.ui.state.press;
@@ -31,8 +31,7 @@ impl Router<'_> {
             if self.pressable().is_some_and(|at| Some(at) != before && self.places.of[at].enabled) {
                 self.sound(UiSound::Move);
             }
-            // The game must still know where the pointer is.
-            return false;
+            return;
         };
         let moved = to - press.from;
         match press.gesture {
@@ -41,7 +40,6 @@ impl Router<'_> {
             Gesture::Scrolling { start, rate } => _ = self.scroll_to(at, start + moved.y * rate),
             Gesture::Undecided | Gesture::Carrying => {}
         }
-        true
     }
 
     /// Says what a press that has gone far is.
@@ -76,11 +74,14 @@ impl Router<'_> {
         }
     }
 
-    pub(super) fn press(&mut self, by_finger: bool) -> bool {
+    pub(super) fn press(&mut self, by_finger: bool) {
         (self.ui.state.pointer_used_last, self.ui.state.held) = (true, None);
         let (Some(top), Some(from)) = (self.under_pointer(), self.ui.state.pointer) else {
             // A press beside an open list closes it.
-            return self.ui.nodes[self.places.dialog].float == Some(Float::Beside) && self.back();
+            if self.ui.nodes[self.places.dialog].float == Some(Float::Beside) {
+                self.back();
+            }
+            return;
         };
         let at = self.pressable().unwrap_or(top);
         let place = self.places.of[at];
@@ -91,7 +92,7 @@ impl Router<'_> {
             let widget = area.map(|area| self.ui.nodes[area].id);
             let gesture = Gesture::Undecided;
             self.ui.state.press = widget.map(|widget| Press { widget, from, by_finger, gesture });
-            return true;
+            return;
         }
         let focus = self.places.around(&self.ui.nodes, at).find(|&it| self.can_focus(it));
         focus.into_iter().for_each(|it| self.set_focus(it));
@@ -110,11 +111,10 @@ impl Router<'_> {
         }
         self.ui.state.press =
             Some(Press { widget: self.ui.nodes[at].id, from, by_finger, gesture });
-        true
     }
 
-    pub(super) fn release(&mut self) -> bool {
-        let Some(press) = self.ui.state.press.take() else { return false };
+    pub(super) fn release(&mut self) {
+        let Some(press) = self.ui.state.press.take() else { return };
         let over = self.pressable().filter(|&at| self.places.of[at].enabled);
         let held = self.ui.state.held.take();
         if let Some(at) = over {
@@ -136,10 +136,11 @@ impl Router<'_> {
         if press.by_finger {
             self.ui.state.pointer = None;
         }
-        true
     }
 
-    pub(super) fn wheel(&mut self, by: f32) -> bool {
-        self.under_pointer().inspect(|&at| _ = self.scroll_around(at, |_| by)).is_some()
+    pub(super) fn wheel(&mut self, by: f32) {
+        if let Some(at) = self.under_pointer() {
+            self.scroll_around(at, |_| by);
+        }
     }
 }

@@ -96,17 +96,26 @@ impl Places {
         Self { dialog: of.iter().map(|place| place.dialog).max().unwrap_or(0), of, order }
     }
 
-    /// The widget in front at a point. Bare text and empty rows let the pointer through.
+    /// The widget in front at a point.
     pub fn widget_at(&self, nodes: &[Node], point: Vec2) -> Option<usize> {
-        let is_solid = |at: usize| {
-            let node = &nodes[at];
-            let has_skin = !node.skin.is_empty() && node.role != Role::Label;
-            has_skin || node.takes_presses() || node.style.scrolls || !node.tooltip.is_empty()
-        };
         let in_front = self.order.iter().rev().take_while(|&&at| self.of[at].dialog == self.dialog);
         in_front.copied().find(|&at| {
-            is_solid(at) && self.of[at].visible_part().is_some_and(|part| part.contains(point))
+            nodes[at].is_solid()
+                && self.of[at].visible_part().is_some_and(|part| part.contains(point))
         })
+    }
+
+    /// The outermost rectangles that the pointer does not pass through.
+    pub fn solid_areas(&self, nodes: &[Node]) -> Vec<Rect> {
+        let mut areas = Vec::<Rect>::new();
+        let solid = nodes.iter().zip(&self.of).filter(|(node, _)| node.is_solid());
+        for part in solid.filter_map(|(_, place)| place.visible_part()) {
+            let holds = |last: &Rect| last.min() <= part.min() && part.max() <= last.max();
+            if !areas.last().is_some_and(holds) {
+                areas.push(part);
+            }
+        }
+        areas
     }
 
     /// `at` and the widgets around it, as far as the edge of its dialog.

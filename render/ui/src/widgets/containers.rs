@@ -3,25 +3,29 @@
 use crate::layout::{Flow, SCROLL_BAR};
 use crate::state::Action;
 use crate::tree::lineage;
-use crate::{Align, Anchor, Phrase, Role, Ui, Widget};
+use crate::{Align, Anchor, Outcome, Phrase, Role, Ui, Widget};
 
 const MOST_COLUMNS: usize = 1000;
 
 /// Containers.
 impl Ui {
     /// Lays widgets out from left to right.
-    pub fn row(&mut self, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn row<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         self.column(add).horizontal()
     }
 
     /// Lays widgets out from top to bottom, all as wide as the widest.
-    pub fn column(&mut self, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn column<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         let gap = self.theme.spacing;
         self.part().gap(gap).align(Align::Stretch).contents(add)
     }
 
     /// Lays widgets out in 1 to 1,000 columns of one width, row by row.
-    pub fn grid(&mut self, columns: usize, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn grid<R: Outcome>(
+        &mut self,
+        columns: usize,
+        add: impl FnOnce(&mut Self) -> R,
+    ) -> Widget<'_> {
         self.column(add).columns(columns)
     }
 
@@ -31,17 +35,25 @@ impl Ui {
     }
 
     /// A column on a plate, under a title unless that is empty.
-    pub fn panel(&mut self, title: impl Into<Phrase>, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn panel<R: Outcome>(
+        &mut self,
+        title: impl Into<Phrase>,
+        add: impl FnOnce(&mut Self) -> R,
+    ) -> Widget<'_> {
         self.plate(Role::Panel, &title.into(), add)
     }
 
     /// A panel in front of all else. While it is there it takes all input, and the focus stays in it.
-    pub fn dialog(&mut self, title: impl Into<Phrase>, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn dialog<R: Outcome>(
+        &mut self,
+        title: impl Into<Phrase>,
+        add: impl FnOnce(&mut Self) -> R,
+    ) -> Widget<'_> {
         self.plate(Role::Dialog, &title.into(), add).anchor(Anchor::Center)
     }
 
     /// A column that scrolls when it has too little room: by the wheel, its bar, a finger or the focus.
-    pub fn scroll(&mut self, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    pub fn scroll<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         let gap = self.theme.spacing;
         // The padding leaves room for the bar, and for the focus's ring.
         let area =
@@ -84,7 +96,12 @@ impl Ui {
         bar
     }
 
-    fn plate(&mut self, role: Role, title: &Phrase, add: impl FnOnce(&mut Self)) -> Widget<'_> {
+    fn plate<R: Outcome>(
+        &mut self,
+        role: Role,
+        title: &Phrase,
+        add: impl FnOnce(&mut Self) -> R,
+    ) -> Widget<'_> {
         let (gap, padding) = (self.theme.spacing, self.theme.padding);
         let font = self.theme.heading_font.clone();
         let (plate, title) = self.labelled(role, title);
@@ -93,7 +110,7 @@ impl Ui {
                 if !title.is_empty() {
                     ui.text(title).font(font).padding(0.0, gap / 2.0);
                 }
-                add(ui);
+                add(ui)
             },
         )
     }

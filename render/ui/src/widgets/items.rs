@@ -6,6 +6,7 @@ use crate::tree::Content;
 use crate::{Align, Dragged, Phrase, Role, Ui};
 
 const SIDE: f32 = 56.0;
+const GAP: f32 = 4.0;
 
 /// What is in one square of an [item grid](Ui::item_grid).
 #[derive(Clone, Debug)]
@@ -61,7 +62,8 @@ impl Ui {
         items: impl IntoIterator<Item = Option<GridItem>>,
     ) -> Option<ItemMove> {
         let mut done = None;
-        let grid = self.widget(Role::Panel, Phrase::literal(name)).gap(4.0).columns(columns);
+        let grid = self.widget(Role::Panel, Phrase::literal(name)).gap(GAP).columns(columns);
+        let grid = grid.width(columns.min(1000) as f32 * (SIDE + GAP) - GAP);
         grid.contents(|ui| {
             for (index, item) in items.into_iter().enumerate() {
                 // Its id comes from its place, so that the focus stays there when items move.

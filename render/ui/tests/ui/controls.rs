@@ -11,7 +11,7 @@ fn a_toggle_a_tab_and_a_button_answer_to_every_device() -> Result {
     assert!(play.game.on);
     play.send(&[FingerDown(play.rect("Hints")?.center()), PointerUp])?;
     assert!(!play.game.on);
-    for (event, expected) in [(Key(Accept), true), (Pad(Accept), false), (Text(" ".into()), true)] {
+    for (event, expected) in [(Key(Accept), true), (Pad(Accept), false), (Key(Space), true)] {
         play.send(&[event])?;
         assert_eq!(play.game.on, expected);
     }
@@ -143,20 +143,14 @@ fn a_hud_leaves_the_game_all_input_but_clicks_on_its_buttons() -> Result {
         *count += i32::from(ui.button("Map").anchor(Anchor::TopRight).pointer_only().clicked());
     })?;
     let on_text = PointerMoved(play.rect("Score")?.center());
-    let output = play.send(&[
-        Key(Accept),
-        Key(Back),
-        Pad(Up),
-        Text(" ".into()),
-        on_text,
-        PointerDown,
-        PointerUp,
-    ])?;
-    assert!(!output.used.contains(&true) && !output.wants_cursor);
-    assert_eq!(play.send(&play.interface.click("Map")?)?.used, [false, true, true]);
-    assert_eq!(play.game, 1);
+    let output =
+        play.send(&[Key(Accept), Key(Back), Pad(Up), Key(Space), on_text, PointerDown, PointerUp])?;
+    assert!(!play.taken.contains(&true) && !output.wants_cursor);
+    play.click("Map")?;
+    assert_eq!((play.game, play.taken), (1, vec![false, true, true]));
 
-    let output = options()?.send(&[Key(Down), Button("W".into()), Key(Back)])?;
-    assert_eq!((output.used, output.wants_cursor), (vec![true, false, false], true));
+    let mut play = options()?;
+    let output = play.send(&[Key(Down), Button("W".into()), Key(Back)])?;
+    assert_eq!((play.taken, output.wants_cursor), (vec![true, false, false], true));
     Ok(())
 }

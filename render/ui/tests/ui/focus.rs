@@ -58,8 +58,8 @@ fn a_dialog_keeps_the_focus_and_all_input_and_then_gives_them_back() -> Result {
         play.keys(&[key])?;
         assert!(["Yes", "No"].contains(&play.focus().as_str()));
     }
-    let output = play.send(&[PointerMoved(hints), PointerDown, PointerUp, Button("W".into())])?;
-    assert!(!output.used.contains(&false) && !play.game.on && play.game.tab == 0);
+    play.send(&[PointerMoved(hints), PointerDown, PointerUp, Button("W".into())])?;
+    assert!(!play.taken.contains(&false) && !play.game.on && play.game.tab == 0);
     play.pad(&[Back])?;
     assert_eq!((play.game.asking, play.focus().as_str()), (false, "Quit"));
     Ok(())

@@ -11,13 +11,20 @@ pub struct Play<G> {
     pub interface: Interface,
     pub game: G,
     pub size: Vec2,
+    /// Which of the events last sent were taken.
+    pub taken: Vec<bool>,
     menu: fn(&mut Ui, &mut G),
 }
 
 impl<G> Play<G> {
     pub fn new(game: G, menu: fn(&mut Ui, &mut G)) -> Result<Self> {
-        let mut play =
-            Self { interface: Interface::default(), game, size: vec2(640.0, 480.0), menu };
+        let mut play = Self {
+            interface: Interface::default(),
+            game,
+            size: vec2(640.0, 480.0),
+            taken: vec![],
+            menu,
+        };
         play.frame(&[])?;
         Ok(play)
     }
@@ -28,6 +35,7 @@ impl<G> Play<G> {
 
     /// Sends events, and lets the game hear of them and show what came of that.
     pub fn send(&mut self, events: &[UiEvent]) -> Result<UiOutput> {
+        self.taken = self.interface.state().takes(events);
         let output = self.frame(events)?;
         self.frame(&[])?;
         self.frame(&[])?;

@@ -67,18 +67,7 @@ fn a_state_of_the_first_version_goes_on() -> Result {
 
 #[test]
 fn a_damaged_state_is_refused() -> Result {
-    let damaged = serde_json::from_str(r#"{ "pointer": [1e39, 0] }"#)?;
+    let damaged = serde_json::from_value(serde_json::json!({ "pointer": [1e39, 0] }))?;
     assert!(Interface::default().set_state(damaged).is_err());
     Ok(())
-}
-
-#[test]
-fn tmp_fixture() -> Result {
-    let mut play = options()?;
-    play.frame(&play.interface.click("Level 9")?)?;
-    std::fs::create_dir_all("tests/fixtures")?;
-    Ok(std::fs::write(
-        "tests/fixtures/state-v1.json",
-        serde_json::to_string_pretty(play.interface.state())? + "\n",
-    )?)
 }

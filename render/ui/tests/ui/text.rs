@@ -15,7 +15,7 @@ fn a_field_edits_whole_clusters_and_selects_copies_and_submits() -> Result {
         Button("O".into()),
     ])?;
     assert!(
-        play.game.name == "one two" && output.typing_at.is_some() && !output.used.contains(&false)
+        play.game.name == "one two" && output.typing_at.is_some() && !play.taken.contains(&false)
     );
     assert_eq!(play.send(&[Select(WordLeft), Key(Cut)])?.copied.as_deref(), Some("two"));
     play.send(&[Key(Home), Key(Delete), Key(Right), Text("o".into())])?;
@@ -49,7 +49,7 @@ fn composed_text_enters_only_when_it_is_committed() -> Result {
     let before = play.picture()?;
     play.send(&[Composing("ka".into()), Key(Accept)])?;
     assert!(play.game.name.is_empty() && play.game.submitted == 0);
-    assert!(play.picture()?.pixels() != before.pixels());
+    assert!(play.picture()? != before);
     play.send(&[Text("か".into())])?;
     assert_eq!(play.game.name, "か");
     Ok(())
@@ -62,7 +62,7 @@ fn a_gamepad_types_on_the_screens_keyboard() -> Result {
     play.pad(&[Accept, Accept, Down, Down, Accept, Right, Accept, Accept])?;
     play.click("Erase")?;
     play.pad(&[End, Accept])?;
-    assert_eq!((play.game.name.as_str(), play.game.submitted), ("WE", 1));
+    assert_eq!((play.game.name.as_str(), play.game.submitted), ("QW", 1));
     assert_eq!(play.focus(), "Name");
     Ok(())
 }

@@ -9,10 +9,9 @@ fn a_theme_of_the_first_version_changes_colours_sizes_and_sounds() -> Result {
         ui.button("Stop").skin("danger");
     })?;
     play.interface.set_theme(serde_json::from_str(include_str!("../fixtures/theme-v1.json"))?)?;
-    assert_eq!(
-        play.send(&[Key(UiKey::Down), Key(UiKey::Accept)])?.sounds,
-        ["tick.ogg", "ding.ogg"]
-    );
+    let sounds = play.send(&[Key(UiKey::Down), Key(UiKey::Accept)])?.sounds;
+    let files: Vec<_> = sounds.iter().map(|it| &play.interface.theme().sounds[it]).collect();
+    assert_eq!(files, ["tick.ogg", "ding.ogg"]);
     let color = |play: &Play<()>, label| -> Result<_> {
         let rect = play.rect(label)?;
         Ok(play.picture()?.pixel(rect.x as u32 + 9, rect.center().y as u32))

@@ -1,0 +1,44 @@
+//! Menus and HUDs: `use playhouse::{prelude::*, ui::*};`.
+//!
+//! ```
+//! use playhouse::{prelude::*, ui::*};
+//!
+//! fn hud(ui: &mut Ui, world: &mut World) -> Result {
+//!     ui.label(format!("{} objects", world.len())).anchor(Anchor::TopLeft);
+//!     if ui.button("Add one").clicked() {
+//!         world.spawn(Mesh::cube(1.0))?;
+//!     }
+//!     Ok(())
+//! }
+//!
+//! let game = Engine::builder().plugin(Menus::standard()).ui(hud);
+//! let mut engine = game.level("yard", |_| Ok(())).headless()?;
+//! engine.click("New game")?;
+//! engine.click("Add one")?;
+//! assert!(engine.shows("1 objects"));
+//! # Ok::<(), Error>(())
+//! ```
+
+mod clipboard;
+mod events;
+mod frame;
+mod menus;
+mod panels;
+mod plugin;
+mod services;
+mod sounds;
+mod strings;
+mod texts;
+mod theme;
+
+pub(crate) use clipboard::Clipboard;
+pub(crate) use events::{Devices, Sorted};
+pub(crate) use frame::Shown;
+pub use menus::{MenuEvent, MenuExt, MenuPage, Menus};
+pub use panels::{Reply, UiPanels};
+pub use playhouse_ui::{
+    Align, Anchor, Dragged, GridItem, Interface, ItemMove, Length, Look, Outcome, Palette, Phrase,
+    Role, Skin, Theme, Ui, UiError, UiSound, Widget, WidgetInfo,
+};
+pub use plugin::{INTERFACE, UiPlugin, UiSetupExt};
+pub use services::UiExt;

@@ -1,0 +1,121 @@
+//! The words of the standard menus and the stock panels.
+
+use playhouse_interactables::{BUILT_IN_LOCALES, pick_locale};
+
+/// Each key, with its text in each of [`BUILT_IN_LOCALES`].
+const TEXTS: &[(&str, [&str; 2])] = &[
+    ("language.name", ["English", "Português (Brasil)"]),
+    ("ui.press_a_button", ["Press a button…", "Aperte um botão…"]),
+    ("ui.shift", ["Shift", "Maiúscula"]),
+    ("ui.space", ["Space", "Espaço"]),
+    ("ui.erase", ["Erase", "Apagar"]),
+    ("ui.done", ["Done", "Pronto"]),
+    ("ui.close", ["Close", "Fechar"]),
+    ("ui.continue", ["Continue", "Continuar"]),
+    ("ui.inventory", ["Inventory", "Inventário"]),
+    ("ui.contents", ["Inside", "Dentro"]),
+    ("ui.take_all", ["Take all", "Pegar tudo"]),
+    ("menu.open", ["Menu", "Menu"]),
+    ("menu.continue", ["Continue", "Continuar"]),
+    ("menu.new_game", ["New game", "Novo jogo"]),
+    ("menu.paused", ["Paused", "Pausado"]),
+    ("menu.resume", ["Resume", "Voltar ao jogo"]),
+    ("menu.settings", ["Settings", "Opções"]),
+    ("menu.save", ["Save game", "Salvar jogo"]),
+    ("menu.load", ["Load game", "Carregar jogo"]),
+    ("menu.to_title", ["Back to title", "Voltar ao início"]),
+    ("menu.quit", ["Quit", "Sair"]),
+    ("menu.back", ["Back", "Voltar"]),
+    ("menu.cancel", ["Cancel", "Cancelar"]),
+    ("menu.loading", ["Loading", "Carregando"]),
+    ("menu.general", ["General", "Geral"]),
+    ("menu.video", ["Video", "Vídeo"]),
+    ("menu.sound", ["Sound", "Som"]),
+    ("menu.controls", ["Controls", "Controles"]),
+    ("menu.language", ["Language", "Idioma"]),
+    ("menu.interface_scale", ["Interface size", "Tamanho da interface"]),
+    ("menu.fullscreen", ["Fullscreen", "Tela cheia"]),
+    ("menu.window_size", ["Window size", "Tamanho da janela"]),
+    ("menu.fill", ["Fill the window", "Preencher a janela"]),
+    ("menu.vsync", ["V-sync", "V-sync"]),
+    ("menu.frame_cap", ["Frame limit", "Limite de quadros"]),
+    ("menu.antialiasing", ["Smooth edges", "Suavizar bordas"]),
+    ("menu.shadows", ["Shadows", "Sombras"]),
+    ("menu.render_scale", ["Resolution", "Resolução"]),
+    ("menu.default", ["Default", "Padrão"]),
+    ("menu.off", ["Off", "Desligado"]),
+    ("menu.low", ["Low", "Baixo"]),
+    ("menu.medium", ["Medium", "Médio"]),
+    ("menu.high", ["High", "Alto"]),
+    ("menu.device", ["Device", "Dispositivo"]),
+    ("menu.keyboard", ["Keyboard", "Teclado"]),
+    ("menu.gamepad", ["Gamepad", "Controle"]),
+    ("menu.rumble", ["Rumble", "Vibração"]),
+    ("menu.conflict", ["{button} is also: {actions}", "{button} também é: {actions}"]),
+    ("menu.reset_controls", ["Reset controls", "Restaurar controles"]),
+    ("menu.slot_name", ["Name", "Nome"]),
+    ("menu.slot", ["Save {number}", "Jogo {number}"]),
+    ("menu.save_new", ["Save", "Salvar"]),
+    ("menu.overwrite", ["Overwrite", "Sobrescrever"]),
+    ("menu.delete", ["Delete", "Excluir"]),
+    ("menu.no_slots", ["No saved games yet", "Nenhum jogo salvo"]),
+    ("menu.saved", ["Saved.", "Salvo."]),
+    ("menu.failed", ["That did not work: {cause}", "Não funcionou: {cause}"]),
+    ("menu.ask_quit", ["Quit the game?", "Sair do jogo?"]),
+    ("menu.ask_title", ["Go back to the title?", "Voltar ao início?"]),
+    ("menu.ask_load", ["Load this game?", "Carregar este jogo?"]),
+    ("menu.ask_overwrite", ["Overwrite this game?", "Sobrescrever este jogo?"]),
+    ("menu.ask_delete", ["Delete this game?", "Excluir este jogo?"]),
+    (
+        "menu.unsaved",
+        ["What you have not saved will be lost.", "O que não foi salvo será perdido."],
+    ),
+    (
+        "menu.slot_lost",
+        ["[b]{name}[/] will be lost for good.", "[b]{name}[/] será perdido para sempre."],
+    ),
+    ("volume.master", ["Overall", "Geral"]),
+    ("volume.music", ["Music", "Música"]),
+    ("volume.effects", ["Effects", "Efeitos"]),
+    ("volume.interface", ["Menus", "Menus"]),
+    ("action.pause", ["Pause", "Pausar"]),
+    ("action.move_y.positive", ["Move forward", "Andar para a frente"]),
+    ("action.move_y.negative", ["Move back", "Andar para trás"]),
+    ("action.move_x.negative", ["Move left", "Andar para a esquerda"]),
+    ("action.move_x.positive", ["Move right", "Andar para a direita"]),
+    ("action.look_y.positive", ["Look up", "Olhar para cima"]),
+    ("action.look_y.negative", ["Look down", "Olhar para baixo"]),
+    ("action.look_x.negative", ["Look left", "Olhar para a esquerda"]),
+    ("action.look_x.positive", ["Look right", "Olhar para a direita"]),
+    ("action.camera_zoom.positive", ["Zoom out", "Afastar"]),
+    ("action.camera_zoom.negative", ["Zoom in", "Aproximar"]),
+    ("action.jump", ["Jump", "Pular"]),
+    ("action.run", ["Run", "Correr"]),
+    ("action.crouch", ["Crouch", "Agachar"]),
+    ("action.toggle_crouch", ["Stay crouched", "Ficar agachado"]),
+    ("action.use", ["Use", "Usar"]),
+    ("action.drop", ["Drop", "Largar"]),
+    ("action.throw", ["Throw", "Arremessar"]),
+    ("action.next_item", ["Next item", "Próximo item"]),
+    ("action.previous_item", ["Previous item", "Item anterior"]),
+    ("action.hold_item", ["Hold item", "Segurar item"]),
+    ("action.read_item", ["Read item", "Ler item"]),
+    ("action.turn_held_x.negative", ["Turn it left", "Girar para a esquerda"]),
+    ("action.turn_held_x.positive", ["Turn it right", "Girar para a direita"]),
+    ("action.turn_held_y.negative", ["Tip it back", "Inclinar para trás"]),
+    ("action.turn_held_y.positive", ["Tip it forward", "Inclinar para a frente"]),
+];
+
+/// Each key with its text, in the nearest language that there is.
+pub(super) fn built_in(language: &str) -> impl Iterator<Item = (String, String)> + use<> {
+    let locale = pick_locale(language, BUILT_IN_LOCALES.iter().copied());
+    let column = BUILT_IN_LOCALES.iter().position(|&known| known == locale).unwrap_or(0);
+    TEXTS.iter().map(move |(key, texts)| ((*key).to_owned(), texts[column].to_owned()))
+}
+
+/// A name from the code as words: `move_up` becomes `Move up`.
+pub(super) fn as_words(name: &str) -> String {
+    let mut letters =
+        name.chars().map(|letter| if matches!(letter, '_' | '-') { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
