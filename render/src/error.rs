@@ -74,6 +74,16 @@ pub enum RenderError {
         /// What is wrong with it.
         cause: String,
     },
+    /// A shader does not compile, or is given what it cannot take.
+    #[non_exhaustive]
+    Shader {
+        /// The file, where there is one.
+        file: Option<String>,
+        /// The line and the column, each from 1, where the fault has a place.
+        place: Option<(u32, u32)>,
+        /// What is wrong.
+        cause: String,
+    },
     /// Custom vertex data is inconsistent.
     #[non_exhaustive]
     Mesh {
@@ -172,6 +182,12 @@ impl fmt::Display for RenderError {
             Self::Animation { cause } => write!(f, "cannot animate the model: {cause}"),
             Self::Font { name: Some(name), cause } => write!(f, "bad font {name:?}: {cause}"),
             Self::Font { name: None, cause } => write!(f, "bad font: {cause}"),
+            Self::Shader { file, place, cause } => match (file, place) {
+                (Some(file), Some((line, at))) => write!(f, "bad shader {file}:{line}:{at}: {cause}"),
+                (Some(file), None) => write!(f, "bad shader {file}: {cause}"),
+                (None, Some((line, at))) => write!(f, "bad shader, line {line}:{at}: {cause}"),
+                (None, None) => write!(f, "bad shader: {cause}"),
+            },
             Self::Mesh { cause } => write!(f, "bad mesh data: {cause}"),
             Self::StaleHandle => f.write_str(
                 "the handle's object was removed, or is in another scene; add it to get a new handle",

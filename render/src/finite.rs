@@ -202,6 +202,7 @@ impl Mesh {
 
 impl Material {
     fn check(&self) -> Checked {
+        self.shader.iter().try_for_each(crate::Shader::check_material)?;
         require_finite!("a material", self: color, opacity, emissive, emissive_intensity);
         require_finite!("a material", self: metalness, roughness, normal_scale, occlusion_strength);
         if let AlphaMode::Mask(cutoff) = self.alpha_mode {
@@ -244,6 +245,7 @@ impl ModelInstance {
         for change in self.material_overrides() {
             require_finite!("a model instance", change: tint, flash);
             change.replacement.iter().try_for_each(Material::check)?;
+            change.shader.iter().try_for_each(crate::Shader::check_material)?;
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ mod model;
 mod renderer;
 mod scene;
 mod screen;
+mod shader;
 mod warnings;
 
 pub use self::image::{Image, ImageComparison, ImageTolerance, Pixels};
@@ -54,4 +55,5 @@ pub use screen::{
     PixelRect, Sampling, ScreenFrame, ScreenLayer, ScreenPass, ScreenStats, Shape, ShapeKind,
     Sprite, Stroke, Text, TextAlign, TextBaseline, TextMetrics, Viewport,
 };
+pub use shader::{Shader, ShaderValue};
 pub use warnings::collect_warnings;

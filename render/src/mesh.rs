@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Geometry, Material, MaterialKind, MeshData, RenderError, Side, Texture};
+use crate::{
+    Color, Geometry, Material, MaterialKind, MeshData, RenderError, Shader, Side, Texture,
+};
 
 /// A shape with a material. Meshes that differ only in size, colour or opacity are drawn together.
 ///
@@ -148,6 +150,13 @@ impl Mesh {
     #[must_use]
     pub fn map(mut self, texture: impl Into<Texture>) -> Self {
         self.material.map = Some(texture.into());
+        self
+    }
+
+    /// Sets the material's shader.
+    #[must_use]
+    pub fn shader(mut self, shader: impl Into<Shader>) -> Self {
+        self.material.shader = Some(shader.into());
         self
     }
 

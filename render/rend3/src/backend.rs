@@ -30,6 +30,7 @@ const UNSUPPORTED: &[RenderFeature] = &[
     RenderFeature::ToneMapping,
     RenderFeature::RenderModes,
     RenderFeature::OverlayLines,
+    RenderFeature::Shaders,
     RenderFeature::TextureCameras,
     RenderFeature::Skies,
     RenderFeature::PictureEffects,

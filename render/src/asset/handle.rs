@@ -27,6 +27,11 @@ impl AssetId {
 pub struct AssetWatch(Weak<dyn Any + Send + Sync>);
 
 impl AssetWatch {
+    #[cfg(feature = "gpu")]
+    pub(crate) fn of<T: Send + Sync + 'static>(content: &Arc<T>) -> Self {
+        Self(Arc::<T>::downgrade(content))
+    }
+
     /// Whether any handle to the asset is left.
     pub fn is_alive(&self) -> bool {
         self.0.strong_count() > 0

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::AssetSource;
-use crate::{Image, RenderError};
+use crate::{Image, RenderError, Shader};
 
 const LARGEST_FILE: u64 = 2 << 30;
 
@@ -86,6 +86,14 @@ impl AssetRoot {
     /// If the path is refused, or as [`Image::load`].
     pub fn image(&self, path: &str) -> Result<Image, RenderError> {
         AssetSource::image(self, path)
+    }
+
+    /// Compiles a WGSL file.
+    ///
+    /// # Errors
+    /// If the path is refused, or as [`Shader::load`].
+    pub fn shader(&self, path: &str) -> Result<Shader, RenderError> {
+        AssetSource::shader(self, path)
     }
 }
 

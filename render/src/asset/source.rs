@@ -2,7 +2,7 @@
 
 use super::normalize_path;
 use crate::looks::Panorama;
-use crate::{Image, Model, RenderError};
+use crate::{Image, Model, RenderError, Shader};
 
 /// Turns asset paths into assets: a folder ([`AssetRoot`](crate::AssetRoot)), an archive, or a cache
 /// in front of either.
@@ -33,6 +33,14 @@ pub trait AssetSource: Send + Sync {
     /// If a path is refused, or as [`Model::load`].
     fn model(&self, path: &str) -> Result<Model, RenderError> {
         Model::from_source(self, path)
+    }
+
+    /// The WGSL shader at `path`, with its asset path set.
+    ///
+    /// # Errors
+    /// If the path is refused, or as [`Shader::load`].
+    fn shader(&self, path: &str) -> Result<Shader, RenderError> {
+        Shader::from_source(self, path)
     }
 
     /// The Radiance file or image at `path` as a panorama, with its asset path set.

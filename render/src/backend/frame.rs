@@ -6,6 +6,7 @@ use playhouse_math::{Mat3, Mat4, Vec3};
 
 use super::{DrawList, ImageData, InstanceData, LightGrid, Lighting, LooksData, MaterialData};
 use crate::renderer::Foresight;
+use crate::shader::Bound;
 use crate::{Color, Fog, OverlayLine, PixelRect, RenderMode, ScreenLayer, SharedMesh, ToneMapping};
 
 /// One picture. A back end takes in the changes, updates the shadow maps, draws the views in
@@ -54,6 +55,10 @@ pub struct Frame<'a> {
     /// How a back end that has a window shows the picture there.
     pub presenting: Presenting,
     pub(crate) looks: &'a LooksData,
+    /// What shaders are given, in seconds.
+    pub(crate) time: f32,
+    /// Run in order over the last view, before its lines.
+    pub(crate) effects: &'a [Bound],
     #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only pipelines need it"))]
     pub(crate) foresight: Foresight<'a>,
 }

@@ -43,6 +43,8 @@ impl InstanceData {
     pub const MIRRORED: u32 = 16;
     /// It is morphed or skinned.
     pub const POSED: u32 = 32;
+    /// Its material has a shader, which may move its vertices.
+    pub(crate) const SHADED: u32 = 1 << 15;
 
     /// Whether every one of these flags is set.
     #[inline]

@@ -174,4 +174,6 @@ pub enum RenderFeature {
     FaintShadows,
     /// Anisotropic filtering.
     Anisotropy,
+    /// Materials and screen effects that run a [`Shader`](crate::Shader).
+    Shaders,
 }

@@ -1,6 +1,9 @@
 //! Materials and textures with every number checked and made linear.
 
+use std::sync::Arc;
+
 use super::PhysicalData;
+use crate::shader::{Bound, Stages};
 use crate::{AlphaMode, Image, MaterialKind, Sampler, Side, TextureFilter, UvSet};
 
 /// A material, less its base colour and opacity, which each instance has.
@@ -45,6 +48,7 @@ pub struct MaterialData {
     /// As in [`Material`](crate::Material). Batches already take it into account.
     pub flat_shading: bool,
     pub(crate) physical: Option<Box<PhysicalData>>,
+    pub(crate) shader: Option<Arc<Bound>>,
 }
 
 impl MaterialData {
@@ -55,9 +59,14 @@ impl MaterialData {
         [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map].map(Option::as_ref)
     }
 
-    /// Those of its [`maps`](Self::maps) that it has, and then those of its physical part.
+    /// Those of its [`maps`](Self::maps) that it has, and then those of its physical part and its shader.
     pub(crate) fn all_maps(&self) -> impl Iterator<Item = &MapData> {
-        self.maps().into_iter().flatten().chain(self.physical_maps())
+        let shader = self.shader.iter().flat_map(|shader| &shader.held);
+        self.maps().into_iter().flatten().chain(self.physical_maps()).chain(shader)
+    }
+
+    pub(crate) fn stages(&self) -> Option<&Stages> {
+        self.shader.as_deref().map(Bound::stages)
     }
 
     pub(crate) fn physical_maps(&self) -> impl Iterator<Item = &MapData> {

@@ -12,6 +12,7 @@ use super::linear::{self, Light, LinearPicture};
 use super::occlusion::Occlusion;
 use super::pass::{self, Band, Illumination, Part, Pass};
 use super::scratch::Scratch;
+use super::shaded::{Moved, apply_effects};
 use super::stretch::stretch;
 use super::texels::Texels;
 use super::{Kernel, TILE_HEIGHT, overlay_lines, portable};
@@ -25,6 +26,7 @@ use crate::{PixelRect, RenderError};
 pub struct CpuBackend {
     kernel: Kernel,
     textures: Vec<Option<Texels>>,
+    moved: Moved,
     shadow_maps: Vec<Vec<f32>>,
     bins: Vec<Bins>,
     /// One for each thread that has been at work at once.
@@ -77,6 +79,7 @@ impl CpuBackend {
             Default::default();
         Self {
             kernel,
+            moved: Moved::default(),
             textures,
             shadow_maps,
             bins,
@@ -98,6 +101,7 @@ impl CpuBackend {
         // Inside the pool, each stage starts without waking a thread and waiting to be woken.
         rayon::scope(|_| {
             self.update_textures(frame);
+            self.moved.update(self.kernel, frame, &self.textures);
             self.update_shadows(frame);
             frame.views.iter().for_each(|view| self.draw_view(frame, view));
         });
@@ -119,7 +123,7 @@ impl CpuBackend {
             let Some(update) = &map.update else { continue };
             let mut pass = Pass {
                 frame,
-                draws: &pass::draws(frame, &update.draws, &self.textures),
+                draws: &pass::draws(frame, &update.draws, (&self.textures, &self.moved)),
                 to_clip: map.view_projection,
                 billboard: frame.views.last().map_or(Mat3::identity(), |view| view.billboard),
                 size: [size; 2],
@@ -148,7 +152,13 @@ impl CpuBackend {
         let settings =
             frame.looks.occlusion.filter(|_| view.target.is_none() && !view.viewport.is_empty());
         if let Some(settings) = settings {
-            occlusion.update(self.kernel, (frame, view), settings, &self.textures, &mut self.bins);
+            occlusion.update(
+                self.kernel,
+                (frame, view),
+                settings,
+                (&self.textures, &self.moved),
+                &mut self.bins,
+            );
         }
         let whole = Illumination {
             view,
@@ -164,7 +174,7 @@ impl CpuBackend {
         };
         let mut pass = Pass {
             frame,
-            draws: &pass::draws(frame, &view.draws, &self.textures),
+            draws: &pass::draws(frame, &view.draws, (&self.textures, &self.moved)),
             to_clip: view.projection * view.view,
             billboard: view.billboard,
             size,
@@ -230,6 +240,13 @@ impl Backend for CpuBackend {
         }
         self.draw_views(frame);
         if let Some(view) = frame.views.last() {
+            apply_effects(
+                self.kernel,
+                (frame, view),
+                &self.textures,
+                &mut self.picture,
+                &mut self.offscreen,
+            );
             overlay_lines::draw(frame.lines, view, bytemuck::cast_slice_mut(&mut self.picture));
             if let Some(color) = frame.looks.fade {
                 fade(view, color, bytemuck::cast_slice_mut(&mut self.picture));

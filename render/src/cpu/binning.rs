@@ -183,8 +183,14 @@ impl<'a> Binner<'a> {
         for &slot in &draw.slots[piece.instances.clone()] {
             let instance = &pass.frame.instances[slot as usize];
             let matrix = to_clip.times(&Columns::of_instance(instance, &pass.billboard));
-            let posed = PosedMesh::new(pass, draw.mesh, instance);
-            let clip = |vertex: u32| matrix.point(posed.position(vertex as usize));
+            let (posed, moved) =
+                (PosedMesh::new(pass.frame, draw.mesh, instance), draw.moved(slot));
+            let clip = |vertex: u32| {
+                matrix.point(match moved {
+                    Some(moved) => moved[vertex as usize].position,
+                    None => posed.position(vertex as usize),
+                })
+            };
             let wide = |vertex: u32| ClipPoint::from(clip(vertex).to_array().map(f64::from));
             let source = |at: usize| Source {
                 draw: piece.draw as u32,
@@ -194,7 +200,7 @@ impl<'a> Binner<'a> {
             match draw.state.topology {
                 Topology::Triangles => {
                     corners.clear();
-                    if shared && posed.is_at_rest() {
+                    if shared && posed.is_at_rest() && moved.is_none() {
                         let positions = &draw.mesh.positions[first as usize..=last as usize];
                         corners.extend(
                             positions.iter().map(|&position| self.project(matrix.point(position))),

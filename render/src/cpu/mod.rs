@@ -34,6 +34,7 @@ mod overlay_lines;
 mod pass;
 mod portable;
 mod scratch;
+mod shaded;
 mod stretch;
 mod surface;
 mod texels;
@@ -42,6 +43,7 @@ mod vertex;
 pub use backend::CpuBackend;
 
 use crate::backend::{Frame, View};
+use crate::shader::{Machine, Program};
 
 /// The size of a tile in pixels. One row of tiles, a band, is one thread's unit of work.
 const TILE_WIDTH: usize = 64;
@@ -57,6 +59,8 @@ struct Kernel {
     color_band:
         fn(&pass::Pass<'_>, &pass::Illumination<'_>, &mut scratch::Scratch, usize, pass::Band<'_>),
     depth_band: fn(&pass::Pass<'_>, usize, &mut [f32]),
+    /// Runs a user's shader on this many packets.
+    run_program: fn(&Program, &shaded::Shaded<'_>, &mut Machine, usize),
     occlusion_row: fn(&occlusion::OcclusionMap, occlusion::Step, usize, &mut [f32]),
     develop_row: fn(&Frame<'_>, &View, usize, &[linear::Light], &mut [u32]),
 }

@@ -65,7 +65,7 @@ impl Occlusion {
         kernel: Kernel,
         (frame, view): (&Frame<'_>, &View),
         settings: AmbientOcclusion,
-        textures: &[Option<Texels>],
+        sources: (&[Option<Texels>], &super::shaded::Moved),
         bins: &mut Vec<Bins>,
     ) {
         let Self { map, next, occluders } = self;
@@ -83,7 +83,7 @@ impl Occlusion {
         let viewport = PixelRect::new(0, 0, width, height);
         let mut pass = Pass {
             frame,
-            draws: &pass::draws(frame, occluders, textures),
+            draws: &pass::draws(frame, occluders, sources),
             to_clip: view.projection * view.view,
             billboard: view.billboard,
             size: [stride, height as usize],

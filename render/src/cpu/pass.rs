@@ -5,10 +5,13 @@ use playhouse_math::{Mat3, Mat4};
 use super::binning::{Bins, Triangle};
 use super::linear::{Light, LinearPicture};
 use super::occlusion::OcclusionMap;
+use super::shaded::{Moved, MovedVertex, Shaded};
 use super::texels::{Level, Texels};
 use crate::backend::{
     DrawList, DrawState, Frame, MapData, MaterialData, PhysicalData, Shading, View,
 };
+use crate::shader::Program;
+use crate::shader::fields::{ALPHA, COLOR, SMOOTH_NORMAL, Slots, UV};
 use crate::{PixelRect, SharedMesh, UvSet};
 
 /// A map with its texels.
@@ -41,6 +44,14 @@ pub(super) struct Draw<'a> {
     pub physical_maps: [Option<Map<'a>>; 7],
     /// Whether each set of texture coordinates is read.
     pub uv_sets: [bool; 2],
+    /// The material's shader; that part of it which discards, if it counts here; and what the
+    /// parts that colour pixels read, if they do.
+    pub shaded: Option<Shaded<'a>>,
+    pub mask: Option<&'a Program>,
+    pub painting: Option<Slots>,
+    /// What any of those reads.
+    pub shader_reads: Slots,
+    moved: Option<&'a Moved>,
 }
 
 impl<'a> Draw<'a> {
@@ -54,7 +65,16 @@ impl<'a> Draw<'a> {
     }
 
     pub fn needs_normal(&self) -> bool {
-        self.is_lit() || self.state.shading == Shading::Normals
+        self.is_lit()
+            || self.state.shading == Shading::Normals
+            || self.painting.is_some()
+            || self.shader_reads.touches(SMOOTH_NORMAL)
+    }
+
+    /// An instance's vertices, if its shader has a say in them.
+    #[inline]
+    pub fn moved(&self, slot: u32) -> Option<&'a [MovedVertex]> {
+        self.moved?.of(slot)
     }
 }
 
@@ -62,7 +82,7 @@ impl<'a> Draw<'a> {
 pub(super) fn draws<'a>(
     frame: &Frame<'a>,
     list: &'a DrawList,
-    textures: &'a [Option<Texels>],
+    (textures, moved): (&'a [Option<Texels>], &'a Moved),
 ) -> Vec<Draw<'a>> {
     let draws = list.batches.iter().filter_map(|batch| {
         let (mesh, material) =
@@ -82,8 +102,13 @@ pub(super) fn draws<'a>(
         };
         let lit = matches!(shading, Shading::Standard | Shading::Lambert);
         let hides = state.hides_clear_texels();
+        let (colored, stages) = (lit || shading == Shading::Basic, material.stages());
+        let mask = stages.and_then(|it| it.mask.as_ref()).filter(|_| shading != Shading::White);
+        let painting = stages.filter(|it| colored && it.paints()).map(|it| it.pixel_reads());
+        let shader_reads = Slots(painting.unwrap_or_default().0 | mask.map_or(0, |it| it.reads.0));
+        let keyed = shader_reads.has(COLOR) || shader_reads.has(ALPHA);
         let maps = [
-            map(&material.map, lit || shading == Shading::Basic || state.alpha_test, hides),
+            map(&material.map, colored || keyed || state.alpha_test, hides),
             map(&material.emissive_map, lit, hides && material.emits_base_map()),
             map(&material.metalness_roughness_map, shading == Shading::Standard, false),
             map(&material.normal_map, lit || shading == Shading::Normals, false),
@@ -106,8 +131,14 @@ pub(super) fn draws<'a>(
             occlusion,
             physical,
             physical_maps,
+            shaded: material.shader.as_deref().map(|bound| Shaded::new(frame, bound, textures)),
+            mask,
+            painting,
+            shader_reads,
+            moved: stages.and_then(|it| it.vertex.as_ref()).map(|_| moved),
             uv_sets: [UvSet::First, UvSet::Second].map(|set| {
                 maps.iter().chain(&physical_maps).flatten().any(|map| map.data.uv_set == set)
+                    || (set == UvSet::First && shader_reads.touches(UV))
             }),
         })
     });

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::linear::Light;
 use super::surface::Surface;
 use super::{LANES, TILE_HEIGHT, TILE_WIDTH};
+use crate::shader::fields::GEOMETRIC;
 
 pub(super) const TILE_PIXELS: usize = TILE_WIDTH * TILE_HEIGHT;
 
@@ -34,6 +35,8 @@ pub(super) struct Queue {
     pub scale: Column,
     /// For each set: U and V, their slopes in X, and their slopes in Y.
     pub uvs: [[Column; 6]; 2],
+    /// Those of a user's shader's inputs that follow from the geometry.
+    pub for_shader: [Column; GEOMETRIC],
 }
 
 /// A tile's samples.

@@ -32,7 +32,20 @@ pub(super) struct Surface {
     pub uvs: [[Attribute; 2]; 2],
     /// How much the instance enlarges its mesh, if that is glass.
     pub scale: f32,
+    pub for_shader: ForShader,
     placed: Option<Placed>,
+}
+
+/// What only a user's shader reads of a primitive.
+#[derive(Debug, Default)]
+pub(super) struct ForShader {
+    pub local: [Attribute; 3],
+    pub custom: [Attribute; 4],
+    pub origin: [f32; 3],
+    /// The tile's first pixel.
+    pub tile: [f32; 2],
+    /// -1 for a back face, and otherwise 1.
+    pub side: f32,
 }
 
 /// The matrices of the instance that was seen last.
@@ -99,8 +112,21 @@ impl Surface {
         };
         let vertices =
             order.map(|corner| draw.indices[source.first_index as usize + corner] as usize);
-        let posed = PosedMesh::new(pass, mesh, instance);
-        let local = vertices.map(|vertex| posed.position(vertex));
+        let (posed, moved) = (PosedMesh::new(pass.frame, mesh, instance), draw.moved(source.slot));
+        let mut local = vertices.map(|vertex| posed.position(vertex));
+        let side = if triangle.back_facing { -1.0 } else { 1.0 };
+        if draw.shaded.is_some() {
+            self.for_shader = ForShader {
+                local: attributes(local),
+                custom: attributes(
+                    vertices.map(|vertex| moved.map_or([0.0; 4], |it| it[vertex].custom)),
+                ),
+                origin: xyz(placed.to_world.0[3]),
+                tile: origin.map(|pixel| pixel as f32),
+                side,
+            };
+            local = moved.map_or(local, |moved| vertices.map(|vertex| moved[vertex].position));
+        }
         self.planes = planes(
             pass,
             draw,
@@ -121,14 +147,18 @@ impl Surface {
                 );
             }
         }
+        if let Some(moved) = moved {
+            self.uvs[0] = attributes(vertices.map(|vertex| moved[vertex].uv));
+        }
         if !draw.needs_normal() {
             return;
         }
-        let side = if triangle.back_facing { -1.0 } else { 1.0 };
         let [a, b, c] = local.map(Vec3::from);
         let turn = |normal: Vec3| unit(placed.normals * normal) * side;
-        let rest =
-            (!draw.state.flat).then(|| vertices.map(|vertex| Vec3::from(posed.normal(vertex))));
+        let normal =
+            |vertex: usize| moved.map_or_else(|| posed.normal(vertex), |it| it[vertex].normal);
+        let smooth = !draw.state.flat && !mesh.normals.is_empty();
+        let rest = smooth.then(|| vertices.map(|vertex| Vec3::from(normal(vertex))));
         self.curved = rest.is_some_and(|[a, b, c]| a != b || a != c);
         let normals = match rest {
             Some(normals) if self.curved => normals.map(turn),

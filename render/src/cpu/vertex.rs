@@ -3,9 +3,8 @@
 use playhouse_math::{Mat3, Mat4, Vec3};
 use wide::f32x4;
 
-use super::pass::Pass;
 use crate::SharedMesh;
-use crate::backend::InstanceData;
+use crate::backend::{Frame, InstanceData};
 
 /// A matrix as four columns.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,9 +65,9 @@ pub(super) struct PosedMesh<'a> {
 
 impl<'a> PosedMesh<'a> {
     #[inline]
-    pub fn new(pass: &Pass<'a>, mesh: &'a SharedMesh, instance: &InstanceData) -> Self {
+    pub fn new(frame: &Frame<'a>, mesh: &'a SharedMesh, instance: &InstanceData) -> Self {
         let parts = || {
-            let pose = pass.frame.poses.get(instance.pose as usize..)?;
+            let pose = frame.poses.get(instance.pose as usize..)?;
             let (weights, joints) = pose.split_at_checked(mesh.morph_targets.len().div_ceil(4))?;
             Some((weights.as_flattened(), joints.get(..mesh.joint_count() * 3)?.as_chunks().0))
         };

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
 use super::device::Gpu;
+use super::shaded::{self, CodeKey};
 use super::uniforms::ViewUniform;
+use crate::shader::fields::MOST_TEXTURES;
 
 /// Shaders write sRGB-encoded values, and they are blended as they are.
 pub(super) const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -31,8 +33,8 @@ pub(super) const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
 pub(super) struct Layouts {
     pub view: wgpu::BindGroupLayout,
     pub lighting: wgpu::BindGroupLayout,
-    /// By the number of physical maps, each made when it is first needed.
-    materials: [OnceLock<wgpu::BindGroupLayout>; 8],
+    /// By the number of physical maps, and then of a shader's bindings over two, rounded up. Each is made when it is first needed.
+    materials: [[OnceLock<wgpu::BindGroupLayout>; MOST_TEXTURES + 2]; 8],
     pub morphs: wgpu::BindGroupLayout,
 }
 
@@ -61,13 +63,20 @@ impl Layouts {
     }
 
     /// Group 2, for a material with this many physical maps.
-    pub fn material(&self, gpu: &Gpu, physical_maps: usize) -> &wgpu::BindGroupLayout {
-        self.materials[physical_maps].get_or_init(|| {
+    pub fn material(
+        &self,
+        gpu: &Gpu,
+        physical_maps: usize,
+        shader: Option<CodeKey>,
+    ) -> &wgpu::BindGroupLayout {
+        let textures = shader.map(CodeKey::texture_count);
+        self.materials[physical_maps][textures.map_or(0, |count| count + 1)].get_or_init(|| {
             let maps = |count| std::iter::repeat_n([TEXTURE, SAMPLER], count).flatten();
             let numbers = [buffer(wgpu::BufferBindingType::Uniform)].into_iter();
-            gpu.layout(
-                numbers.chain(maps(5)).chain([TEXTURE]).chain(maps(physical_maps)).map(fragment),
-            )
+            let own =
+                numbers.chain(maps(5)).chain([TEXTURE]).chain(maps(physical_maps)).map(fragment);
+            let users = textures.into_iter().flat_map(shaded::bindings);
+            gpu.layout(own.chain(users.map(|binding| (ShaderStages::VERTEX_FRAGMENT, binding))))
         })
     }
 }

@@ -16,6 +16,7 @@ mod picture;
 mod pipelines;
 mod resources;
 mod screen;
+mod shaded;
 mod surroundings;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,8 @@ use super::device::Gpu;
 use super::instances;
 use super::layouts::Layouts;
 use super::meshes::Attributes;
-use super::variant::{Switch, Variant};
+use super::shaded::{self, CodeKey, KnownCode};
+use super::variant::{FIRST_PHYSICAL_BINDING, Switch, Variant};
 use crate::Topology;
 use crate::backend::{Blend, Cull, DrawState, MaterialData};
 
@@ -21,6 +22,7 @@ pub(super) struct PipelineKey {
     depth_write: bool,
     samples: u32,
     physical_maps: usize,
+    shader: Option<CodeKey>,
 }
 
 impl PipelineKey {
@@ -51,24 +53,60 @@ impl PipelineKey {
         };
         let (blend, depth_write) = (state.blend, state.depth_write);
         let physical_maps = material.physical_maps().count();
-        Self { variant, attributes, primitive, blend, depth_write, samples, physical_maps }
+        Self {
+            variant,
+            attributes,
+            primitive,
+            blend,
+            depth_write,
+            samples,
+            physical_maps,
+            shader: material.shader.as_deref().map(CodeKey::of),
+        }
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Pipelines {
-    shaders: FxHashMap<Variant, wgpu::ShaderModule>,
+    known: KnownCode,
+    /// A user's shader has its bindings after the physical maps.
+    shaders: FxHashMap<(Variant, Option<(CodeKey, usize)>), wgpu::ShaderModule>,
     pipelines: FxHashMap<PipelineKey, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn get(&mut self, gpu: &Gpu, layouts: &Layouts, key: PipelineKey) -> &wgpu::RenderPipeline {
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        key: PipelineKey,
+        material: &MaterialData,
+    ) -> &wgpu::RenderPipeline {
+        if material.shader.as_ref().is_some_and(|bound| self.known.learn(bound)) {
+            self.shaders.retain(|key, _| self.known.has(key.1.map(|it| it.0)));
+            self.pipelines.retain(|key, _| self.known.has(key.shader));
+        }
         self.pipelines.entry(key).or_insert_with(|| {
-            let shader = self.shaders.entry(key.variant);
-            let shader = shader.or_insert_with(|| gpu.shader("world", &key.variant.source()));
+            let shader =
+                self.shaders.entry((key.variant, key.shader.map(|it| (it, key.physical_maps))));
+            let shader = shader.or_insert_with(|| gpu.shader("world", &source(key, material)));
             compile(gpu, layouts, shader, key)
         })
     }
+}
+
+fn source(key: PipelineKey, material: &MaterialData) -> String {
+    let Some(bound) = material.shader.as_deref() else { return key.variant.source() };
+    let (stages, first) = (bound.stages(), FIRST_PHYSICAL_BINDING as usize + 2 * key.physical_maps);
+    let programs = [
+        (Switch::USER_VERTEX, ("vertex", stages.vertex.as_ref())),
+        (Switch::USER_MASK, ("mask", stages.mask.as_ref())),
+        (Switch::USER_SURFACE, ("surface", stages.surface.as_ref())),
+        (Switch::USER_SURFACE, ("finish", stages.finish.as_ref())),
+    ];
+    let used =
+        programs.into_iter().filter_map(|(switch, it)| key.variant.has(switch).then_some(it));
+    key.variant.source() + &shaded::source(bound, [2, first], &used.collect::<Vec<_>>())
 }
 
 fn compile(
@@ -81,7 +119,7 @@ fn compile(
     let layout = gpu.pipeline_layout(&[
         Some(&layouts.view),
         (!depth_only).then_some(&layouts.lighting),
-        Some(layouts.material(gpu, key.physical_maps)),
+        Some(layouts.material(gpu, key.physical_maps, key.shader)),
         key.variant.has(Switch::MORPH).then_some(&layouts.morphs),
     ]);
     let (array_stride, attributes) = key.attributes.layout();
@@ -92,8 +130,10 @@ fn compile(
     ];
     let color = [Some(wgpu::ColorTargetState { blend: blend(key), ..key.variant.format().into() })];
     let targets = if depth_only { &[][..] } else { &color };
-    let shaded =
-        !depth_only || key.variant.has(Switch::ALPHA_TEST) || key.variant.has(Switch::DITHERED);
+    let shaded = !depth_only
+        || [Switch::ALPHA_TEST, Switch::DITHERED, Switch::USER_MASK]
+            .into_iter()
+            .any(|it| key.variant.has(it));
     gpu.pipeline(&wgpu::RenderPipelineDescriptor {
         layout: Some(&layout),
         primitive: key.primitive,

@@ -8,19 +8,28 @@ use super::device::Gpu;
 use super::images::GpuImage;
 use super::layouts::Layouts;
 use super::meshes::GpuMesh;
+use super::shaded::{CodeKey, words_buffer};
 use super::uniforms::MaterialUniform;
-use crate::backend::{Frame, MaterialData, Table};
+use crate::backend::{Frame, MapData, MaterialData, Table};
+use crate::shader::Bound;
 use crate::{Sampler, TextureFilter, Wrap};
 
 #[derive(Debug)]
 pub(super) struct Resources {
     pub meshes: Slots<GpuMesh>,
     pub images: Slots<GpuImage>,
-    pub materials: Slots<wgpu::BindGroup>,
+    pub materials: Slots<GpuMaterial>,
     samplers: FxHashMap<(Sampler, u8), wgpu::Sampler>,
     /// What the materials were bound with.
     anisotropy: u8,
     pub white: GpuImage,
+}
+
+#[derive(Debug)]
+pub(super) struct GpuMaterial {
+    pub group: wgpu::BindGroup,
+    /// What its shader reads, if it has one.
+    words: Option<wgpu::Buffer>,
 }
 
 impl Resources {
@@ -54,6 +63,8 @@ impl Resources {
         let copied = premultiply_maps(gpu, blitter, encoder, frame, images);
         let mut bind = |material: &MaterialData| {
             let maps = material.maps().into_iter().chain(material.physical_maps().map(Some));
+            let maps =
+                maps.chain(material.shader.iter().flat_map(|it| &it.maps).flatten().map(Some));
             let maps = maps.map(|map| {
                 let image = map.and_then(|map| images.get(map.image)).unwrap_or(white);
                 let rules = map.map_or((Sampler::default(), 1), |map| {
@@ -61,7 +72,7 @@ impl Resources {
                 });
                 (image, samplers.entry(rules).or_insert_with(|| sampler(gpu, rules)).clone())
             });
-            bind_material(gpu, layouts, material, &maps.collect::<Vec<_>>())
+            bind_material(gpu, layouts, (frame, material), &maps.collect::<Vec<_>>())
         };
         materials.update(frame.materials, |material, _| Ok(bind(material)))?;
         if !copied.is_empty() {
@@ -73,7 +84,18 @@ impl Resources {
                 }
             }
         }
+        let now = Bound::frame_words(frame);
+        for words in materials.0.iter().flatten().flatten().filter_map(|it| it.words.as_ref()) {
+            gpu.queue.write_buffer(words, 0, bytemuck::cast_slice(&now));
+        }
         Ok(())
+    }
+
+    /// The texture and the sampler of a map.
+    pub fn laid(&mut self, gpu: &Gpu, map: &MapData) -> (wgpu::TextureView, wgpu::Sampler) {
+        let rules = (map.sampler, map.anisotropy(self.anisotropy));
+        let sampler = self.samplers.entry(rules).or_insert_with(|| sampler(gpu, rules));
+        (self.images.get(map.image).unwrap_or(&self.white).view.clone(), sampler.clone())
     }
 }
 
@@ -94,15 +116,17 @@ fn premultiply_maps(
     copied.collect()
 }
 
-/// `maps` are the five that every material has a place for, and then its physical ones.
+/// `maps` are the five that every material has a place for, then its physical ones, and then its shader's.
 fn bind_material(
     gpu: &Gpu,
     layouts: &Layouts,
-    material: &MaterialData,
+    (frame, material): (&Frame<'_>, &MaterialData),
     maps: &[(&GpuImage, wgpu::Sampler)],
-) -> Option<wgpu::BindGroup> {
+) -> Option<GpuMaterial> {
     use wgpu::BindingResource::{Sampler, TextureView};
     let base = maps[0].0;
+    let (physical_maps, shader) = (material.physical_maps().count(), material.shader.as_deref());
+    let words = shader.map_or(Some(None), |shader| words_buffer(gpu, frame, shader).map(Some))?;
     let numbers = MaterialUniform::new(material, base.premultiplied().is_some());
     let numbers = filled(gpu, wgpu::BufferUsages::UNIFORM, &[numbers])?;
     let mut bound =
@@ -110,8 +134,10 @@ fn bind_material(
     let mut resources = vec![numbers.as_entire_binding()];
     resources.extend(bound.by_ref().take(10));
     resources.push(TextureView(base.premultiplied().unwrap_or(&base.view)));
-    resources.extend(bound);
-    Some(gpu.bind(layouts.material(gpu, maps.len() - 5), resources))
+    resources.extend(bound.by_ref().take(2 * physical_maps));
+    resources.extend(words.iter().map(wgpu::Buffer::as_entire_binding).chain(bound));
+    let group = gpu.bind(layouts.material(gpu, physical_maps, shader.map(CodeKey::of)), resources);
+    Some(GpuMaterial { group, words })
 }
 
 fn sampler(gpu: &Gpu, (rules, anisotropy): (Sampler, u8)) -> wgpu::Sampler {

@@ -14,10 +14,11 @@ const SOURCE: &str = concat!(
     include_str!("shaders/output.wgsl"),
     include_str!("shaders/fragment.wgsl"),
     include_str!("shaders/physical.wgsl"),
+    include_str!("shaders/shaded.wgsl"),
 );
 
 /// The binding of a material's first physical map.
-const FIRST_PHYSICAL_BINDING: u32 = 12;
+pub(super) const FIRST_PHYSICAL_BINDING: u32 = 12;
 
 /// The switches that the shaders test with `#if`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,6 +42,7 @@ switches! {
     COAT_MAP COAT_ROUGHNESS_MAP COAT_NORMAL_MAP TRANSMISSION_MAP THICKNESS_MAP
     AMBIENT SURROUNDINGS OCCLUDED SUN MORE_SUNS LOCAL_LIGHTS SHADOWS POINT_SHADOWS SOFT_SHADOWS
     LINEAR EXPOSED REINHARD ACES NEUTRAL AGX LINEAR_FOG EXPONENTIAL_FOG BLOOM GRADE
+    USER_VERTEX USER_NORMALS USER_MASK USER_SURFACE NO_UV0
 }
 
 impl Variant {
@@ -98,9 +100,20 @@ impl Variant {
         let oriented = set(SHOW_NORMALS, state.shading == Shading::Normals) || lit;
         let colored = lit || state.shading == Shading::Basic;
         let blended = set(BLENDED, !depth && state.blend != Blend::Replace);
-        let patterned = set(ALPHA_TEST, state.alpha_test) || colored || blended;
+        let stages = material.stages();
+        let moves = set(USER_VERTEX, stages.is_some_and(|it| it.vertex.is_some()));
+        let masks = state.shading != Shading::White && stages.is_some_and(|it| it.mask.is_some());
+        let per_pixel = set(USER_MASK, masks)
+            | set(USER_SURFACE, colored && stages.is_some_and(|it| it.paints()));
+        set(USER_NORMALS, moves && mesh.normals);
+        set(UV0, moves || per_pixel);
+        set(NO_UV0, (moves || per_pixel) && !mesh.uvs);
+        set(COLORS, moves && mesh.colors);
+        set(POSITION, per_pixel);
+        let oriented = oriented || per_pixel;
+        let patterned = set(ALPHA_TEST, state.alpha_test) || colored || blended || per_pixel;
         let dithered = set(DITHERED, state.dithered);
-        set(TINTED, colored || blended || dithered);
+        set(TINTED, colored || blended || dithered || per_pixel);
         let faces = state.topology == Topology::Triangles && !state.edges;
         set(BACK_FACES, oriented && faces && state.cull != Cull::Back);
 

@@ -41,6 +41,7 @@ impl WorldPass {
         let light = looks.linear.then(|| self.attachments.readable(gpu, "light", size, LIGHT, 1));
         let drawn = light.as_ref().unwrap_or(target);
 
+        let lines_come_last = looks.linear || !frame.effects.is_empty();
         let opaque = batches.iter().take_while(|batch| batch.state.is_opaque()).count();
         let glass = batches.iter().position(|batch| batch.state.transmits);
         let (before, after) = batches.split_at(glass.unwrap_or(batches.len()));
@@ -52,7 +53,7 @@ impl WorldPass {
         self.draw(gpu, &mut raw, Pass { batches: &before[..opaque], ..pass }, Some(&lighting));
         self.surroundings.draw_sky(gpu, &self.layouts, &mut raw, frame);
         self.draw(gpu, &mut raw, Pass { batches: &before[opaque..], ..pass }, Some(&lighting));
-        if is_picture && !looks.linear {
+        if is_picture && !lines_come_last {
             self.lines.draw(gpu, &self.layouts, &mut raw, pass.samples);
         }
         drop(raw);
@@ -67,12 +68,20 @@ impl WorldPass {
         }
         if let Some(light) = &light {
             self.recorder(gpu, encoder).develop((frame, view), light, (target, viewport));
-            if is_picture && !frame.lines.is_empty() {
-                let mut raw = self.attachments.begin(gpu, encoder, target, 1, resumed);
-                aim(&mut raw, viewport);
-                pass.bind_view(&mut raw);
-                self.lines.draw(gpu, &self.layouts, &mut raw, 1);
-            }
+        }
+        if is_picture {
+            self.screen_effects.record(
+                (gpu, encoder),
+                &mut self.resources,
+                frame,
+                (target, viewport),
+            );
+        }
+        if is_picture && lines_come_last && !frame.lines.is_empty() {
+            let mut raw = self.attachments.begin(gpu, encoder, target, 1, resumed);
+            aim(&mut raw, viewport);
+            pass.bind_view(&mut raw);
+            self.lines.draw(gpu, &self.layouts, &mut raw, 1);
         }
         if is_picture && looks.fade.is_some() {
             self.recorder(gpu, encoder).fade(target, viewport);

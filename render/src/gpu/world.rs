@@ -11,6 +11,7 @@ use super::lights::Lights;
 use super::lines::Lines;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::resources::Resources;
+use super::shaded::ScreenEffects;
 use super::surroundings::Surroundings;
 use super::uniforms::ViewUniform;
 use super::variant::{Switch, Variant};
@@ -27,6 +28,7 @@ pub(super) struct WorldPass {
     pub lights: Lights,
     pub surroundings: Surroundings,
     pub effects: Effects,
+    pub screen_effects: ScreenEffects,
     pub lines: Lines,
     pub attachments: Attachments,
     pipelines: Pipelines,
@@ -84,6 +86,7 @@ impl WorldPass {
             foreseen: None,
             surroundings: Surroundings::new(gpu),
             effects: Effects::new(gpu),
+            screen_effects: ScreenEffects::default(),
             resources: Resources::new(gpu),
             instances: Instances::new(gpu),
             lights: Lights::new(gpu),
@@ -160,7 +163,7 @@ impl WorldPass {
             };
             let mut compile = |settings: Variant, state: &DrawState, samples: u32| {
                 let key = PipelineKey::new(settings, state, mesh.attributes, material, samples);
-                self.pipelines.get(gpu, &self.layouts, key);
+                self.pipelines.get(gpu, &self.layouts, key, material);
             };
             if batch.state.shading == Shading::Depth {
                 blitter.depth_eraser(gpu);
@@ -245,13 +248,13 @@ impl WorldPass {
             }
             let key = PipelineKey::new(settings, state, mesh.attributes, material, pass.samples);
             if last_key.replace(key) != Some(key) {
-                raw.set_pipeline(pipelines.get(gpu, layouts, key));
+                raw.set_pipeline(pipelines.get(gpu, layouts, key, material));
             }
             if last_mesh.replace((batch.mesh, state.edges)) != Some((batch.mesh, state.edges)) {
                 raw.set_vertex_buffer(1, mesh.vertices.slice(..));
                 raw.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
             }
-            raw.set_bind_group(2, material_group, &[]);
+            raw.set_bind_group(2, &material_group.group, &[]);
             if key.variant.has(Switch::MORPH) {
                 raw.set_bind_group(3, mesh.morphs.as_ref(), &[]);
             }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use physical::Physical;
 pub use texture::{Sampler, Texture, TextureFilter, UvSet, Wrap};
 
-use crate::Color;
+use crate::{Color, RenderError, Shader, ShaderValue};
 
 /// How a surface answers light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ pub enum AlphaMode {
 /// assert_eq!(knob.material.roughness, 0.3);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename(serialize = "Material+physical"))]
+#[serde(default, rename(serialize = "Material+physical+shader"))]
 #[non_exhaustive]
 pub struct Material {
     /// How it answers light. Default: standard.
@@ -117,6 +117,9 @@ pub struct Material {
     /// A standard material's index of refraction, varnish and glassiness. Default: none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub physical: Option<Box<Physical>>,
+    /// WGSL that moves its vertices and changes its surface. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shader: Option<Shader>,
 }
 
 impl Default for Material {
@@ -143,6 +146,7 @@ impl Default for Material {
             fog: true,
             tone_mapped: true,
             physical: None,
+            shader: None,
         }
     }
 }
@@ -280,6 +284,29 @@ impl Material {
     pub fn side(mut self, side: Side) -> Self {
         self.side = side;
         self
+    }
+
+    /// Sets the WGSL that moves its vertices and changes its surface.
+    #[must_use]
+    pub fn shader(mut self, shader: impl Into<Shader>) -> Self {
+        self.shader = Some(shader.into());
+        self
+    }
+
+    /// Sets a parameter of its shader.
+    ///
+    /// # Errors
+    /// If it has no shader, or as [`Shader::set`].
+    pub fn set_parameter(
+        &mut self,
+        name: &str,
+        value: impl Into<ShaderValue>,
+    ) -> Result<(), RenderError> {
+        let Some(shader) = &mut self.shader else {
+            let cause = format!("the material has no shader to set {name:?} on; give it one first");
+            return Err(RenderError::Shader { file: None, place: None, cause });
+        };
+        shader.set(name, value)
     }
 
     /// The maps that it has.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::data::ModelData;
 use super::parts::Part;
-use crate::{Color, Material, MaterialKind, Mesh, ModelInstance, RenderError};
+use crate::{Color, Material, MaterialKind, Mesh, ModelInstance, RenderError, Shader};
 
 /// How much brighter than white an unlit surface is made to flash, since its map multiplies that.
 const UNLIT_FLASH: f32 = 3.0;
@@ -15,7 +15,7 @@ const UNLIT_FLASH: f32 = 3.0;
 /// What one [`ModelInstance`] changes about the materials of its model, or of a branch of it.
 ///
 /// Where several apply to a mesh their tints multiply, the strongest flash shows, and the nearest
-/// replacement is used.
+/// replacement and the nearest shader are used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -27,17 +27,23 @@ pub struct MaterialOverride {
     /// What is drawn in place of the model's materials. Default: `None`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<Material>,
+    /// The shader of each material, which keeps its own colours and maps. Default: `None`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shader: Option<Shader>,
 }
 
 impl Default for MaterialOverride {
     fn default() -> Self {
-        Self { tint: Color::WHITE, flash: Color::TRANSPARENT, replacement: None }
+        Self { tint: Color::WHITE, flash: Color::TRANSPARENT, replacement: None, shader: None }
     }
 }
 
 impl MaterialOverride {
     fn changes_anything(&self) -> bool {
-        self.tint != Color::WHITE || self.flash != Color::TRANSPARENT || self.replacement.is_some()
+        self.tint != Color::WHITE
+            || self.flash != Color::TRANSPARENT
+            || self.replacement.is_some()
+            || self.shader.is_some()
     }
 }
 
@@ -75,6 +81,13 @@ impl ModelInstance {
     #[must_use]
     pub fn tint(mut self, tint: Color) -> Self {
         self.materials_mut().tint = tint;
+        self
+    }
+
+    /// Gives every material a shader, under which it keeps its own colours and maps.
+    #[must_use]
+    pub fn shader(mut self, shader: impl Into<Shader>) -> Self {
+        self.materials_mut().shader = Some(shader.into());
         self
     }
 
@@ -155,14 +168,17 @@ impl<'a> Repainting<'a> {
             let material = details.mesh(part.group, part.member)?.variants.get(&variant)?;
             Some(&details.materials[*material])
         });
+        let mut shader = None;
         let (mut tint, mut flash, mut changed) = ([1.0; 4], Color::TRANSPARENT, chosen.is_some());
         for (_, change) in self.overrides.iter().filter(|(nodes, _)| nodes.contains(&part.node)) {
             tint = multiplied(tint, change.tint.to_linear());
             flash = if change.flash.a > flash.a { change.flash } else { flash };
+            shader = change.shader.as_ref().or(shader);
             (chosen, changed) = (change.replacement.as_ref().or(chosen), true);
         }
         changed.then(|| {
             let mut material = chosen.unwrap_or(&own.material).clone();
+            material.shader = shader.cloned().or(material.shader);
             if tint != [1.0; 4] {
                 material.color = Color::from_linear(multiplied(material.color.to_linear(), tint));
             }

@@ -47,6 +47,10 @@ pub(super) fn uses(frame: &Frame<'_>, instances: &Instances, feature: RenderFeat
                 !it.shadows.is_empty() && (it.shadow_strength < 1.0 || looks.soft_shadows)
             })
         }
+        RenderFeature::Shaders => {
+            !frame.effects.is_empty()
+                || frame.materials.iter().any(|(_, material)| material.shader.is_some())
+        }
         RenderFeature::Anisotropy => looks.anisotropy > 1,
     }
 }

@@ -57,6 +57,7 @@ impl Plan {
             })
             .collect();
         scene.refresh_images(&sizes);
+        scene.refresh_shaders();
         let targets: Vec<u32> = sizes.iter().map(|size| size.0).collect();
         let mirrors = texture_views.iter().filter(|view| view.is_mirror).count();
 
@@ -75,7 +76,10 @@ impl Plan {
         // Views are planned in reverse, so that one whose picture nobody sees is left out.
         self.add_view(scene, main, &[]);
         for views::TextureView { view, is_mirror } in texture_views {
-            if self.views.iter().any(|reader| reads(&scene.instances, reader, view.target)) {
+            let mut effects = scene.shaders.effects.iter().flat_map(|effect| &effect.held);
+            if self.views.iter().any(|reader| reads(&scene.instances, reader, view.target))
+                || effects.any(|map| Some(map.image) == view.target)
+            {
                 self.add_view(scene, view, if is_mirror { &targets[..mirrors] } else { &targets });
             }
         }
@@ -195,6 +199,8 @@ impl Plan {
             overlay,
             presenting,
             looks: &self.looks,
+            time: scene.shader_time(),
+            effects: if exposed { &scene.shaders.effects } else { &[] },
             foresight: Foresight {
                 outlook: self.outlook,
                 instances: &scene.instances,

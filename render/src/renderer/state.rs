@@ -140,7 +140,9 @@ fn shade(
         (state.blend, state.depth_write) = match material.alpha_mode {
             AlphaMode::Add => (Blend::Add, false),
             AlphaMode::Blend => (Blend::Over, false),
-            _ if group.style.translucent => (Blend::Over, true),
+            _ if group.style.translucent || material.stages().is_some_and(|it| it.sets_alpha()) => {
+                (Blend::Over, true)
+            }
             _ => (Blend::Replace, true),
         };
     }

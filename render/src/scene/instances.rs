@@ -143,7 +143,8 @@ impl Instances {
         let flags = flag(with.cast_shadow, InstanceData::CAST_SHADOW)
             | flag(with.receive_shadow, InstanceData::RECEIVE_SHADOW)
             | flag(mesh.billboard, InstanceData::BILLBOARD)
-            | flag(with.posed, InstanceData::POSED);
+            | flag(with.posed, InstanceData::POSED)
+            | flag(material.shader.is_some(), InstanceData::SHADED);
         let style = Style { layer: with.layer, flags, translucent: alpha < 1.0 };
         let (source, old) = (self.sources[at], self.shapes[at]);
         let (group, scale) =
@@ -180,7 +181,7 @@ impl Instances {
         self.touch(at);
         self.shapes[at].place(
             &Rows::new(matrix),
-            bounds,
+            (bounds, self.resources.reach(&self.data[at])),
             &mut self.data[at],
             &mut self.extents[at],
         );
@@ -216,7 +217,7 @@ impl Instances {
             return;
         }
         let frame = self.frame;
-        let Self { data, extents, shapes, matrices, blocks, .. } = self;
+        let Self { data, extents, shapes, matrices, blocks, resources, .. } = self;
         let chunks = (
             data.par_chunks_mut(CHUNK),
             extents.par_chunks_mut(CHUNK),
@@ -225,8 +226,32 @@ impl Instances {
             matrices.par_chunks(CHUNK),
         );
         let chunks = chunks.into_par_iter().with_min_len(2);
-        let damage: Vec<_> = chunks.map(|chunk| place_chunk(chunk, frame)).collect();
+        let damage: Vec<_> = chunks.map(|chunk| place_chunk(chunk, resources, frame)).collect();
         self.damage.extend(damage.iter().flatten().take(MOST_DAMAGE + 1));
+    }
+
+    /// Notes that the instances of some materials, in ascending order, may have new outlines, and
+    /// grows their boxes by the metres given.
+    pub(super) fn reshape(&mut self, materials: &[(u32, f32)]) {
+        let groups = self.resources.groups.values.iter().map(|group| {
+            let group = group.as_ref()?;
+            let growth =
+                materials[materials.binary_search_by_key(&group.material, |it| it.0).ok()?].1;
+            (growth != 0.0 || group.style.flags & InstanceData::CAST_SHADOW != 0).then_some(growth)
+        });
+        let growths: Vec<Option<f32>> = groups.collect();
+        if growths.iter().all(Option::is_none) {
+            return;
+        }
+        for (data, extent) in self.data.iter().zip(&mut self.extents) {
+            if let Some(&Some(growth)) = growths.get(extent.key as usize / 2) {
+                if growth < 0.0 {
+                    note_damage(data, extent, &mut self.damage);
+                }
+                extent.half = extent.half.map(|half| half + growth);
+                note_damage(data, extent, &mut self.damage);
+            }
+        }
     }
 
     /// Adds ascending runs that hold every slot that changed after frame `seen`.
@@ -273,7 +298,11 @@ type Chunk<'a> =
     (&'a mut [InstanceData], &'a mut [Extent], &'a mut [Block], &'a [Shape], &'a [Rows]);
 
 /// Places the instances that wait, and returns the damage to shadows.
-fn place_chunk((data, extents, blocks, shapes, matrices): Chunk<'_>, frame: u64) -> Vec<Extent> {
+fn place_chunk(
+    (data, extents, blocks, shapes, matrices): Chunk<'_>,
+    resources: &Resources,
+    frame: u64,
+) -> Vec<Extent> {
     let (len, mut damage) = (data.len(), Vec::new());
     let (extents, shapes, matrices) = (&mut extents[..len], &shapes[..len], &matrices[..len]);
     for (first, block) in (0..).step_by(Block::SLOTS).zip(blocks) {
@@ -286,11 +315,11 @@ fn place_chunk((data, extents, blocks, shapes, matrices): Chunk<'_>, frame: u64)
             let at = first + waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
             let (data, extent) = (&mut data[at], &mut extents[at]);
-            if data.flags & (counted | InstanceData::BILLBOARD) == 0 {
+            if data.flags & (counted | InstanceData::BILLBOARD | InstanceData::SHADED) == 0 {
                 shapes[at].place_plain(&matrices[at], data, extent);
             } else {
                 note_damage(data, extent, &mut damage);
-                shapes[at].place(&matrices[at], None, data, extent);
+                shapes[at].place(&matrices[at], (None, resources.reach(data)), data, extent);
                 note_damage(data, extent, &mut damage);
             }
         }

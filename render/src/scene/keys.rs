@@ -3,6 +3,7 @@
 use playhouse_math::{Vec3, vec3};
 
 use super::physical;
+use crate::shader::ShaderKey;
 use crate::{
     AlphaMode, AssetId, Geometry, Material, MaterialKind, Sampler, SharedMesh, Side, Texture, UvSet,
 };
@@ -80,6 +81,7 @@ pub(crate) struct MaterialKey {
     switches: [bool; 4],
     maps: [Option<MapKey>; 5],
     physical: Option<Box<PhysicalKey>>,
+    shader: Option<ShaderKey>,
 }
 
 type PhysicalKey = ([u32; 14], [Option<MapKey>; 7]);
@@ -117,6 +119,7 @@ impl MaterialKey {
             side: m.side,
             switches: [m.wireframe, m.flat_shading, m.fog, m.tone_mapped],
             maps: textures(m).map(|texture| texture.map(map)),
+            shader: m.shader.clone().map(ShaderKey),
             physical: physical::of(m).map(|it| {
                 Box::new((physical::numbers(it), physical::textures(it).map(|it| it.map(map))))
             }),

@@ -11,6 +11,7 @@ mod placing;
 mod pool;
 mod resources;
 mod retained;
+mod shaded;
 mod viewers;
 
 pub use environment::{Environment, Fog, OverlayLine, RenderMode, ToneMapping};

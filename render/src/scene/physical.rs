@@ -2,7 +2,8 @@
 
 use super::resources::within;
 use crate::backend::{MapData, PhysicalData};
-use crate::{Material, MaterialKind, Physical, Texture};
+use crate::shader::fields::MOST_TEXTURES;
+use crate::{Material, MaterialKind, Physical, Shader, Texture};
 
 /// WebGPU gives a shader sixteen textures, and ten are spoken for.
 const MOST_PHYSICAL_MAPS: usize = 6;
@@ -55,9 +56,13 @@ pub(super) fn numbers(physical: &Physical) -> [u32; 14] {
 /// `map` is given a texture, and whether it is read as sRGB.
 pub(super) fn resolve(
     physical: &Physical,
+    shader: Option<&Shader>,
     mut map: impl FnMut(&Texture, bool) -> MapData,
 ) -> PhysicalData {
-    let textures = textures(physical);
+    let mut textures = textures(physical);
+    // A shader's textures count towards the sixteen too.
+    let room = MOST_PHYSICAL_MAPS - shader.map_or(0, Shader::texture_count).min(MOST_TEXTURES);
+    textures.iter_mut().filter(|it| it.is_some()).skip(room).for_each(|it| *it = None);
     // To glTF an index of 0 stands for an infinite one.
     let ior = if physical.ior == 0.0 { 1e3 } else { within(physical.ior, 1.0, 1e3, 1.5) };
     let amplitude = (ior - 1.0) / (ior + 1.0);

@@ -68,11 +68,11 @@ impl Shape {
         self.write(rows, self.world_box(rows), data, extent);
     }
 
-    /// Places any instance. `bounds` stands in for the mesh's own box, in the world.
+    /// Places any instance. `bounds` stands in for the mesh's own box, in the world, and `reach` grows either.
     pub fn place(
         &self,
         matrix: &Rows,
-        bounds: Option<&Aabb>,
+        (bounds, reach): (Option<&Aabb>, f32),
         data: &mut InstanceData,
         extent: &mut Extent,
     ) {
@@ -88,7 +88,7 @@ impl Shape {
             let corner = Vec3::from(xyz((center - origin).abs() + half));
             (center, half) = (origin, f32x4::splat(corner.norm()));
         }
-        self.write(rows, [center, half], data, extent);
+        self.write(rows, [center, half + reach], data, extent);
     }
 
     #[inline(always)]

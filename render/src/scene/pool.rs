@@ -88,6 +88,10 @@ impl<K: Clone + Eq + Hash, V> Pool<K, V> {
         self.stamps[slot as usize] = frame;
     }
 
+    pub fn has_changed_in(&self, slot: u32, frame: u64) -> bool {
+        self.stamps[slot as usize] == frame
+    }
+
     pub fn changed_after(&self, frame: u64) -> impl Iterator<Item = u32> {
         (0..).zip(&self.stamps).filter(move |&(_, &stamp)| stamp > frame).map(|(slot, _)| slot)
     }

@@ -1,12 +1,15 @@
 //! The meshes, materials and images that instances share.
 
+use std::sync::Arc;
+
 use playhouse_math::Vec3;
 
 use super::keys::{MaterialKey, ShapeKey, alpha_cutoff, textures};
 use super::physical;
 use super::pool::Pool;
-use crate::backend::{ImageData, MapData, MaterialData};
-use crate::{AssetId, Image, Material, Mesh, SharedMesh, Texture};
+use crate::backend::{ImageData, InstanceData, MapData, MaterialData};
+use crate::shader::Bound;
+use crate::{AssetId, Image, Material, Mesh, Shader, SharedMesh, Texture};
 
 /// Instances that can be drawn in one call, unless their matrices differ in handedness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,13 +29,15 @@ pub(crate) struct Style {
     pub translucent: bool,
 }
 
+/// Keyed by the image and whether it is read as sRGB.
+type Images = Pool<(AssetId, bool), ImageData>;
+
 #[derive(Debug, Default)]
 pub(crate) struct Resources {
     pub groups: Pool<Group, Group>,
     pub meshes: Pool<ShapeKey, SharedMesh>,
     pub materials: Pool<MaterialKey, MaterialData>,
-    /// Keyed by the image and whether it is read as sRGB.
-    pub images: Pool<(AssetId, bool), ImageData>,
+    pub images: Images,
     /// The image behind each slot of `images`, with the version last seen.
     sources: Vec<Option<(Image, u64)>>,
 }
@@ -57,15 +62,10 @@ impl Resources {
             return (old, scale);
         }
         let Self { groups, meshes, materials, images, sources } = self;
-        let add_image = |image: &Image, srgb: bool| {
-            images.acquire(&(image.id(), srgb), frame, || ImageData::Pixels {
-                image: image.clone(),
-                srgb,
-            })
-        };
+        let add_map = |texture: &Texture, srgb| lay(images, frame, texture, srgb);
         let group = Group {
             mesh: meshes.acquire(&shape, frame, || shape.build(&mesh.geometry)),
-            material: materials.acquire(&look, frame, || resolve(&mesh.material, add_image)),
+            material: materials.acquire(&look, frame, || resolve(&mesh.material, add_map)),
             style,
         };
         sources.resize(images.values.len(), None);
@@ -87,6 +87,24 @@ impl Resources {
         if self.groups.unused_count() > 4096 {
             self.sweep(frame);
         }
+    }
+
+    /// Holds the textures of a shader that is no material's, until [`release_maps`](Self::release_maps).
+    pub(super) fn bind(&mut self, shader: &Shader, frame: u64) -> Bound {
+        let bound = Bound::new(shader, |texture, srgb| lay(&mut self.images, frame, texture, srgb));
+        self.sources.resize(self.images.values.len(), None);
+        bound
+    }
+
+    pub(super) fn release_maps(&mut self, bound: &Bound) {
+        bound.held.iter().for_each(|map| self.images.release(map.image));
+    }
+
+    /// How far an instance's shader may move its vertices.
+    pub(super) fn reach(&self, instance: &InstanceData) -> f32 {
+        let material =
+            instance.has(InstanceData::SHADED).then(|| self.materials.get(instance.material));
+        material.flatten().and_then(|it| it.shader.as_ref()).map_or(0.0, |shader| shader.reach)
     }
 
     /// Frees what nothing uses.
@@ -153,13 +171,18 @@ pub(crate) fn within(value: f32, min: f32, max: f32, default: f32) -> f32 {
     if value.is_nan() { default } else { value.clamp(min, max) }
 }
 
-fn resolve(material: &Material, mut add_image: impl FnMut(&Image, bool) -> u32) -> MaterialData {
-    let mut lay = |texture: &Texture, srgb: bool| MapData {
-        image: add_image(&texture.image, srgb),
+/// Makes a texture a user of its image.
+fn lay(images: &mut Images, frame: u64, texture: &Texture, srgb: bool) -> MapData {
+    let pixels = || ImageData::Pixels { image: texture.image.clone(), srgb };
+    MapData {
+        image: images.acquire(&(texture.image.id(), srgb), frame, pixels),
         sampler: texture.sampler,
         uv_set: texture.uv_set,
         transform: uv_transform(texture),
-    };
+    }
+}
+
+fn resolve(material: &Material, mut lay: impl FnMut(&Texture, bool) -> MapData) -> MaterialData {
     let mut colour_maps = [true, true].into_iter();
     let [map, emissive_map, metalness_roughness_map, normal_map, occlusion_map] =
         textures(material).map(|texture| {
@@ -187,7 +210,9 @@ fn resolve(material: &Material, mut add_image: impl FnMut(&Image, bool) -> u32) 
         side: material.side,
         wireframe: material.wireframe,
         flat_shading: material.flat_shading,
-        physical: physical::of(material).map(|it| Box::new(physical::resolve(it, lay))),
+        physical: physical::of(material)
+            .map(|it| Box::new(physical::resolve(it, material.shader.as_ref(), &mut lay))),
+        shader: material.shader.as_ref().map(|shader| Arc::new(Bound::new(shader, lay))),
     }
 }
 

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::assembly::{Assembly, Content};
 use super::instances::{Instances, Overrides};
+use super::shaded::Shaders;
 use super::{Environment, OverlayLine, Placement, SceneItem};
 use crate::finite::check_matrix;
 use crate::looks::Looks;
@@ -64,6 +65,9 @@ pub struct Scene {
     pub environment: Environment,
     /// The sky, and effects such as bloom. Default: none.
     pub looks: Looks,
+    /// What [shaders](crate::Shader) read as `time`, in seconds. Default: 0.
+    pub time: f32,
+    pub(crate) shaders: Shaders,
     pub(crate) id: u32,
     pub(crate) camera: (Camera, Transform),
     pub(crate) lines: Vec<OverlayLine>,
@@ -76,7 +80,7 @@ pub struct Scene {
     len: usize,
     assemblies: Vec<Option<Assembly>>,
     free_assemblies: Vec<u32>,
-    warned: Warned,
+    pub(super) warned: Warned,
 }
 
 impl Default for Scene {
@@ -102,6 +106,8 @@ impl Scene {
         Self {
             environment: Environment::default(),
             looks: Looks::default(),
+            time: 0.0,
+            shaders: Shaders::default(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             camera: (Camera::default(), pos(0.0, 0.0, 10.0)),
             lines: Vec::new(),

@@ -6,5 +6,7 @@ mod looks;
 mod models;
 
 mod screen;
+#[cfg(feature = "shaders")]
+mod shaders;
 mod warnings;
 mod world;

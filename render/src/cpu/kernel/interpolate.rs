@@ -2,7 +2,7 @@
 
 use super::lanes::{V3, each, f, i, lane_numbers};
 use super::sample::{Coordinates, sample};
-use super::{F, I, outlined};
+use super::{F, I, outlined, shaded};
 use crate::UvSet;
 use crate::backend::{Shading, View};
 use crate::cpu::pass::Draw;
@@ -12,7 +12,7 @@ use crate::cpu::{LANES, TILE_WIDTH};
 
 /// The shares of a triangle's second and third corners at some places.
 #[derive(Clone, Copy)]
-struct Shares {
+pub(super) struct Shares {
     second: F,
     third: F,
     w: F,
@@ -20,7 +20,7 @@ struct Shares {
 
 impl Shares {
     #[inline(always)]
-    fn new(surface: &Surface, x: F, y: F) -> Self {
+    pub fn new(surface: &Surface, x: F, y: F) -> Self {
         let planes = V3(x, y, f(1.0)).transform(surface.planes);
         let w = f(1.0) / planes.2;
         Self { second: (planes.0 * w).saturate(), third: (planes.1 * w).saturate(), w }
@@ -28,7 +28,7 @@ impl Shares {
 
     /// How they change for a pixel along `axis`.
     #[inline(always)]
-    fn slope(self, Surface { planes, .. }: &Surface, axis: usize) -> Self {
+    pub fn slope(self, Surface { planes, .. }: &Surface, axis: usize) -> Self {
         let second = (f(planes[0][axis]) - self.second * f(planes[2][axis])) * self.w;
         Self {
             second,
@@ -38,22 +38,22 @@ impl Shares {
     }
 
     #[inline(always)]
-    fn change(self, attribute: &Attribute) -> F {
+    pub fn change(self, attribute: &Attribute) -> F {
         self.second * f(attribute[1]) + self.third * f(attribute[2])
     }
 
     #[inline(always)]
-    fn value(self, attribute: &Attribute) -> F {
+    pub fn value(self, attribute: &Attribute) -> F {
         f(attribute[0]) + self.change(attribute)
     }
 
     #[inline(always)]
-    fn vector(self, attributes: &[Attribute]) -> V3 {
+    pub fn vector(self, attributes: &[Attribute]) -> V3 {
         V3(self.value(&attributes[0]), self.value(&attributes[1]), self.value(&attributes[2]))
     }
 
     #[inline(always)]
-    fn coordinates(self, surface: &Surface, set: usize) -> Coordinates {
+    pub fn coordinates(self, surface: &Surface, set: usize) -> Coordinates {
         let ([u, v], x, y) = (&surface.uvs[set], self.slope(surface, 0), self.slope(surface, 1));
         [self.value(u), self.value(v), x.change(u), x.change(v), y.change(u), y.change(v)]
     }
@@ -113,6 +113,9 @@ pub(super) fn interpolate<const S: usize>(
     let (x, y) = (x + (codes & i(63)).to_floats(), y + (codes.shr::<6>() & i(1023)).to_floats());
     let shares = Shares::new(surface, x, y);
     codes.store(&mut queue.codes, at);
+    if let Some(reads) = draw.painting {
+        shaded::queue_inputs(reads, (surface, view), [x, y], (queue, at));
+    }
     shares.vector(&surface.position).store(&mut queue.position, at);
 
     let [r, g, b, a] = surface.instance_color;
@@ -145,7 +148,8 @@ pub(super) fn interpolate<const S: usize>(
         normal = normal * shrink;
         let fully_rough = draw.material.roughness == 1.0
             && draw.metalness_roughness.is_none()
-            && draw.physical.is_none();
+            && draw.physical.is_none()
+            && draw.painting.is_none();
         if draw.state.shading == Shading::Standard && !fully_rough {
             let [a, b, c, _] = view.view.data.0;
             let to_view = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]];

@@ -14,6 +14,7 @@ mod physical;
 mod raster;
 mod sample;
 mod shade;
+mod shaded;
 mod shadow;
 mod surroundings;
 mod tile;
@@ -24,6 +25,7 @@ use crate::cpu::Kernel;
 pub(super) const KERNEL: Kernel = Kernel {
     color_band: tile::color_band,
     depth_band: shadow::depth_band,
+    run_program: shaded::run_program,
     occlusion_row: occlusion::occlusion_row,
     develop_row: linear::develop_row,
 };

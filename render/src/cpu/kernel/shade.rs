@@ -7,7 +7,7 @@ use super::finish::{encode, fog_amount, pack, tone_map};
 use super::lanes::{V3, each, f};
 use super::light::{Lights, Packet, Points, gather, leave};
 use super::sample::sample;
-use super::{F, linear, outlined, physical};
+use super::{F, linear, outlined, physical, shaded};
 use crate::backend::{Blend, Lighting, Shading, specular_table};
 use crate::cpu::LANES;
 use crate::cpu::pass::{Draw, Illumination, Map, Pass};
@@ -16,7 +16,7 @@ use crate::renderer::reach;
 use crate::{Color, UvSet};
 
 /// How many packets go through each step of shading together.
-const GROUP: usize = 8;
+const GROUP: usize = crate::shader::PACKETS;
 
 /// The first `count` fragments of a queue, all of one draw. The lanes after them repeat fragments.
 #[derive(Clone, Copy)]
@@ -147,6 +147,14 @@ fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: 
         for (at, packet) in places.clone().zip(&mut *packets) {
             read_material(draw, queue, at, packet);
         }
+    }
+    let painter = draw.painting.and(draw.shaded.as_ref());
+    let machine = painter.map(|painter| shaded::paint((draw, painter), queue, start, packets));
+    if draw.is_lit() {
+        for (at, Packet { points, .. }) in places.clone().zip(&mut *packets) {
+            points.roughness =
+                (points.roughness.max(f(0.045)) + F::load(&queue.curvature, at)).min(f(1.0));
+        }
         let standard = draw.state.shading == Shading::Standard;
         if standard {
             gather::<true>(lights, packets)
@@ -163,6 +171,9 @@ fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: 
         } else {
             leave::<false>(lights, packets);
         }
+    }
+    if let Some((painter, machine)) = painter.zip(machine) {
+        shaded::finish((draw, painter), machine, packets);
     }
     if frame.looks.linear {
         return;
@@ -204,7 +215,6 @@ fn read_material(draw: &Draw<'_>, queue: &Queue, at: usize, packet: &mut Packet)
         (points.roughness, points.metalness) =
             (points.roughness * texel.1, points.metalness * texel.2);
     }
-    points.roughness = (points.roughness.max(f(0.045)) + F::load(&queue.curvature, at)).min(f(1.0));
     if let Some(map) = &draw.occlusion {
         points.occlusion = f(1.0).mix(read(map, queue, at).0.0, f(material.occlusion_strength));
     }

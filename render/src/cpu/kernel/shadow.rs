@@ -3,6 +3,7 @@
 use super::interpolate::alpha_test;
 use super::lanes::{V3, f, i};
 use super::raster::rasterize;
+use super::shaded::Kept;
 use super::{F, I, outlined};
 use crate::backend::{LightData, Lighting, dither};
 use crate::cpu::pass::{Illumination, Pass};
@@ -37,9 +38,12 @@ pub(super) fn depth_band(pass: &Pass<'_>, band: usize, rows: &mut [f32]) {
                 for triangle in pass.triangles(band * across + column) {
                     let draw = &pass.draws[triangle.source.draw as usize];
                     let masked = draw.state.alpha_test;
-                    if masked {
+                    if masked || draw.mask.is_some() {
                         surface.load(pass, draw, triangle, origin);
                     }
+                    let kept = draw
+                        .mask
+                        .map(|_| Kept::find::<1>((draw, &surface), (triangle, origin), |_| true));
                     let opacity = draw.state.dithered.then(|| {
                         let instance = &pass.frame.instances[triangle.source.slot as usize];
                         instance.color[3] * draw.material.shadow_opacity()
@@ -54,6 +58,9 @@ pub(super) fn depth_band(pass: &Pass<'_>, band: usize, rows: &mut [f32]) {
                             let mut nearer = span.covered[0] & old.lt(span.depth[0]);
                             if let Some(opacity) = opacity {
                                 nearer = nearer & F::new(THRESHOLDS[span.y % 4]).lt(f(opacity));
+                            }
+                            if let Some(kept) = &kept {
+                                nearer = nearer & kept.span(span.x, span.y);
                             }
                             if masked && nearer.any() {
                                 nearer = nearer & alpha_test(draw, &surface, span.x, span.y);

@@ -7,6 +7,7 @@ use super::interpolate::{alpha_test, interpolate};
 use super::lanes::{V3, f, i, lane_numbers};
 use super::raster::{Span, bounds_in_tile, rasterize};
 use super::shade::{Fragments, shade};
+use super::shaded::Kept;
 use super::surroundings::{sky_bytes, sky_light};
 use super::{F, I, linear, outlined};
 use crate::backend::{Blend, LightGrid, SkyData, View};
@@ -226,9 +227,24 @@ impl<'a> Tile<'a, '_> {
             (&self.pass.draws[triangle.source.draw as usize], &mut *self.scratch);
         let (masked, writes, samples) =
             (draw.state.alpha_test, draw.state.depth_write, &mut **samples);
-        if masked {
+        if masked || draw.mask.is_some() {
             surface.load(self.pass, draw, triangle, self.origin);
         }
+        let kept = draw.mask.map(|_| {
+            Kept::find(
+                (draw, surface),
+                (triangle, self.origin),
+                #[inline(always)]
+                |span: &Span<S>| {
+                    let (at, mut any) = (span_start(span.x, span.y), i(0));
+                    for s in 0..S {
+                        any = any
+                            | (span.covered[s] & F::load(&samples.depth[s], at).le(span.depth[s]));
+                    }
+                    any.any()
+                },
+            )
+        });
         rasterize(
             triangle,
             self.origin,
@@ -243,7 +259,11 @@ impl<'a> Tile<'a, '_> {
                 if !any.any() {
                     return;
                 }
-                let solid = if masked { alpha_test(draw, surface, span.x, span.y) } else { i(-1) };
+                let mut solid =
+                    if masked { alpha_test(draw, surface, span.x, span.y) } else { i(-1) };
+                if let Some(kept) = &kept {
+                    solid = solid & kept.span(span.x, span.y);
+                }
                 for (s, passed) in passed.iter_mut().enumerate() {
                     *passed = *passed & solid;
                     if writes {

@@ -78,7 +78,7 @@ fn pattern(in: Fragment) -> vec4f {
     return color;
 }
 
-#if LIT | SHOW_NORMALS
+#if LIT | SHOW_NORMALS | USER_MASK | USER_SURFACE
 fn towards_eye(in: Fragment) -> vec3f {
     return unit(view.to_eye * vec3(in.pixel.xy, 1.0));
 }
@@ -89,7 +89,7 @@ fn surface_normal(in: Fragment, side: f32) -> vec3f {
     return unit(in.normal) * side;
 #else
     let normal = unit(cross(dpdx(in.offset), dpdy(in.offset)));
-    return select(normal, -normal, dot(normal, towards_eye(in)) < 0.0);
+    return select(normal, -normal, dot(normal, towards_eye(in)) <= 0.0);
 #endif
 }
 
@@ -243,7 +243,21 @@ fn lit(in: Fragment, m: Finish, side: f32) -> vec3f {
 
 #if DEPTH
 @fragment
-fn fragment(in: Fragment) {
+fn fragment(
+    in: Fragment,
+#if BACK_FACES
+    @builtin(front_facing) front: bool,
+#endif
+) {
+#if USER_MASK
+    var side = 1.0;
+#if BACK_FACES
+    side = select(-1.0, 1.0, front);
+#endif
+    if user_mask(user_inputs(in, side, pattern(in))).kept == 0.0 {
+        discard;
+    }
+#endif
 #if ALPHA_TEST
     if pattern(in).a < material.alpha_cutoff {
         discard;
@@ -269,6 +283,9 @@ fn fragment(
     let side = 1.0;
 #endif
     let base = pattern(in);
+#if USER_MASK | USER_SURFACE
+    let given = user_inputs(in, side, base);
+#endif
     // In a linear view, the share of the pixel that is to be tone mapped.
     var toned = 1.0;
 
@@ -278,7 +295,10 @@ fn fragment(
     var color = vec3(1.0);
 #else
     var color = base.rgb * in.tint.rgb;
-#if LIT
+#if USER_SURFACE
+    let painted = user_color(in, side, given);
+    color = painted.rgb;
+#elif LIT
     color = lit(in, read_finish(in, color, side), side);
 #endif
 #if LINEAR
@@ -302,6 +322,11 @@ fn fragment(
 #endif
 #endif
 
+#if USER_MASK
+    if user_mask(given).kept == 0.0 {
+        discard;
+    }
+#endif
 #if ALPHA_TEST
     if base.a < material.alpha_cutoff {
         discard;
@@ -311,7 +336,11 @@ fn fragment(
     let coverage = base.a;
 #endif
 #if BLENDED
+#if USER_SURFACE
+    return vec4(color, 1.0) * saturate(painted.a);
+#else
     return vec4(color, 1.0) * saturate(in.tint.a * coverage);
+#endif
 #elif LINEAR
     return vec4(color, toned);
 #else

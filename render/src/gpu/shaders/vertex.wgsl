@@ -11,13 +11,14 @@ struct Vertex {
     @location(4) pose: u32,
 #endif
     @location(5) position: vec3f,
-#if NORMALS
+#if NORMALS | USER_NORMALS
     @location(6) normal: vec3f,
 #endif
 #if TANGENTS
     @location(7) tangent: vec4f,
 #endif
-#if UV0
+#if NO_UV0
+#elif UV0
     @location(8) uv0: vec2f,
 #endif
 #if UV1
@@ -62,6 +63,11 @@ struct Fragment {
 #if SCALED_GLASS
     @location(7) @interpolate(flat) scale: f32,
 #endif
+#if USER_MASK | USER_SURFACE
+    @location(12) local: vec3f,
+    @location(13) custom: vec4f,
+    @location(14) @interpolate(flat) origin: vec3f,
+#endif
 }
 
 #if SKIN | MORPH
@@ -94,7 +100,7 @@ fn joint(first: u32, index: u32) -> mat3x4f {
 @vertex
 fn vertex(in: Vertex) -> Fragment {
     var position = in.position;
-#if NORMALS
+#if NORMALS | USER_NORMALS
     var normal = in.normal;
 #endif
 #if TANGENTS
@@ -108,7 +114,7 @@ fn vertex(in: Vertex) -> Fragment {
         if weight != 0.0 {
             let at = (in.index * targets + i) * morphs.stride;
             position += weight * morph_offset(at);
-#if NORMALS
+#if NORMALS | USER_NORMALS
             normal += weight * morph_offset(at + 3u);
 #endif
 #if TANGENTS
@@ -129,7 +135,7 @@ fn vertex(in: Vertex) -> Fragment {
     let skin = joint(first, in.joints.x) * in.weights.x + joint(first, in.joints.y) * in.weights.y
         + joint(first, in.joints.z) * in.weights.z + joint(first, in.joints.w) * in.weights.w;
     position = vec4(position, 1.0) * skin;
-#if NORMALS
+#if NORMALS | USER_NORMALS
     normal = vec4(normal, 0.0) * skin;
 #endif
 #if TANGENTS
@@ -142,7 +148,45 @@ fn vertex(in: Vertex) -> Fragment {
 #if BILLBOARD
     rows = rows * transpose(view.billboard);
 #endif
-    let world = position * rows + vec3(in.row_x.w, in.row_y.w, in.row_z.w);
+    let origin = vec3(in.row_x.w, in.row_y.w, in.row_z.w);
+    var world = position * rows + origin;
+#if NORMALS | USER_NORMALS
+    let cofactors =
+        mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
+    normal = unit(normal * cofactors) * handedness;
+#endif
+    var uv0 = vec2(0.0);
+#if NO_UV0
+#elif UV0
+    uv0 = in.uv0;
+#endif
+    var custom = vec4(0.0);
+
+#if USER_VERTEX
+    var given: Fields;
+    given.position = world;
+    given.uv = uv0;
+    given.local = position;
+    given.origin = origin;
+#if USER_NORMALS
+    given.smooth_normal = normal;
+#endif
+#if COLORS
+    given.color = in.color.rgb;
+    given.alpha = in.color.a;
+#else
+    given.color = vec3(1.0);
+    given.alpha = 1.0;
+#endif
+    let moved = user_vertex(given);
+    world = moved.position;
+    uv0 = moved.uv;
+    custom = moved.custom;
+#if USER_NORMALS
+    normal = moved.smooth_normal;
+#endif
+#endif
 
     var out: Fragment;
     out.pixel = view.view_projection * vec4(world, 1.0);
@@ -153,16 +197,13 @@ fn vertex(in: Vertex) -> Fragment {
     out.tint = in.tint;
 #endif
 #if NORMALS
-    let cofactors =
-        mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
-    out.normal = unit(normal * cofactors) * handedness;
+    out.normal = normal;
 #endif
 #if TANGENTS
     out.tangent = vec4(unit(tangent * rows), in.tangent.w * handedness);
 #endif
 #if UV0
-    out.uv0 = in.uv0;
+    out.uv0 = uv0;
 #endif
 #if UV1
     out.uv1 = in.uv1;
@@ -172,6 +213,11 @@ fn vertex(in: Vertex) -> Fragment {
 #endif
 #if SCALED_GLASS
     out.scale = sqrt((dot(rows[0], rows[0]) + dot(rows[1], rows[1]) + dot(rows[2], rows[2])) / 3.0);
+#endif
+#if USER_MASK | USER_SURFACE
+    out.local = position;
+    out.custom = custom;
+    out.origin = origin;
 #endif
     return out;
 }

@@ -12,7 +12,7 @@ mod rasterising;
 mod saving;
 mod shadows;
 mod shapes;
-mod stage;
+pub(crate) mod stage;
 mod textures;
 mod transparency;
 mod viewers;
