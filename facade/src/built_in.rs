@@ -27,9 +27,10 @@ use crate::view::{self, ViewPlugin};
 const FRAME: &[&str] = &[
     settings::SETTINGS,
     kernel::ASSET_EVENTS,
-    // These three run once for each fixed step.
+    // These run once for each fixed step.
     kernel::FIXED_TICKS,
     kernel::FIXED_SYSTEMS,
+    interact::CARRYING,
     physics::BODIES,
     // The game's own logic.
     kernel::TICKS,
@@ -49,6 +50,7 @@ const FRAME: &[&str] = &[
     physics::COLLISION,
     controls::FOOTSTEPS,
     // What needs to see where they have ended up.
+    interact::LETTING_GO,
     combat::WEAPONS,
     motion::FOLLOWERS,
     gameplay::SENSES,

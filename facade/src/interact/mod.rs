@@ -70,7 +70,7 @@ pub use users::UseExt;
 use crate::assets::AssetsPlugin;
 use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
 use crate::inspector::{InspectorPlugin, InspectorSetupExt};
-use crate::physics::{BODIES, COLLISION, PhysicsPlugin};
+use crate::physics::PhysicsPlugin;
 
 /// The stage of doors, lamps and the rest, and of those who use them.
 pub const INTERACTIVE_OBJECTS: &str = "interactive objects";
@@ -101,8 +101,8 @@ impl Plugin for InteractPlugin {
         let (steer, check_grips) = (carry::steer, carry::check_grips);
         #[cfg(not(feature = "dynamics"))]
         let [steer, check_grips] = [|_: &mut World, _: f32| Ok(()); 2];
-        setup.add_stage(FrameStage::new(CARRYING, steer).before(BODIES));
-        setup.add_stage(FrameStage::new(LETTING_GO, check_grips).after(COLLISION));
+        setup.add_stage(FrameStage::new(CARRYING, steer));
+        setup.add_stage(FrameStage::new(LETTING_GO, check_grips));
         setup.level_resource::<aim::Nearby>();
         setup.on(Moment::LevelClosed, close);
         setup.on(Moment::Loaded, packs::follow_packs);
