@@ -58,7 +58,7 @@ pub mod stages {
     pub use crate::combat::{COMBAT_MOVEMENT, WEAPONS};
     pub use crate::controls::CAMERAS;
     pub use crate::draw::ANIMATION;
-    pub use crate::interact::INTERACTIVE_OBJECTS;
+    pub use crate::interact::{CARRYING, INTERACTIVE_OBJECTS, LETTING_GO};
     pub use crate::motion::{FOLLOWERS, LATE_FOLLOWERS, MOTION};
     pub use crate::physics::{BODIES, COLLISION, PHYSICS_SYNC};
     #[cfg(feature = "ui")]
