@@ -75,7 +75,7 @@ impl Drop for VoiceHandle {
 
 pub(super) struct Voice {
     reader: Reader,
-    /// Whether its channels are mixed into one, to be placed.
+    /// Whether its channels are mixed into the first, to be placed.
     mono: bool,
     commands: CommandReader<Command>,
     wanted: Command,
@@ -88,7 +88,7 @@ pub(super) struct Voice {
     gains: [f32; 2],
     /// The share of a new sample that each stage of the filter takes in; at 1 it does nothing.
     openness: Option<f32>,
-    filter: [[f32; 2]; 2],
+    filters: [LowPass; 2],
     fade_in: f32,
     /// How far it has faded in, and how far it is from being held, from 0 to 1.
     faded: f32,
@@ -113,7 +113,7 @@ impl Voice {
             pitch: levels.pitch,
             gains: levels.gains,
             openness: None,
-            filter: [[0.0; 2]; 2],
+            filters: Default::default(),
             fade_in,
             faded: if fade_in > 0.0 { 0.0 } else { 1.0 },
             running: if levels.held { 0.0 } else { 1.0 },
@@ -146,33 +146,55 @@ impl Voice {
         self.running = (self.running + starting).clamp(0.0, 1.0);
     }
 
-    /// Resamples the window by Catmull-Rom's curve, filters it and ramps its gains.
+    /// Resamples the window, filters it and ramps its gains.
     fn mix(&mut self, out: &mut [Frame], step: f32, from: ([f32; 2], f32), to: ([f32; 2], f32)) {
+        /// The play position counts in these parts of a frame, since floats are slow to round down.
+        const PARTS: f32 = (1_u64 << 32) as f32;
         let per_frame = 1.0 / out.len() as f32;
-        let (mut gains, mut openness) = from;
-        let ramps = [(to.0[0] - gains[0]) * per_frame, (to.0[1] - gains[1]) * per_frame];
-        let (opening, mut filter) = ((to.1 - openness) * per_frame, self.filter);
-        let (window, mut count) = (&self.window[..], 0.0);
+        let ([mut left_gain, mut right_gain], mut openness) = from;
+        let ramps = [(to.0[0] - left_gain) * per_frame, (to.0[1] - right_gain) * per_frame];
+        let (opening, [mut left, mut right]) = ((to.1 - openness) * per_frame, self.filters);
+        let (mut position, step) = ((self.fraction * PARTS) as u64, (step * PARTS) as u64);
+        let (window, mono) = (&self.window[..], self.mono);
         for frame in out {
-            let position = self.fraction + step * count;
-            let index = position as u32;
-            let t = position - index as f32;
-            let [a, b, c, d, ..] = window[index as usize..] else { break };
-            count += 1.0;
-            openness += opening;
-            let mut ear = |ear: usize| {
-                let (a, b, c, d) = (a[ear], b[ear], c[ear], d[ear]);
-                let bend = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
-                let sample = b + 0.5 * t * (c - a + t * bend);
-                filter[0][ear] += openness * (sample - filter[0][ear]);
-                filter[1][ear] += openness * (filter[0][ear] - filter[1][ear]);
-                gains[ear] += ramps[ear];
-                filter[1][ear] * gains[ear]
-            };
-            *frame = Frame { left: ear(0), right: ear(1) };
+            let (index, t) = ((position >> 32) as usize, position as u32 as f32 / PARTS);
+            let [a, b, c, d] =
+                [window[index], window[index + 1], window[index + 2], window[index + 3]];
+            position += step;
+            (openness, left_gain, right_gain) =
+                (openness + opening, left_gain + ramps[0], right_gain + ramps[1]);
+            let first = left.next(between(a[0], b[0], c[0], d[0], t), openness);
+            let second =
+                if mono { first } else { right.next(between(a[1], b[1], c[1], d[1], t), openness) };
+            *frame = Frame { left: first * left_gain, right: second * right_gain };
         }
-        // What has died away is cleared, since arithmetic on the tiniest floats is slow.
-        self.filter = filter.map(|stage| stage.map(|it| if it.abs() < 1e-12 { 0.0 } else { it }));
+        self.filters = [left.cleared(), right.cleared()];
+    }
+}
+
+/// The value `t` of the way from `b` to `c`, on Catmull-Rom's curve. It is inlined in debug builds
+/// too, where calls would be most of a voice's cost.
+#[inline(always)]
+fn between(a: f32, b: f32, c: f32, d: f32, t: f32) -> f32 {
+    let bend = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
+    b + 0.5 * t * (c - a + t * bend)
+}
+
+/// The two stages of one channel's low-pass filter.
+#[derive(Clone, Copy, Default)]
+struct LowPass(f32, f32);
+
+impl LowPass {
+    #[inline(always)]
+    fn next(&mut self, sample: f32, openness: f32) -> f32 {
+        self.0 = self.0 * (1.0 - openness) + sample * openness;
+        self.1 = self.1 * (1.0 - openness) + self.0 * openness;
+        self.1
+    }
+
+    /// Without what has died away, since arithmetic on the tiniest floats is slow.
+    fn cleared(self) -> Self {
+        if self.0.abs() + self.1.abs() < 1e-12 { Self::default() } else { self }
     }
 }
 
@@ -198,9 +220,12 @@ impl Sound for Voice {
             let step = (f64::from(self.reader.rate()) * dt) as f32 * self.pitch;
             let end = self.fraction + step * out.len() as f32;
             let known = self.window.len();
-            self.reader.fill(&mut self.window, end as usize + 4);
+            // One frame more than the curve needs, in case the two ways of counting round differently.
+            self.reader.fill(&mut self.window, end as usize + 5);
             if self.mono {
-                self.window[known..].iter_mut().for_each(|it| *it = [0.5 * (it[0] + it[1]); 2]);
+                for frame in &mut self.window[known..] {
+                    frame[0] = 0.5 * (frame[0] + frame[1]);
+                }
             }
             if from.0.iter().chain(&to.0).any(|gain| *gain > INAUDIBLE) {
                 self.mix(out, step, from, to);
