@@ -61,6 +61,7 @@ pub mod stages {
     pub use crate::interact::{CARRYING, INTERACTIVE_OBJECTS, LETTING_GO};
     pub use crate::motion::{FOLLOWERS, LATE_FOLLOWERS, MOTION};
     pub use crate::physics::{BODIES, COLLISION, PHYSICS_SYNC};
+    pub use crate::settings::SETTINGS;
     #[cfg(feature = "ui")]
     pub use crate::ui::INTERFACE;
     pub use crate::view::VIEW;
