@@ -128,7 +128,10 @@ fn make_room(
         walkers.push(walker);
     }
     #[cfg(feature = "dynamics")]
-    walkers.extend(loose_bodies(collision));
+    {
+        let bodies = loose_bodies(collision, steered.iter().map(|&(it, _)| walkers[it].position));
+        walkers.extend(bodies);
+    }
 
     let velocities = avoid(&walkers, |index, velocity| {
         let stays_on_mesh = |me: &Traveller<'_>| {
@@ -142,23 +145,36 @@ fn make_room(
     }
 }
 
-/// The dynamic bodies that are too high to step over, and small enough to count as round.
+/// The colliders of the dynamic bodies near these points that are too high to step over, and small
+/// enough to count as round.
 #[cfg(feature = "dynamics")]
-fn loose_bodies(collision: &CollisionWorld<Entity>) -> Vec<Walker> {
-    /// The largest radius of such a body, in metres.
+fn loose_bodies(
+    collision: &CollisionWorld<Entity>,
+    points: impl Iterator<Item = Vec3>,
+) -> Vec<Walker> {
+    use playhouse_collision::{BodyKind, ColliderRef, ColliderShape, CollisionFilter};
+
+    /// How far an agent looks for them, and the largest radius of one, in metres.
+    const WITHIN: f32 = 2.5;
     const WIDEST: f32 = 1.5;
+    if collision.bodies().next().is_none() {
+        return Vec::new();
+    }
+    let is_loose = |it: ColliderRef<Entity>| {
+        collision.body(it.owner).is_some_and(|body| body.kind == BodyKind::Dynamic)
+    };
+    let (around, loose) =
+        (ColliderShape::sphere(WITHIN), CollisionFilter::new().solid_only().matching(is_loose));
+    let near = points.flat_map(|point| collision.overlap_shape(&around, point, &loose));
+    let near: std::collections::BTreeSet<_> = near.map(|it| it.collider).collect();
     let step = Character::default().step_height;
-    let dynamic =
-        collision.bodies().filter(|it| it.1.kind == playhouse_collision::BodyKind::Dynamic);
-    let mut dynamic: Vec<_> = dynamic.map(|it| it.0).collect();
-    dynamic.sort_unstable();
-    let walker = |entity| {
-        let bounds = collision.bounds(entity)?;
+    let walker = |collider| {
+        let bounds = collision.bounds(collider)?;
         let (radius, height) = (bounds.half_size().xz().norm() * 0.9, bounds.size().y);
         let feet = bounds.center() - UP * (height / 2.0);
         (height > step && radius <= WIDEST).then(|| Walker::new(feet, radius, height))
     };
-    dynamic.into_iter().filter_map(walker).collect()
+    near.into_iter().filter_map(walker).collect()
 }
 
 fn drive(world: &mut World, entity: Entity, mut trip: Trip, intent: &Intent, dt: f32) -> Result {

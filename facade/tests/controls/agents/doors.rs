@@ -23,6 +23,21 @@ fn it_opens_the_door_on_its_way_from_either_side_however_that_moves() -> Result 
 }
 
 #[test]
+fn with_no_key_it_goes_by_the_other_door_and_with_one_it_unlocks_the_near_one() -> Result {
+    for has_key in [false, true] {
+        let mut engine = house(LOCKED, HINGED, &[]).headless()?;
+        let who = spawn(&mut engine, walker(HALL, STUDY))?;
+        if has_key {
+            engine.world_mut().get_mut::<Inventory>(who)?.add(ItemStack::new("key"));
+        }
+        walk(&mut engine, who)?.assert_arrived(STUDY);
+        assert_eq!(opened(&engine), [has_key, !has_key]);
+        assert_eq!(engine.world().interactables().is_locked("west:leaf")?, !has_key);
+    }
+    Ok(())
+}
+
+#[test]
 fn it_fails_at_once_when_each_door_is_locked_in_its_own_way() -> Result {
     let conditional = r#""motion": { "kind": "hinge" }, "if": { "flag": "day" }"#;
     let mut engine = house(HINGED, conditional, &[]).headless()?;
@@ -52,6 +67,19 @@ fn a_door_that_is_shut_in_its_face_is_opened_again_unless_it_is_locked_too() -> 
         sim.set_locked("west:leaf", locks)?;
         walk(&mut engine, who)?.assert_arrived(STUDY);
         assert_eq!(opened(&engine), [!locks, locks]);
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "dynamics")]
+fn it_tries_the_other_door_when_a_safe_jams_the_first_or_fills_its_doorway() -> Result {
+    for (starts_at, safe) in [(0.0, pos(-3.9, 0.5, -0.5)), (1.0, pos(-3.95, 0.5, 0.0))] {
+        let mut engine = house(HINGED, HINGED, &[]).headless()?;
+        engine.world_mut().interactables_mut().snap_part("west:leaf", starts_at)?;
+        spawn(&mut engine, (Collider::cuboid(0.7, 1.0, 0.7), Body::dynamic().mass(2000.0), safe))?;
+        send(&mut engine, HALL, STUDY)?.1.assert_arrived(STUDY);
+        assert!(is_open(&engine, "east"));
     }
     Ok(())
 }
