@@ -43,10 +43,16 @@ pub(crate) trait Saved: Clone + 'static {
     }
 }
 
+/// The number of the first asset that is written [`aside`].
+const FIRST_ASIDE: u64 = 1 << 32;
+
 struct Scope {
     source: Arc<dyn AssetSource>,
     /// Each entry keeps its handle alive, so that no other takes its address.
     written: BTreeMap<(TypeId, usize), (u64, Box<dyn Any>)>,
+    /// How many of those were first written [`aside`], and whether that is going on.
+    written_aside: u64,
+    is_aside: bool,
     read: BTreeMap<u64, Box<dyn Any>>,
     loaded: BTreeMap<(TypeId, String), Box<dyn Any>>,
 }
@@ -84,9 +90,22 @@ pub fn with_assets<R>(source: Arc<dyn AssetSource>, work: impl FnOnce() -> R) ->
             SCOPE.replace(self.0.take());
         }
     }
-    let (written, read, loaded) = Default::default();
-    let _outer = Restore(SCOPE.replace(Some(Scope { source, written, read, loaded })));
+    let (written, written_aside, is_aside, read, loaded) = Default::default();
+    let scope = Scope { source, written, written_aside, is_aside, read, loaded };
+    let _outer = Restore(SCOPE.replace(Some(scope)));
     work()
+}
+
+/// Writes a value that state hashes leave out. The assets that it brings are numbered apart, so
+/// that the others' numbers, which are hashed, do not depend on it.
+pub(crate) fn aside<S: Serializer>(
+    value: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let was = in_scope(|scope| std::mem::replace(&mut scope.is_aside, true));
+    let written = value.serialize(serializer);
+    in_scope(|scope| scope.is_aside = was == Some(true));
+    written
 }
 
 pub(crate) fn serialize<T: Saved, S: Serializer>(
@@ -98,10 +117,12 @@ pub(crate) fn serialize<T: Saved, S: Serializer>(
     }
     let mut first = true;
     let number = in_scope(|scope| {
-        let next = scope.written.len() as u64;
+        let counted = scope.written.len() as u64 - scope.written_aside;
+        let next = if scope.is_aside { FIRST_ASIDE + scope.written_aside } else { counted };
         let entry = scope.written.entry((TypeId::of::<T>(), asset.address()));
         let number = entry.or_insert_with(|| (next, Box::new(asset.clone()))).0;
         first = number == next;
+        scope.written_aside += u64::from(first && scope.is_aside);
         number
     });
     let fields = usize::from(number.is_some()) + usize::from(first);

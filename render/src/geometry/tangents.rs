@@ -3,14 +3,21 @@
 use super::{MeshData, Topology};
 use crate::UvSet;
 
+/// The most triangles that may meet at one vertex. MikkTSpace compares each with every other.
+const MAX_FAN: usize = 512;
+
 impl MeshData {
     /// The mesh with tangents that follow one set of its texture coordinates, or `None` if it has
-    /// no triangles, normals or such coordinates. Its indices must be filled in and in range.
+    /// no triangles, normals or such coordinates, or too many triangles at one vertex. Its indices
+    /// must be filled in and in range.
     ///
     /// A vertex is doubled where its triangles disagree, as along the seam of a mirrored texture.
     pub(crate) fn with_tangents(&self, set: UvSet) -> Option<Self> {
         let uvs = if set == UvSet::First { &self.uvs } else { &self.uvs1 };
         if self.topology != Topology::Triangles || self.normals.is_empty() || uvs.is_empty() {
+            return None;
+        }
+        if self.widest_fan(uvs) > MAX_FAN {
             return None;
         }
         let tangents = vec![[1.0, 0.0, 0.0, 1.0]; self.indices.len()];
@@ -35,6 +42,21 @@ impl MeshData {
         }
         mesh.double_vertices(&sources);
         Some(mesh)
+    }
+
+    /// The most corners that have one position, normal and texture coordinate.
+    fn widest_fan(&self, uvs: &[[f32; 2]]) -> usize {
+        let mut corners = rustc_hash::FxHashMap::<_, usize>::default();
+        let counts = self.indices.iter().map(|&index| {
+            let at = index as usize;
+            let ([x, y, z], [i, j, k], [u, v]) = (self.positions[at], self.normals[at], uvs[at]);
+            // Adding zero makes the two zeros one.
+            let count =
+                corners.entry([x, y, z, i, j, k, u, v].map(|it| (it + 0.0).to_bits())).or_default();
+            *count += 1;
+            *count
+        });
+        counts.max().unwrap_or(0)
     }
 
     /// Appends a copy of each of some vertices to every list but the tangents.

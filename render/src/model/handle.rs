@@ -257,6 +257,7 @@ pub(crate) struct InlineModel {
     content: Definition,
     /// It stays out of the state hash, which must not depend on how much of a file is read.
     #[serde(rename = "~details", default, skip_serializing_if = "Details::is_empty")]
+    #[serde(serialize_with = "scope::aside")]
     details: Details,
 }
 

@@ -117,6 +117,14 @@ impl Reader<'_> {
         }
         let mut texture = |key: &str| self.textures.get(&written[key], self.warnings);
         let maps = [texture("diffuseTexture")?, texture("specularGlossinessTexture")?];
+        let layouts = maps
+            .each_ref()
+            .map(|map| map.as_ref().map(|it| (it.uv_set, it.offset, it.rotation, it.scale)));
+        if let [Some(diffuse), Some(gloss)] = layouts
+            && diffuse != gloss
+        {
+            self.warnings.add("a specular-glossiness map's own coordinates are left out; it follows the diffuse map's".into());
+        }
         if !glossiness::convert(material, &json, maps, &mut self.texels_left) {
             self.warnings.add(
                 "some specular-glossiness maps are left out, being too many to convert".into(),

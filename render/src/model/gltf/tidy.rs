@@ -20,8 +20,9 @@ pub(super) const NO_NODE: usize = u32::MAX as usize;
 
 /// Fields that nothing reads, so that what they hold cannot matter.
 const UNREAD: [&str; 6] = ["min", "max", "mimeType", "skeleton", "copyright", "generator"];
-/// Fields that place vertices, whose numbers cannot be brought into range unnoticed.
-const EXACT: [&str; 5] = ["matrix", "translation", "rotation", "scale", "weights"];
+/// How the names of the fields that hold real numbers end. Those are kept exactly, or refused.
+const EXACT: [&str; 8] =
+    ["matrix", "translation", "rotation", "scale", "weights", "Factor", "Cutoff", "strength"];
 
 /// The JSON, and the name of every extension in it.
 pub(super) fn parse(text: &str) -> serde_json::Result<(Value, BTreeSet<String>)> {
@@ -78,7 +79,8 @@ impl<'de> Visitor<'de> for Tidy<'_> {
 
     /// What is too large for an index stays a float, since the crate would drop its upper bits.
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
-        if f64::from(value as u32).to_bits() == value.to_bits() {
+        let keeps_sign = value.is_sign_negative() && (self.exact || self.optional);
+        if f64::from(value as u32) == value && !keeps_sign {
             Ok((value as u32).into())
         } else if (value as f32).is_finite() {
             Ok(value.into())
@@ -109,7 +111,7 @@ impl<'de> Visitor<'de> for Tidy<'_> {
                 }
                 key if UNREAD.contains(&key) => _ = fields.next_value::<IgnoredAny>()?,
                 name => {
-                    let exact = EXACT.contains(&name);
+                    let exact = EXACT.iter().any(|end| name.ends_with(end));
                     let value = fields.next_value_seed(Self { exact, ..self })?;
                     if !value.is_null() && (name != "name" || value.is_string()) {
                         object.insert(key, value);
@@ -128,6 +130,13 @@ fn objects<'a>(
 }
 
 fn fill_gaps(json: &mut Value) {
+    // Lua and PHP write an empty object as an empty list.
+    let lists = json.as_object_mut().into_iter().flat_map(Map::values_mut);
+    for item in lists.filter_map(Value::as_array_mut).flatten() {
+        if item.as_array().is_some_and(Vec::is_empty) {
+            *item = json!({});
+        }
+    }
     for scene in objects(json.get_mut("scenes")) {
         scene.entry("nodes").or_insert(json!([]));
     }

@@ -241,3 +241,13 @@ fn mirrors_and_texture_cameras_agree_inside_a_letterbox() {
     let picture = assert_agrees(&mut gpu, &mut scene);
     assert_eq!(picture.pixel(5, 60), Some(scene.environment.background));
 }
+
+#[test]
+fn morphed_tangents() {
+    let Some(mut gpu) = gpu() else { return };
+    let mut scene = lit_stage();
+    let square = crate::models::authored::reversing();
+    scene.add(&square, pos(-1.2, 0.0, 0.0));
+    scene.add(&square.as_authored(), pos(1.2, 0.0, 0.0));
+    assert_agrees(&mut gpu, &mut scene);
+}

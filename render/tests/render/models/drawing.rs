@@ -16,8 +16,8 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
 /// A camera that sees from -1 to 1 in X and Y, and no light.
-struct Stage {
-    scene: Scene,
+pub struct Stage {
+    pub scene: Scene,
     renderer: Renderer,
 }
 
@@ -30,37 +30,41 @@ impl Stage {
         Self { scene, renderer: builder.backend(BackendChoice::Cpu).build().unwrap() }
     }
 
-    fn showing(gltf: &Gltf) -> Self {
+    pub fn showing(gltf: &Gltf) -> Self {
+        Self::with(&gltf.instance())
+    }
+
+    pub fn with(instance: &ModelInstance) -> Self {
         let mut stage = Self::new();
-        stage.scene.add(&gltf.instance(), Transform::IDENTITY);
+        stage.scene.add(instance, Transform::IDENTITY);
         stage
     }
 
     /// Adds just enough ambient light to show a matte surface in its own colour.
-    fn lit(mut self) -> Self {
+    pub fn lit(mut self) -> Self {
         self.scene.add(&Light::ambient().intensity(std::f32::consts::PI), Transform::IDENTITY);
         self
     }
 
-    fn picture(&mut self) -> Image {
+    pub fn picture(&mut self) -> Image {
         self.renderer.draw(&mut self.scene).unwrap();
         self.renderer.screenshot().unwrap()
     }
 
-    fn at(&mut self, x: f32, y: f32) -> [u8; 3] {
+    pub fn at(&mut self, x: f32, y: f32) -> [u8; 3] {
         let pixel = self.picture().pixel((16.0 + 16.0 * x) as u32, (16.0 - 16.0 * y) as u32);
         let [r, g, b, _] = pixel.unwrap().to_rgba8();
         [r, g, b]
     }
 
     /// Top left, top right, bottom left and bottom right.
-    fn quarters(&mut self) -> [[u8; 3]; 4] {
+    pub fn quarters(&mut self) -> [[u8; 3]; 4] {
         [(-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)].map(|(x, y)| self.at(x, y))
     }
 }
 
 #[track_caller]
-fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
+pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
     assert!(found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} for {wanted:?}");
 }
 

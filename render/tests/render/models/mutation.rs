@@ -1,7 +1,7 @@
 //! Seeded damage to sound files gives a model or an error, and never a panic.
 
-use playhouse_math::Rng;
-use playhouse_render::{Model, ModelInstance};
+use playhouse_math::{Rng, UP};
+use playhouse_render::{AimTarget, Model, ModelInstance, RootMotion};
 use serde_json::{Value, json};
 
 use super::drawing::draw;
@@ -28,7 +28,7 @@ fn exercise(model: &Model) -> ModelInstance {
 }
 
 /// Replaces, moves or removes one value somewhere in a document.
-fn mutate(json: &mut Value, rng: &mut Rng) {
+pub fn mutate(json: &mut Value, rng: &mut Rng) {
     let mut pointers = Vec::new();
     let mut pending = vec![(String::new(), &*json)];
     while let Some((pointer, value)) = pending.pop() {
@@ -81,7 +81,7 @@ fn mutate(json: &mut Value, rng: &mut Rng) {
 }
 
 /// Runs `load` for many seeds, which must lead to both models and errors.
-fn survive(rounds: u64, load: impl Fn(&mut Rng) -> Result<Model, String>) {
+pub fn survive(rounds: u64, load: impl Fn(&mut Rng) -> Result<Model, String>) {
     let mut loaded = 0;
     for seed in 0..rounds {
         match load(&mut Rng::new(seed)) {
@@ -89,6 +89,8 @@ fn survive(rounds: u64, load: impl Fn(&mut Rng) -> Result<Model, String>) {
                 let posed = exercise(&model);
                 if seed % 4 == 0 {
                     draw(&posed);
+                } else if seed % 4 == 1 {
+                    draw(&posed.as_authored().with_lights());
                 }
                 loaded += 1;
             }
@@ -98,7 +100,7 @@ fn survive(rounds: u64, load: impl Fn(&mut Rng) -> Result<Model, String>) {
     assert!(loaded > rounds / 50 && loaded < rounds, "{loaded} of {rounds} loaded");
 }
 
-fn load(bytes: &[u8]) -> Result<Model, String> {
+pub fn load(bytes: &[u8]) -> Result<Model, String> {
     Model::from_bytes(bytes).map_err(|error| error.to_string())
 }
 
@@ -139,6 +141,13 @@ fn damaged_saves_never_panic() {
     instance.cross_fade("widen", 1.0).unwrap();
     instance.pin_node("elbow").unwrap().rotate_x(1.0);
     instance.set_morph_weight("shape", "wide", 0.5).unwrap();
+    instance.blend(&[("bend", 0.0), ("lift", 1.0)], 0.3, 1.0).unwrap();
+    instance.play_layer("elbow", "bend", 1.0).unwrap();
+    instance.add_event("bend", 0.05, "creak").unwrap();
+    instance.take_root_motion(RootMotion::new("shoulder").turning()).unwrap();
+    instance.aim("shoulder", AimTarget::at(UP)).unwrap();
+    instance.plant_foot("elbow", -0.2, UP).unwrap();
+    let instance = instance.as_authored().only_node("shape").unwrap();
     let sound = serde_json::to_value(&instance).unwrap();
     survive(1000, |rng| {
         let mut save = sound.clone();
