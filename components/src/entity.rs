@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The handle of one object in a [`World`](crate::World).
@@ -72,8 +73,26 @@ impl Serialize for Entity {
 
 impl<'de> Deserialize<'de> for Entity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bits = u64::deserialize(deserializer)?;
-        Self::from_bits(bits)
-            .ok_or_else(|| serde::de::Error::custom(format_args!("{bits} is not an entity")))
+        /// Reads a `u64`, but lets a scene file's reader see that an entity is wanted.
+        struct Bits;
+
+        impl Visitor<'_> for Bits {
+            type Value = Entity;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("u64")
+            }
+
+            fn visit_u64<E: Error>(self, bits: u64) -> Result<Entity, E> {
+                Entity::from_bits(bits)
+                    .ok_or_else(|| E::custom(format_args!("{bits} is not an entity")))
+            }
+
+            fn visit_i64<E: Error>(self, bits: i64) -> Result<Entity, E> {
+                self.visit_u64(bits.try_into().map_err(E::custom)?)
+            }
+        }
+
+        deserializer.deserialize_u64(Bits)
     }
 }

@@ -82,3 +82,9 @@ pub mod facade {
 pub mod __derive {
     pub use crate::schema::probe::*;
 }
+
+/// What scene files are read and written with. Not part of the API.
+#[doc(hidden)]
+pub mod __data {
+    pub use crate::snapshot::layout::{Layout, LayoutId, Layouts, Traceable};
+}

@@ -18,6 +18,7 @@ use crate::motion::{self, MotionPlugin};
 #[cfg(feature = "navigation")]
 use crate::navigation::{self, NavigationPlugin};
 use crate::physics::{self, PhysicsPlugin};
+use crate::scenes::ScenesPlugin;
 use crate::settings::{self, SettingsPlugin};
 #[cfg(feature = "ui")]
 use crate::ui::{self, UiPlugin};
@@ -91,6 +92,7 @@ impl BuiltIn {
             .plugin(self.input)
             .plugin(PhysicsPlugin)
             .plugin(InteractPlugin)
+            .plugin(ScenesPlugin)
             .plugin(MotionPlugin)
             .plugin(AnimationPlugin::default())
             .plugin(CombatPlugin)

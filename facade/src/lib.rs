@@ -27,6 +27,7 @@ pub mod physics;
 pub mod plugin;
 pub mod prelude;
 mod readings;
+pub mod scenes;
 pub mod settings;
 #[cfg(feature = "ui")]
 pub mod ui;

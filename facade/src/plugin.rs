@@ -45,6 +45,7 @@ pub use crate::motion::MotionPlugin;
 #[cfg(feature = "navigation")]
 pub use crate::navigation::NavigationPlugin;
 pub use crate::physics::PhysicsPlugin;
+pub use crate::scenes::ScenesPlugin;
 pub use crate::settings::SettingsPlugin;
 #[cfg(feature = "ui")]
 pub use crate::ui::{UiPlugin, UiSetupExt};

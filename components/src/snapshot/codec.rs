@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::field_names::{FieldNames, field_names};
+use super::layout::Traceable;
 use super::{StateHasher, damaged};
 use crate::disposal::dispose;
 use crate::schema::Named;
@@ -158,6 +159,7 @@ pub(crate) struct Codec {
     pub read: Read,
     pub read_into: fn(&mut Source<'_>, &mut Store, u32, u64) -> Result,
     pub fields: fn() -> FieldNames,
+    pub layout: Traceable,
     pub adder: Adder,
 }
 
@@ -170,6 +172,7 @@ impl Codec {
                 source.value::<T>().map(|value| insert(store, index, now, value))
             },
             fields: field_names::<T>,
+            layout: Traceable::of::<T>(),
             adder: Adder::of::<T>(),
         }
     }
@@ -186,6 +189,7 @@ impl Codec {
                 source.value::<NoFields>().map(|_| insert(store, index, now, T::VALUE))
             },
             fields: || Some(&[]),
+            layout: Traceable::of::<NoFields>(),
             adder: Adder::of::<T>(),
         }
     }

@@ -6,6 +6,7 @@
 mod codec;
 mod field_names;
 mod hasher;
+pub(crate) mod layout;
 mod read;
 mod restore;
 mod write;

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Plan, Writer};
 use crate::disposal::dispose;
 use crate::schema::Persistence;
+use crate::snapshot::layout::Traceable;
 use crate::snapshot::{Codec, Sink, Source};
 use crate::storage::ComponentId;
 use crate::{Bundle, Component, Context, Entity, Error, Result, World, WorldErrorKind};
@@ -43,7 +44,7 @@ impl Adder {
 pub struct AnyComponent {
     name: String,
     value: Value,
-    adder: Adder,
+    codec: Codec,
 }
 
 impl fmt::Debug for AnyComponent {
@@ -56,11 +57,11 @@ impl Bundle for AnyComponent {
     type Columns = ();
 
     fn plan(&self, plan: &mut Plan<'_>) -> Result {
-        (self.adder.plan)(&*self.value, plan)
+        (self.codec.adder.plan)(&*self.value, plan)
     }
 
     fn write(self, writer: &mut Writer<'_>) {
-        (self.adder.write)(self.value, writer);
+        (self.codec.adder.write)(self.value, writer);
     }
 
     fn drop_list(list: Self) -> Result {
@@ -122,7 +123,7 @@ impl World {
         }
         let value = Error::catch(|| (codec.read)(&mut Source::new(bytes)))?;
         (info.check)(&*value)?;
-        Ok(AnyComponent { name: info.name.clone(), value, adder: codec.adder })
+        Ok(AnyComponent { name: info.name.clone(), value, codec })
     }
 
     fn saved_type_named(&self, name: &str) -> Result<(ComponentId, Codec)> {
@@ -146,4 +147,54 @@ impl World {
         let message = format_args!("{problem} (there are: {})", choices.join(", "));
         Err(WorldErrorKind::Registration.error(message))
     }
+}
+
+/// The way back from components to data, for scene files. Not part of the API.
+#[doc(hidden)]
+impl World {
+    /// Each saved type's name, its Rust name, and the way to its layout.
+    pub fn saved_types(&self) -> Vec<(&str, String, Traceable)> {
+        let types = self.registry.names.values().map(|&id| &self.registry[id]);
+        let listed = types.filter_map(|info| match info.persistence {
+            Persistence::Saved(codec) => {
+                Some((info.name.as_str(), info.rust_type.to_string(), codec.layout))
+            }
+            _ => None,
+        });
+        listed.collect()
+    }
+
+    /// The name and data of each component of an entity but the transient ones, in order.
+    pub fn component_data<D: DeserializeOwned>(&self, entity: Entity) -> Result<Vec<(String, D)>> {
+        let (index, mut all) = (self.alive(entity)?, Vec::new());
+        for &id in self.types_at(index) {
+            let info = &self.registry[id];
+            let data = match (&info.persistence, self.state.stores[id].any(index)) {
+                (Persistence::Transient, _) => continue,
+                (Persistence::Saved(codec), Some(value)) => data_of(codec, value),
+                (Persistence::Saved(_), None) => Err("one of its hooks is running".into()),
+                (Persistence::Undeclared, _) => {
+                    Err("mark the type #[component(save)] or #[component(transient)]".into())
+                }
+            };
+            let context = || format!("cannot write {} of {}", info.name, self.describe(entity));
+            all.push((info.name.clone(), data.with_context(context)?));
+        }
+        Ok(all)
+    }
+}
+
+impl AnyComponent {
+    /// What it is saved as. Not part of the API.
+    #[doc(hidden)]
+    pub fn data<D: DeserializeOwned>(&self) -> Result<D> {
+        data_of(&self.codec, &*self.value)
+    }
+}
+
+fn data_of<D: DeserializeOwned>(codec: &Codec, value: &dyn Any) -> Result<D> {
+    let mut sink = Sink::Bytes(Vec::new());
+    Error::catch(|| (codec.write)(value, &mut sink))?;
+    let Sink::Bytes(bytes) = sink else { unreachable!("a sink keeps its kind") };
+    Source::new(&bytes).take()
 }

@@ -119,6 +119,13 @@ impl World {
         leaving
     }
 
+    /// Says whether [`spawn`](Self::spawn) would refuse a list. Not part of the API.
+    #[doc(hidden)]
+    pub fn check_list(&mut self, list: &impl Bundle) -> Result {
+        let (shape, _) = self.plan(None, ShapeId::EMPTY, list)?;
+        self.admit(None, shape).map(drop)
+    }
+
     #[inline(always)]
     fn plan(
         &mut self,

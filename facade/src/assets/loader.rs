@@ -1,6 +1,7 @@
 //! The calls that load a game's assets.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use playhouse_components::Result;
 use playhouse_kernel::{AssetRegistry, LoadProgress};
@@ -18,11 +19,13 @@ use super::folder::{RootFolder, unreadable};
 pub struct Assets {
     registry: AssetRegistry,
     root: AssetRoot,
+    /// By path, what is wrong with edits that loaded and could not be used.
+    problems: Mutex<BTreeMap<String, Vec<String>>>,
 }
 
 impl Assets {
     pub(super) fn new(registry: AssetRegistry, root: AssetRoot) -> Self {
-        Self { registry, root }
+        Self { registry, root, problems: Mutex::default() }
     }
 
     /// The folder. A game with an [`asset_source`](crate::EngineBuilder::asset_source) does not use it.
@@ -105,7 +108,13 @@ impl Assets {
 
     /// What is wrong with each edited file that could not be reloaded and is not mended yet.
     pub fn errors(&self) -> Vec<String> {
-        self.registry.errors()
+        let problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        self.registry.errors().into_iter().chain(problems.values().flatten().cloned()).collect()
+    }
+
+    /// Sets what [`errors`](Self::errors) lists for a file that loaded and could not be used.
+    pub(crate) fn set_problems(&self, path: &str, problems: Vec<String>) {
+        self.problems.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), problems);
     }
 
     /// The same assets, for the render crate to load from.

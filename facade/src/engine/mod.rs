@@ -9,6 +9,7 @@ mod input;
 mod navigation;
 mod pictures;
 mod saves;
+mod scenes;
 mod settings;
 mod starting;
 #[cfg(feature = "ui")]

@@ -1,0 +1,71 @@
+//! The resources of a level that the top of a scene's file can set.
+
+use playhouse_components::__data::{LayoutId, Traceable};
+use playhouse_components::{Result, World};
+use playhouse_render::Environment;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::catalog::Catalog;
+use super::data::Data;
+use super::document::with_files;
+
+pub(super) const RESOURCES: [Resource; 1] = [Resource::of::<Environment>("environment")];
+
+/// What a file says of each of the [`RESOURCES`].
+pub(super) type Written = [Option<Data>; RESOURCES.len()];
+
+pub(super) struct Resource {
+    pub key: &'static str,
+    pub traced: fn() -> Traceable,
+    /// With all its fields.
+    pub whole: fn(&Data) -> Result<Data>,
+    get: fn(&World) -> Result<Data>,
+    set: fn(&mut World, &Data) -> Result,
+}
+
+impl Resource {
+    const fn of<R>(key: &'static str) -> Self
+    where
+        R: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        Self {
+            key,
+            traced: Traceable::of::<R>,
+            whole: |data| Data::of(data.to::<R>()?),
+            get: |world| world.try_resource::<R>().map_or_else(|| Data::of(R::default()), Data::of),
+            set: |world, data| {
+                world.insert_resource(with_files(world, || data.to::<R>())?);
+                Ok(())
+            },
+        }
+    }
+
+    /// Writes `new` over the world's resource. After an edit, only what differs from `old`.
+    fn apply(
+        &self,
+        world: &mut World,
+        (catalog, layout): (&Catalog, LayoutId),
+        old: Option<&Data>,
+        new: Option<&Data>,
+    ) -> Result {
+        let (mut data, nothing) = ((self.get)(world)?, Data::Map(Vec::new()));
+        match (old, new) {
+            (None, Some(new)) => catalog.merge(layout, &mut data, new.clone()),
+            _ => {
+                let whole =
+                    |it: Option<_>| with_files(world, || (self.whole)(it.unwrap_or(&nothing)));
+                data.follow(&whole(old)?, &whole(new)?);
+            }
+        }
+        (self.set)(world, &data)
+    }
+}
+
+pub(super) fn apply(world: &mut World, catalog: &Catalog, old: &Written, new: &Written) -> Result {
+    for (nth, resource) in RESOURCES.iter().enumerate().filter(|it| old[it.0] != new[it.0]) {
+        let layout = (catalog, catalog.resources[nth]);
+        resource.apply(world, layout, old[nth].as_ref(), new[nth].as_ref())?;
+    }
+    Ok(())
+}
