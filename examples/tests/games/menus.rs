@@ -2,13 +2,13 @@
 
 use playhouse::{prelude::*, ui::*};
 
-use crate::desktop::{Desktop, wait_for};
+use crate::desktop::{Desktop, SCREEN, wait_for};
 
 #[path = "../../menus.rs"]
 #[allow(dead_code, reason = "its main is not called here")]
 mod example;
 
-/// A window, and a headless twin of its game that says where the widgets are.
+/// A window, and a headless twin of its game that is given the same input.
 struct Mirror {
     desktop: Desktop,
     twin: Engine,
@@ -16,40 +16,63 @@ struct Mirror {
 
 impl Mirror {
     fn open() -> Result<Option<Self>> {
-        let mut twin = example::game().headless()?;
-        twin.advance(1)?;
-        Ok(Desktop::play("menus", "cpu", &[]).map(|desktop| Self { desktop, twin }))
+        let twin = example::game().backend(BackendChoice::Cpu).headless()?;
+        let Some(desktop) = Desktop::play("menus", "cpu", &[]) else { return Ok(None) };
+        let mut mirror = Self { desktop, twin };
+        mirror.point(vec2(900.0, 500.0))?;
+        Ok(Some(mirror))
     }
 
-    /// Does something in the window, and waits until that has changed the picture and come to rest.
-    fn act(&mut self, line: &str) {
-        let mut last = self.desktop.picture();
+    /// Does something in the window, and waits until that shows what the twin does.
+    fn act(&mut self, line: &str) -> Result {
+        /// Enough for a slot's date and its small picture to differ.
+        const MOST_UNLIKE: usize = 400;
         self.desktop.xdotool(line);
-        last = self.desktop.wait_until(line, |picture| *picture != last);
-        let mut still = 0;
-        self.desktop.wait_until("the picture to settle", |picture| {
-            still = if std::mem::replace(&mut last, picture.clone()) == *picture {
-                still + 1
-            } else {
-                0
-            };
-            still >= 4
+        self.twin.advance(3)?;
+        self.twin.flush_files()?;
+        self.twin.advance(10)?;
+        let expected = self.twin.screenshot()?.pixels();
+        self.desktop.wait_until(line, |picture| {
+            let (shown, width) = (picture.pixels(), expected.width() as usize);
+            let rows = shown.rgba().chunks(SCREEN.0 as usize).zip(expected.rgba().chunks(width));
+            let unlike = rows.filter(|(a, b)| a[..width] != **b).flat_map(|(a, b)| a.iter().zip(b));
+            unlike.filter(|(a, b)| a != b).nth(MOST_UNLIKE).is_none()
         });
+        Ok(())
+    }
+
+    fn point(&mut self, at: Vec2) -> Result {
+        self.twin.move_pointer(at.map(f32::round));
+        self.act(&format!(
+            "mousemove --window {} {:.0} {:.0}",
+            self.desktop.window,
+            at.x.round(),
+            at.y.round()
+        ))
+    }
+
+    /// Points at the right of a widget, where a setting has its control.
+    fn point_at(&mut self, label: &str) -> Result {
+        let rect = self.twin.interface().find(label)?.rect;
+        self.point(vec2(rect.center().x.max(rect.max().x - 140.0), rect.center().y))
     }
 
     fn click(&mut self, label: &str) -> Result {
-        let place = self.twin.interface().find(label)?.rect.center();
-        self.act(&format!(
-            "mousemove --window {} {:.0} {:.0} click 1",
-            self.desktop.window, place.x, place.y
-        ));
-        self.twin.click(label)?;
-        self.twin.flush_files()?;
-        self.twin.advance(2)
+        self.point_at(label)?;
+        self.twin.tap(PointerButton::Primary);
+        self.act("click 1")
     }
 
-    fn keys(&mut self, keys: &str) {
-        keys.split(' ').for_each(|key| self.act(&format!("key {key}")));
+    fn keys(&mut self, keys: &str) -> Result {
+        for name in keys.split(' ') {
+            let held = name.starts_with("ctrl+").then_some(Key::ControlLeft);
+            let key = name.replace("ctrl+", "").replace("Return", "Enter").replace('j', "J");
+            held.into_iter().for_each(|key| self.twin.press(key));
+            self.twin.tap(serde_json::from_value::<Key>(key.into())?);
+            held.into_iter().for_each(|key| self.twin.release(key));
+            self.act(&format!("key {name}"))?;
+        }
+        Ok(())
     }
 
     /// Checks that the game wrote its settings and one slot, and ended cleanly.
@@ -90,11 +113,8 @@ fn the_mouse_alone_goes_through_every_page() -> Result {
     ];
     settings.iter().chain(&slots).chain(&out).try_for_each(|label| game.click(label))?;
     assert_eq!(game.twin.world().menu(), Some(&MenuPage::Title));
-    let quit = game.twin.interface().find("Quit")?.rect.center();
-    game.desktop.xdotool(&format!(
-        "mousemove --window {} {:.0} {:.0} click 1",
-        game.desktop.window, quit.x, quit.y
-    ));
+    game.point_at("Quit")?;
+    game.desktop.xdotool("click 1");
     game.finish(&["\"off\"", "\"music\""]);
     Ok(())
 }
@@ -103,11 +123,11 @@ fn the_mouse_alone_goes_through_every_page() -> Result {
 fn the_keyboard_alone_goes_through_every_page() -> Result {
     let Some(mut game) = Mirror::open()? else { return Ok(()) };
     // The settings: a volume, a key, and the language.
-    game.keys("Down Down Return ctrl+Tab Down Left ctrl+Tab Home Down Down Return j");
-    game.keys("ctrl+Tab Home Down Left Escape Home Return");
+    game.keys("Down Down Return ctrl+Tab Down Left ctrl+Tab Down Down Return j")?;
+    game.keys("ctrl+Tab Home Down Left Escape Home Return")?;
     // Saving, loading, and the question before quitting.
-    game.keys("Escape Down Return Return Escape Down Return Return Right Return");
-    game.keys("Escape End Return Right");
+    game.keys("Escape Down Return Return Escape Down Return Return Right Return")?;
+    game.keys("Escape End Return Right")?;
     game.desktop.xdotool("key Return");
     game.finish(&["\"master\"", "\"J\"", "\"de\""]);
     Ok(())
