@@ -144,7 +144,7 @@ impl ModelInstance {
         let mut pose = Pose::default();
         self.pose_into(&mut pose);
         let Some(data) = pose.data() else { return Vec::new() };
-        let mixer = Mixer::new(self, &data);
+        let mixer = Mixer::new(self, data);
         let mut nodes: Vec<_> = (data.definition.nodes.iter().enumerate())
             .map(|(index, node)| NodeLayout {
                 name: if node.name.is_empty() { "" } else { data.node_names.key(index) }.to_owned(),

@@ -12,8 +12,10 @@ const NOT_GLTF: &str = "the file starts with neither `{` nor `glTF`; export it a
 /// The bytes before the first chunk of a `.glb` file.
 const HEADER: usize = 12;
 
-/// The document, and the binary chunk if the file is a `.glb` that has one.
-pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), String> {
+/// The binary chunk of a `.glb` file that has one.
+type Binary<'a> = Option<Cow<'a, [u8]>>;
+
+pub(super) fn open(bytes: &[u8]) -> Result<(Document, Binary<'_>), String> {
     let glb = bytes.starts_with(b"glTF").then(|| chunks(bytes)).transpose()?;
     let text = decode_text(glb.as_ref().map_or(bytes, |glb| &glb.json))?;
     // Some exporters pad the JSON chunk with zeros instead of spaces.
