@@ -97,7 +97,7 @@ fn agents() -> Result {
     let [mut small, mut large] = towns.each_mut().map(|engine| {
         move || time(|| engine.advance(FRAMES.into()).expect("a frame")) / f64::from(FRAMES)
     });
-    let [small, large] = race(15, [&mut small, &mut large]);
+    let [small, large] = race(7, [&mut small, &mut large]);
     let Tally { arrived, failed } = *towns[1].world_mut().resource_or_default();
     Ok(Outcome::new(small)
         .note(format!("a frame of 100 agents, and {large:.2} ms of 1,000"))
@@ -146,6 +146,6 @@ fn paths() -> Result {
     }
     let [mut near, mut far] =
         trips.each_ref().map(|trips| move || time(|| found(trips)) / trips.len() as f64);
-    let [near, far] = race(5, [&mut near, &mut far]);
+    let [near, far] = race(3, [&mut near, &mut far]);
     Ok(Outcome::new(near).note(format!("a path within 2 rooms, and {far:.2} ms to any of 250")))
 }
