@@ -1,9 +1,10 @@
 //! Every render component and mode, on one stage.
 //!
 //! Drag to orbit and scroll to zoom. M changes the render mode, C the camera's projection, F the fog
-//! and T the tone mapping.
+//! and T the tone mapping. L goes to a second stage, of skies, glass and effects, which lists its keys.
 
 mod exhibits;
+mod looks;
 mod screen;
 
 use std::path::PathBuf;
@@ -24,6 +25,9 @@ struct Options {
     /// Press these keys before the picture, such as MMC
     #[arg(long, value_name = "KEYS", default_value = "", requires = "png")]
     keys: String,
+    /// Start on the stage of skies, glass and effects
+    #[arg(long)]
+    looks: bool,
 }
 
 fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
@@ -32,6 +36,12 @@ fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
 
 fn keys(world: &mut World, _: f32) -> Result {
     for key in world.input().text().to_lowercase().chars() {
+        if key == 'l' {
+            return world.open_level(if world.level() == "looks" { "gallery" } else { "looks" });
+        }
+        if world.level() == "looks" {
+            looks::key(world, key)?;
+        }
         let environment = world.environment_mut();
         match key {
             'm' => environment.mode = after(environment.mode, &MODES),
@@ -61,12 +71,23 @@ fn main() -> Result {
         .background(Color::hex(0x1b1f2a))
         .shadows(true)
         .drawn::<screen::Caption>()
-        .overlay(screen::overlay)
+        .overlay(|world, canvas| {
+            if world.level() != "looks" {
+                return screen::overlay(world, canvas);
+            }
+            looks::help(canvas);
+            Ok(())
+        })
         .level("gallery", |world| {
             world.on_tick(keys);
             exhibits::spawn(world)?;
             screen::spawn(world)
-        });
+        })
+        .level("looks", |world| {
+            world.on_tick(keys);
+            looks::spawn(world)
+        })
+        .start_level(if options.looks { "looks" } else { "gallery" });
     let Some(png) = options.png else { return gallery.run_or_screenshot("gallery.png") };
     let mut engine = gallery.headless()?;
     engine.send(InputEvent::Text(options.keys));

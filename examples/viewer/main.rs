@@ -7,7 +7,7 @@ mod scene_file;
 
 use std::path::PathBuf;
 
-use playhouse::prelude::*;
+use playhouse::{looks::*, prelude::*};
 
 /// Shows a glTF model (.gltf, .glb) or a scene (.json)
 #[derive(clap::Parser)]
@@ -38,6 +38,12 @@ struct Options {
     /// Where a scene's models are; by default beside it
     #[arg(long, value_name = "DIR")]
     models: Option<PathBuf>,
+    /// Turn on daylight, bloom, ambient occlusion and the rest
+    #[arg(long)]
+    modern: bool,
+    /// Surround it with this Radiance file or image
+    #[arg(long, value_name = "PANORAMA")]
+    sky: Option<PathBuf>,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
@@ -71,7 +77,12 @@ fn main() -> Result {
         model::show(instance, options.png.is_none())
     };
 
+    let mut looks = if options.modern { Looks::modern() } else { Looks::default() };
+    if let Some(file) = &options.sky {
+        looks = looks.sky(Sky::panorama(&Panorama::load(file)?)).tone_mapping(ToneMapping::Neutral);
+    }
     let game = game
+        .looks(looks)
         .title(&options.file.display().to_string())
         .size(options.size.0, options.size.1)
         .backend(options.backend.unwrap_or(BackendChoice::Auto))

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! {background, shadows, camera: {position, rotation, fov, near, far},
+//!  sky: {map, intensity, rotation, visible}, toneMapping, exposure,
 //!  objects: [{position, rotation, scale, mesh | light | model}]}
 //! ```
 //!
@@ -10,6 +11,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use playhouse::looks::{LooksExt, Panorama, Sky};
 use playhouse::math::nalgebra::Quaternion;
 use playhouse::prelude::*;
 use playhouse::render::{LightKind, MaterialKind};
@@ -34,9 +36,13 @@ macro_rules! copy_given {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct File {
     background: Option<Color>,
     shadows: Option<bool>,
+    sky: Option<SkySpec>,
+    tone_mapping: Option<ToneMapping>,
+    exposure: Option<f32>,
     #[serde(default)]
     camera: CameraSpec,
     objects: Vec<ObjectSpec>,
@@ -45,7 +51,12 @@ struct File {
 impl File {
     fn spawn(self, world: &mut World, folder: &Path, models: &Path) -> Result {
         let (environment, mut camera) = (world.environment_mut(), Camera::default());
-        copy_given!(environment, self; background, shadows);
+        copy_given!(environment, self; background, shadows, tone_mapping, exposure);
+        let looks = world.looks_mut();
+        looks.point_shadows = true;
+        if let Some(sky) = self.sky {
+            looks.sky = Some(sky.build(folder)?);
+        }
         copy_given!(camera, self.camera; fov, near, far);
         world.spawn((camera, self.camera.pose.over(pos(0.0, 0.0, 10.0))))?;
         let mut maps = BTreeMap::new();
@@ -58,6 +69,22 @@ impl File {
             ))?;
         }
         Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+struct SkySpec {
+    map: PathBuf,
+    intensity: Option<f32>,
+    rotation: Option<f32>,
+    visible: Option<bool>,
+}
+
+impl SkySpec {
+    fn build(self, folder: &Path) -> Result<Sky> {
+        let mut sky = Sky::panorama(&Panorama::load(folder.join(&self.map))?);
+        copy_given!(sky, self; intensity, rotation, visible);
+        Ok(sky)
     }
 }
 
@@ -250,7 +277,8 @@ struct ModelSpec {
 
 impl ModelSpec {
     fn build(self, models: &Path) -> Result<ModelInstance> {
-        let mut instance = ModelInstance::new(&Model::load(models.join(&self.path))?);
+        let mut instance =
+            ModelInstance::new(&Model::load(models.join(&self.path))?).as_authored().with_lights();
         copy_given!(instance, self; cast_shadow, receive_shadow);
         if let Some(clip) = &self.animation {
             instance.play(clip)?.seek(self.time.unwrap_or(0.0));

@@ -14,6 +14,7 @@ use crate::gameplay::{self, GameplayPlugin};
 use crate::input::InputPlugin;
 use crate::inspector::InspectorPlugin;
 use crate::interact::{self, InteractPlugin};
+use crate::looks::{self, LooksPlugin};
 use crate::motion::{self, MotionPlugin};
 #[cfg(feature = "navigation")]
 use crate::navigation::{self, NavigationPlugin};
@@ -60,6 +61,7 @@ const FRAME: &[&str] = &[
     controls::CAMERAS,
     motion::LATE_FOLLOWERS,
     animation::BONES,
+    looks::SCREEN_FADE,
     view::VIEW,
     gameplay::OFFSCREEN,
     #[cfg(feature = "ui")]
@@ -87,6 +89,7 @@ impl BuiltIn {
             .frame(FRAME)
             .plugin(self.assets)
             .plugin(self.draw)
+            .plugin(LooksPlugin::default())
             .plugin(self.inspector)
             .plugin(self.settings)
             .plugin(self.input)

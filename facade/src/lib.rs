@@ -19,6 +19,7 @@ mod inspector;
 #[cfg(feature = "ui")]
 mod inspector_panels;
 pub mod interact;
+pub mod looks;
 mod motion;
 #[cfg(feature = "navigation")]
 pub mod navigation;

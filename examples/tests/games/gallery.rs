@@ -37,3 +37,21 @@ fn every_key_changes_the_picture_and_the_back_ends_agree_on_each() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn the_back_ends_agree_on_the_stage_of_looks_at_dusk_and_in_the_studio() -> Result {
+    let (folder, mut seen) = (tempfile::tempdir()?, Vec::<Image>::new());
+    for keys in ["hhg", "ssx"] {
+        let pictures = backends().into_iter().map(|backend| {
+            let mut gallery = example("gallery", folder.path());
+            gallery.env("PLAYHOUSE_BACKEND", backend);
+            last_line(&gallery.args(["--looks", "--png", "out.png", "--keys", keys]).output()?);
+            Ok(Image::load(folder.path().join("out.png"))?)
+        });
+        let pictures = pictures.collect::<Result<Vec<_>>>()?;
+        assert!(pictures.iter().all(|picture| unlike(picture, &pictures[0]) < 0.02));
+        assert!(seen.iter().all(|other| unlike(other, &pictures[0]) > 0.5));
+        seen.extend(pictures);
+    }
+    Ok(())
+}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use playhouse_components::{Context, Result};
 use playhouse_kernel::files::{decode_json, decode_text};
 use playhouse_kernel::{AssetReader, AssetType};
+use playhouse_render::looks::Panorama;
 use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError};
 use serde::de::DeserializeOwned;
 
@@ -40,6 +41,16 @@ impl Asset for Image {
 impl Asset for Model {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
         files.model(path)
+    }
+
+    fn reload(&mut self, fresh: Self) {
+        self.replace(&fresh);
+    }
+}
+
+impl Asset for Panorama {
+    fn load(files: &AssetFiles, path: &str) -> Result<Self> {
+        Ok(files.panorama(path)?)
     }
 
     fn reload(&mut self, fresh: Self) {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use playhouse_components::Result;
 use playhouse_kernel::{AssetRegistry, LoadProgress};
+use playhouse_render::looks::Panorama;
 use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError};
 use serde::de::DeserializeOwned;
 
@@ -54,6 +55,14 @@ impl Assets {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn model(&self, path: &str) -> Result<Model> {
+        self.load(path)
+    }
+
+    /// A Radiance file or an image, as a panorama for a [`Sky`](crate::looks::Sky).
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn panorama(&self, path: &str) -> Result<Panorama> {
         self.load(path)
     }
 
@@ -140,6 +149,11 @@ impl AssetSource for Cached {
 
     fn image(&self, path: &str) -> Result<Image, RenderError> {
         Ok(self.0.load_with(path, decode_image)?.0)
+    }
+
+    fn panorama(&self, path: &str) -> Result<Panorama, RenderError> {
+        let load = |reader: &_, path: &str| AssetFiles::new(reader).panorama(path).map(Registered);
+        Ok(self.0.load_with(path, load)?.0)
     }
 
     fn model(&self, path: &str) -> Result<Model, RenderError> {

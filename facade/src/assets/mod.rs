@@ -6,6 +6,7 @@ mod loader;
 
 use playhouse_components::Result;
 use playhouse_kernel::{Plugin, PluginExt, Setup};
+use playhouse_render::looks::Panorama;
 use playhouse_render::{AssetRoot, Image, Model, with_assets};
 
 use files::Registered;
@@ -23,6 +24,7 @@ impl Plugin for AssetsPlugin {
     fn install(self, setup: &mut Setup<'_>) -> Result {
         setup.add_asset_type::<Registered<Image>>(&["png", "jpg", "jpeg"])?;
         setup.add_asset_type::<Registered<Model>>(&["gltf", "glb"])?;
+        setup.add_asset_type::<Registered<Panorama>>(&["hdr"])?;
         let assets = Assets::new(setup.world().asset_registry().clone(), self.root);
         let source = assets.source();
         setup.add_serde_scope(move |work| with_assets(source.clone(), work));

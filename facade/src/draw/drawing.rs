@@ -17,7 +17,7 @@ use super::painter::{Painter, Picture};
 use super::screen::ScreenContent;
 use super::sync::SceneSync;
 use crate::view::FilledField;
-use crate::{GameExt, view};
+use crate::{GameExt, looks, view};
 
 /// Everything that drawing keeps between frames. It is a service of the kernel.
 pub(crate) struct Drawing {
@@ -199,6 +199,7 @@ impl Drawing {
         scene.set_camera(view.camera, &view.transform);
         scene.environment = *world.environment();
         scene.environment.shadows &= output.quality().shadow_scale.is_some();
+        scene.looks = looks::shown(world);
         scene.clear_lines();
         failures.note(sync.update(world, scene));
         let (picture, before) = (Picture { kernel, view: &view, last_stats, sync }, scene.len());

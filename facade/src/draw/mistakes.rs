@@ -11,11 +11,13 @@ use playhouse_render::{Camera, Light, RenderError, Shape, Sprite, Text};
 use super::screen::ScreenContent;
 use super::undrawn;
 use crate::GameExt;
+use crate::looks::{LooksExt, Probe};
 
 #[derive(Default)]
 pub(super) struct Mistakes {
     cameras: Watcher<Camera>,
     lights: Watcher<Light>,
+    probes: Watcher<Probe>,
     texts: Watcher<Text>,
     sprites: Watcher<Sprite>,
     shapes: Watcher<Shape>,
@@ -64,9 +66,10 @@ impl Told {
 
 impl Mistakes {
     pub fn look(&mut self, world: &World, content: &ScreenContent) {
-        let Self { cameras, lights, texts, sprites, shapes, told } = self;
+        let Self { cameras, lights, probes, texts, sprites, shapes, told } = self;
         told.check_changed(world, cameras, Camera::check);
         told.check_changed(world, lights, Light::check);
+        told.check_changed(world, probes, Probe::check);
         told.check_changed(world, texts, |text| {
             text.check().and(world.fonts().check_family(&text.font))
         });
@@ -74,6 +77,7 @@ impl Mistakes {
         told.check_changed(world, shapes, Shape::check);
         told.warn(world, None, world.view().camera.check());
         told.warn(world, None, world.environment().check());
+        told.warn(world, None, world.looks().check());
         undrawn::warn(world, content);
     }
 

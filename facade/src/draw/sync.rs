@@ -2,6 +2,7 @@
 
 use playhouse_components::{Change, Component, Entity, Result, Watcher, World, WorldMatrices};
 use playhouse_math::Mat4;
+use playhouse_render::looks::Probe;
 use playhouse_render::{
     Light, Mesh, Mirror, ModelInstance, Node, Scene, SceneHandle, SceneItem, TextureCamera,
 };
@@ -81,7 +82,7 @@ where
 /// Follows every kind of component that the world pass draws.
 pub(super) struct SceneSync {
     matrices: WorldMatrices,
-    kinds: [Box<dyn KeepsCopies>; 6],
+    kinds: [Box<dyn KeepsCopies>; 7],
 }
 
 impl SceneSync {
@@ -93,6 +94,7 @@ impl SceneSync {
             copies::<Node>(),
             copies::<Mirror>(),
             copies::<TextureCamera>(),
+            copies::<Probe>(),
         ];
         Self { matrices: WorldMatrices::new(), kinds }
     }

@@ -16,6 +16,7 @@ use crate::assets::{AssetsPlugin, RootFolder, find_root};
 use crate::built_in::BuiltIn;
 use crate::draw::DrawPlugin;
 use crate::inspector::InspectorPlugin;
+use crate::looks::{Looks, LooksExt};
 use crate::readings::Readings;
 use crate::{Bindings, Clock, CombatSystem, Draw, EngineError, GameExt, Key, View, combat};
 
@@ -217,6 +218,14 @@ impl EngineBuilder {
     pub fn shadows(mut self, on: bool) -> Self {
         self.built_in.draw.environment.shadows = on;
         self
+    }
+
+    /// The sky and effects that every level starts with, such as [`Looks::modern`]. Default: none.
+    pub fn looks(self, looks: Looks) -> Self {
+        self.setup(|world| {
+            *world.looks_mut() = looks;
+            Ok(())
+        })
     }
 
     /// How edges are smoothed, until the player chooses. Default: 4x multisampling.

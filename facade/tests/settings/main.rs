@@ -3,6 +3,7 @@
 mod assets;
 mod file;
 mod folders;
+mod looks;
 mod pictures;
 mod probe;
 mod simulation;

@@ -14,8 +14,8 @@ pub(crate) const NOTHING: f32 = 60_000.0;
 pub(crate) const WIDEST: f32 = 0.14;
 /// The sine below which a neighbour counts as level, so that facets do not darken each other.
 pub(crate) const LEVEL: f32 = 0.15;
-/// Makes a strength of 1 darken the crease between a floor and a wall by about half.
-pub(crate) const GAIN: f32 = 3.6;
+/// Makes a strength of 1 darken the crease between a floor and a wall by more than half.
+pub(crate) const GAIN: f32 = 5.0;
 /// Two depths are of one surface within the first of these times the depth, plus the second times
 /// the radius.
 pub(crate) const TOLERANCE: [f32; 2] = [0.04, 0.25];

@@ -32,6 +32,8 @@ pub(crate) struct Daylight {
     ground: Vec3,
     glow: Vec3,
     to_sun: Vec3,
+    /// How far the light that it sheds is turned to grey.
+    pallor: f32,
 }
 
 impl Daylight {
@@ -39,7 +41,7 @@ impl Daylight {
     const STEPS: f32 = 96.0;
 
     pub fn gradient(top: Vec3, horizon: Vec3, ground: Vec3) -> Self {
-        Self { top, horizon, ground, glow: Vec3::zeros(), to_sun: Vec3::y() }
+        Self { top, horizon, ground, glow: Vec3::zeros(), to_sun: Vec3::y(), pallor: 0.0 }
     }
 
     pub fn under(to_sun: Option<Vec3>, ground: Vec3) -> Self {
@@ -55,6 +57,8 @@ impl Daylight {
             ground: mix(from.land, to.land).component_mul(&ground),
             glow: mix(from.glow, to.glow) * f32::from(to_sun.is_some()),
             to_sun: sun,
+            // Shade is seldom as blue as the sky, since sunlit things shine into it too.
+            pallor: 0.4,
         }
     }
 
@@ -64,8 +68,14 @@ impl Daylight {
         vec3(14.0, 4.5, 1.0).lerp(&vec3(30.0, 27.0, 22.0), height)
     }
 
-    /// The light that comes from a direction of unit length.
+    /// The light that it sheds from a direction of unit length.
     pub fn light(&self, direction: Vec3) -> Vec3 {
+        let color = self.color(direction);
+        color.lerp(&Vec3::repeat(color.mean()), self.pallor)
+    }
+
+    /// How it looks in a direction of unit length.
+    pub fn color(&self, direction: Vec3) -> Vec3 {
         let cubed = |value: f32| value * value * value;
         let low = cubed(1.0 - direction.y.max(0.0));
         let haze = 0.5 * (low + low * low * low);
@@ -74,7 +84,7 @@ impl Daylight {
         let glow = 0.6 / (1.0 + 40.0 * apart) + 0.6 * haze * sunward * sunward;
         let sky = self.top.lerp(&self.horizon, haze) + self.glow * glow;
         // Land comes out of the haze within some degrees of the horizon.
-        let depth = (-direction.y).max(0.0) * 14.0;
+        let depth = (-direction.y).max(0.0) * 24.0;
         let clear = depth * depth / (1.0 + depth * depth);
         sky.lerp(&self.ground, clear)
     }

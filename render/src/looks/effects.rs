@@ -11,17 +11,17 @@ use crate::Color;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Bloom {
-    /// How much of the light above the threshold is spread around. Default: 0.35.
+    /// How much of the light above the threshold is spread around. Default: 0.6.
     pub intensity: f32,
     /// The exposed brightness at which things start to glow; 1 is white. Default: 1.
     pub threshold: f32,
-    /// From 0 (a tight halo) to 1 (a veil over the picture). Default: 0.6.
+    /// From 0 (a tight halo) to 1 (a veil over the picture). Default: 0.65.
     pub spread: f32,
 }
 
 impl Default for Bloom {
     fn default() -> Self {
-        Self { intensity: 0.35, threshold: 1.0, spread: 0.6 }
+        Self { intensity: 0.6, threshold: 1.0, spread: 0.65 }
     }
 }
 
@@ -119,7 +119,7 @@ impl ColorGrade {
 pub struct Vignette {
     /// Default: black.
     pub color: Color,
-    /// The colour's share in the very corners, from 0 to 1. Default: 0.22.
+    /// The colour's share in the very corners, from 0 to 1. Default: 0.18.
     pub strength: f32,
     /// Where it starts, from 0 (the middle) to 1 (the corners). Default: 0.45.
     pub radius: f32,
@@ -127,7 +127,7 @@ pub struct Vignette {
 
 impl Default for Vignette {
     fn default() -> Self {
-        Self { color: Color::BLACK, strength: 0.22, radius: 0.45 }
+        Self { color: Color::BLACK, strength: 0.18, radius: 0.45 }
     }
 }
 

@@ -118,8 +118,8 @@ impl Skies {
         const PICTURE_SIDE: usize = 256;
         self.0.take_if(|(held, maps)| *held != sky || maps.picture.is_some() != visible);
         let (_, maps) = self.0.get_or_insert_with(|| {
-            let light = &|direction| sky.light(direction);
-            let picture = visible.then(|| Arc::new(Octahedral::from_fn(PICTURE_SIDE, light)));
+            let (light, color) = (&|way| sky.light(way), &|way| sky.color(way));
+            let picture = visible.then(|| Arc::new(Octahedral::from_fn(PICTURE_SIDE, color)));
             let light = Prefiltered::new(Prefiltered::COARSE, Prefiltered::COARSE, light);
             (sky, SkyMaps { light: Arc::new(light), picture })
         });

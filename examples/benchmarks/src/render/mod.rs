@@ -10,6 +10,8 @@ mod frames;
 #[cfg(feature = "gpu")]
 mod gpu_cubes;
 mod hud;
+#[cfg(feature = "gpu")]
+mod looks;
 mod menu;
 mod prepare;
 mod scroll;
@@ -23,6 +25,8 @@ pub const CASES: &[Case] = &[
     ("cpu_cubes", cubes::run),
     #[cfg(feature = "gpu")]
     ("cpu_house", cpu_house::run),
+    #[cfg(feature = "gpu")]
+    ("looks", looks::run),
     ("prepare", prepare::run),
     ("crowd", crowd::run),
     ("hud", hud::run),
