@@ -84,7 +84,8 @@ box("Key", (2, -2, 0.85), (0.18, 0.06, 0.03), GOLD, LooseItem="key")
 
 box("Table-col", (0, 3.6, 0.4), (2, 0.7, 0.8), TIMBER)
 lamp = cone("Lamp", (0.3, 3.5, 1), 0.18, 0.4, (1, 0.8, 0.5), lamp=0)
-light("Bulb", "POINT", (0.3, 3.3, 1.4), 60, (1, 0.5, 0.15), parent=lamp)
+bulb = light("Bulb", "POINT", (0.3, 3.3, 1.4), 60, (1, 0.5, 0.15), parent=lamp)
+bulb["Light.distance"] = 4
 
 light("Sun", "SUN", (0, 0, 9), 1.8, (1, 0.6, 0.35)).rotation_euler = (radians(55), 0, radians(-30))
 empty("Sky", (0, 0, 8), Light='{ "kind": "hemisphere", "color": "#9db2e8", "intensity": 0.9 }')

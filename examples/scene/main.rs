@@ -44,7 +44,9 @@ fn main() -> Result {
     if !options.demo && options.png.is_none() {
         match game()?.run() {
             Err(error) if matches!(error.downcast_ref(), Some(EngineError::NoDisplay { .. })) => {
-                eprintln!("There is no display, so the demo plays, and a picture goes to scene.png.");
+                eprintln!(
+                    "There is no display, so the demo plays, and a picture goes to scene.png."
+                );
                 options.png = Some("scene.png".into());
             }
             played => return played,

@@ -22,7 +22,11 @@ pub fn script(engine: &mut Engine) -> Result<ControlFlow<()>> {
     let stops = world.query_ref::<(Entity, &Stop)>().into_iter();
     let left = stops.filter(|(_, stop)| stop.subject.is_none_or(|it| !is_done(world, it)));
     let Some((place, stop)) = left.min_by_key(|it| it.1.order) else {
-        return Ok(if world.time().frame() < 30 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
+        return Ok(if world.time().frame() < 30 {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        });
     };
     if world.time().elapsed() > 60.0 {
         return Err(format!("the tour is stuck before stop {}", stop.order).into());
@@ -69,7 +73,8 @@ fn is_done(world: &World, subject: Entity) -> bool {
 
 /// What the player has done to the level.
 pub fn report(world: &World) -> String {
-    let taken: usize = world.query_ref::<&Inventory>().into_iter().map(|it| it.stacks().len()).sum();
+    let taken: usize =
+        world.query_ref::<&Inventory>().into_iter().map(|it| it.stacks().len()).sum();
     let sim = world.interactables();
     let opened = sim.objects().filter(|it| sim.is_open((it.handle(), 0)).unwrap_or(false)).count();
     let lit = sim.objects().filter(|it| sim.is_on((it.handle(), 0)).unwrap_or(false)).count();

@@ -8,11 +8,12 @@ use playhouse_kernel::Failures;
 use playhouse_math::Transform;
 
 use super::data::Data;
-use super::interactive::{LAMP, ON_PART, Role};
+use super::interactive::{LAMP, ON_PART};
 use super::marks::{SceneObject, SceneRoot};
 use super::object::SWITCHES;
 use super::plan::{Plan, make};
-use super::resources;
+use super::resources::RESOURCES;
+use super::roles::Role;
 use crate::controls::{FirstPerson, ThirdPerson};
 use crate::{InteractExt, Interactive};
 
@@ -165,8 +166,12 @@ impl<'a> Cast<'a> {
         let outcome = failures.finish();
         // An edit that fails is followed by its reverse, and a first spawn is not.
         if outcome.is_ok() || old.is_some() {
-            let before = old.map(|old| old.plan.resources.clone()).unwrap_or_default();
-            resources::apply(world, &plan.catalog, &before, &plan.resources)?;
+            for (nth, resource) in RESOURCES.iter().enumerate() {
+                let before = old.and_then(|old| old.plan.resources[nth].as_ref());
+                resource.apply(world, before, plan.resources[nth].as_ref(), |data, written| {
+                    plan.catalog.merge(plan.catalog.resources[nth], data, written);
+                })?;
+            }
         }
         outcome
     }

@@ -10,12 +10,10 @@ use playhouse_math::{Quat, Vec3};
 
 use super::data::Data;
 use super::form::Form;
-use super::interactive::Role;
+use super::object::EntryId;
 use super::resources::RESOURCES;
+use super::roles::Role;
 use super::{forms, marks};
-
-/// The place of an [`Entry`] in its catalog.
-pub(super) type EntryId = usize;
 
 /// A key of an object that stands for a component, or for one of the roles.
 #[derive(Debug)]

@@ -18,10 +18,10 @@ use crate::{Easing, Tween};
 
 pub(super) fn all() -> Result<Vec<Form>> {
     Ok(vec![
-        super::interactive::door_form(),
+        super::roles::door_form(),
         Form { inline: Some("material"), ..Form::of::<Mesh>().short(mesh) },
         Form {
-            check: Some(has_its_clip),
+            check: Some(has_its_node_and_clip),
             ..Form::of::<ModelInstance>().short(model).main("model")
         },
         Form::of::<Texture>().degrees(&["rotation"]).short(texture).main("image"),
@@ -137,11 +137,15 @@ fn model(keys: ModelKeys) -> Result<Value> {
     ]))
 }
 
-fn has_its_clip(data: &Data) -> Result {
+fn has_its_node_and_clip(data: &Data) -> Result {
     data.get("model").context("it has no model; give the path of one as \"model\"")?;
     let clip = data.get("player").and_then(|player| player.get("current")?.get("clip")?.text());
+    let mut instance = data.to::<ModelInstance>()?;
+    if let Some(node) = data.get("only").and_then(|only| only.entries().first()?.1.text()) {
+        instance.model.check_node(node)?;
+    }
     if let Some(clip) = clip {
-        data.to::<ModelInstance>()?.play(clip)?;
+        instance.play(clip)?;
     }
     Ok(())
 }

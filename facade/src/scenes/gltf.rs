@@ -8,8 +8,7 @@ use playhouse_render::{LightKind, ModelNode};
 use serde_json::{Value, json, to_value};
 
 use super::json::{Json, Kind};
-use super::keys::is_name;
-use super::object::DEEPEST;
+use super::object::{DEEPEST, is_name};
 use crate::GameExt;
 
 /// What the end of a node's name asks for.

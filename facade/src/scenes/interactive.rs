@@ -6,22 +6,20 @@
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use playhouse_components::__data::Traceable;
-use playhouse_components::{Context, Entity, Result};
+use playhouse_components::{Context, Result};
 use playhouse_interactables::{
     ColliderSpec, DeviceKind, DeviceSpec, LightSpec, LightSpecKind, LockSpec, Motion, ObjectSpec,
     PartSpec, SwitchSpec, Tint,
 };
 use playhouse_math::{Aabb, Euler, Mat4, MatrixExt, Transform, UP, Vec3};
 use playhouse_render::{Color, Light, LightKind, Mesh, ModelInstance};
-use serde::Deserialize;
 
 use super::data::Data;
-use super::form::Form;
 use super::json::Fingerprint;
 use super::object::{Object, Part};
 use super::problems::suggestion;
 use super::reading::{Reader, split};
+use super::roles::{Door, Lamp, Role, Switch};
 
 /// The id of a lamp's device.
 pub(super) const LAMP: &str = "lamp";
@@ -35,54 +33,6 @@ const LIGHT: &str = "playhouse.Light";
 const MESH: &str = "playhouse.Mesh";
 const MODEL: &str = "playhouse.ModelInstance";
 pub(super) const ON_PART: &str = "playhouse.OnPart";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
-    Spec,
-    Door,
-    Lamp,
-    Switch,
-}
-
-impl Role {
-    pub fn all() -> [(Self, &'static str, Traceable); 4] {
-        [
-            (Self::Spec, "interactive", Traceable::of::<serde_json::Value>()),
-            (Self::Door, "door", Traceable::of::<Door>()),
-            (Self::Lamp, "lamp", Traceable::of::<Lamp>()),
-            (Self::Switch, "switch", Traceable::of::<Switch>()),
-        ]
-    }
-}
-
-pub(super) fn door_form() -> Form {
-    Form::of::<Door>().degrees(&["angle"])
-}
-
-#[derive(Deserialize)]
-struct Door {
-    angle: Option<f32>,
-    axis: Option<Vec3>,
-    slide: Option<Vec3>,
-    key: Option<String>,
-    open: Option<bool>,
-    seconds: Option<f32>,
-    label: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Lamp {
-    on: Option<bool>,
-    circuit: Option<String>,
-    watts: Option<f32>,
-    label: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Switch {
-    lamps: Vec<Entity>,
-    label: Option<String>,
-}
 
 impl Reader<'_> {
     /// The object as its roles make it, if it has any. `above` is its parent's matrix in the scene.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::data::Data;
 use super::json::{Fingerprint, Json, Kind, Place};
-use super::object::{DEEPEST, Facing, MOST_OBJECTS, Object, Part, SWITCHES};
-use super::problems::{nearest, suggestion};
+use super::object::{DEEPEST, Facing, MOST_OBJECTS, Object, Part, SWITCHES, is_name};
+use super::problems::{ambiguous, missing, nearest, suggestion};
 use super::reading::{Reader, is_file_key};
 
 /// The keys of an object that are not components or roles.
@@ -287,18 +287,6 @@ impl Reader<'_> {
         }
         Some(found.1)
     }
-}
-
-pub(super) fn is_name(text: &str) -> bool {
-    !text.contains('/') && !matches!(text, "" | "*" | "." | "..")
-}
-
-pub(super) fn ambiguous(name: &str) -> String {
-    format!("several objects are named {name:?}; rename one, or write \"parent/{name}\"")
-}
-
-pub(super) fn missing<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
-    format!("there is no object named {name:?}; {}", suggestion(name, names))
 }
 
 /// An edit further down, or to the list of copies, leaves an object what it was.

@@ -30,6 +30,7 @@ mod printing;
 mod problems;
 mod reading;
 mod resources;
+mod roles;
 mod schema;
 mod values;
 mod writing;

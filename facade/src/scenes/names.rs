@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::keys::{ambiguous, missing};
-use super::plan::Planned;
+use super::object::Planned;
+use super::problems::{ambiguous, missing};
 
 pub(super) struct Names<'a> {
     objects: &'a [Planned],

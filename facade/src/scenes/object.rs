@@ -6,7 +6,6 @@ use playhouse_components::{Entity, Result, World};
 use playhouse_interactables::ObjectSpec;
 use playhouse_math::{Quat, Transform, Vec3};
 
-use super::catalog::EntryId;
 use super::data::Data;
 use super::json::{Fingerprint, Place};
 
@@ -14,6 +13,9 @@ use super::json::{Fingerprint, Place};
 pub(super) const MOST_OBJECTS: usize = 1_000_000;
 /// How deep objects and prefabs may lie in one another.
 pub(super) const DEEPEST: usize = 100;
+
+/// The place of a component type or a role in the catalog.
+pub(super) type EntryId = usize;
 
 /// Copies of a prefab share all that they do not change, so includes that multiply cost nothing
 /// until they have been counted.
@@ -110,3 +112,27 @@ pub(super) const SWITCHES: [Switch; 3] = [
     Switch { key: "paused", usual: false, get: World::paused, set: World::set_paused },
     Switch { key: "enabled", usual: true, get: World::enabled, set: World::set_enabled },
 ];
+
+/// An object at its place in the list of a whole scene.
+#[derive(Debug)]
+pub(super) struct Planned {
+    pub object: Arc<Object>,
+    pub transform: Transform,
+    /// The root is its own.
+    pub parent: usize,
+    /// The first object that is not under it.
+    pub end: usize,
+    pub depth: usize,
+    /// What the names in its parts stand for, in order.
+    pub targets: Vec<usize>,
+    /// Whether no other object of the scene has its name.
+    pub is_unique: bool,
+    /// Tells it from its siblings.
+    pub label: Fingerprint,
+    /// Tells it from all others. Edits to other objects leave it as it is.
+    pub key: Fingerprint,
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    !text.contains('/') && !matches!(text, "" | "*" | "." | "..")
+}

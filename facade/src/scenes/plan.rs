@@ -10,13 +10,13 @@ use playhouse_math::{Mat4, Transform};
 use super::catalog::Catalog;
 use super::data::Data;
 use super::document::{Document, with_files};
-use super::interactive::Role;
 use super::json::{Fingerprint, Place};
 use super::names::Names;
-use super::object::Object;
+use super::object::{Object, Planned};
 use super::problems::Problems;
 use super::reading::Reader;
 use super::resources::Written;
+use super::roles::Role;
 use crate::Interactive;
 
 #[derive(Debug)]
@@ -27,25 +27,6 @@ pub(super) struct Plan {
     pub packs: Vec<String>,
     pub catalog: Arc<Catalog>,
     files: Vec<Document>,
-}
-
-#[derive(Debug)]
-pub(super) struct Planned {
-    pub object: Arc<Object>,
-    pub transform: Transform,
-    /// The root is its own.
-    pub parent: usize,
-    /// The first object that is not under it.
-    pub end: usize,
-    pub depth: usize,
-    /// What the names in its parts stand for, in order.
-    pub targets: Vec<usize>,
-    /// Whether no other object of the scene has its name.
-    pub is_unique: bool,
-    /// Tells it from its siblings.
-    pub label: Fingerprint,
-    /// Tells it from all others. Edits to other objects leave it as it is.
-    pub key: Fingerprint,
 }
 
 impl Plan {

@@ -95,6 +95,14 @@ pub(super) fn suggestion<'a>(wrong: &str, names: impl Iterator<Item = &'a str> +
     }
 }
 
+pub(super) fn ambiguous(name: &str) -> String {
+    format!("several objects are named {name:?}; rename one, or write \"parent/{name}\"")
+}
+
+pub(super) fn missing<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
+    format!("there is no object named {name:?}; {}", suggestion(name, names))
+}
+
 /// How many letters must be added, dropped, changed or swapped with the next to turn `a` into `b`.
 fn slips(a: &[char], b: &[char]) -> usize {
     let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];

@@ -1,12 +1,11 @@
 //! The resources of a level that the top of a scene's file can set.
 
-use playhouse_components::__data::{LayoutId, Traceable};
+use playhouse_components::__data::Traceable;
 use playhouse_components::{Result, World};
 use playhouse_render::Environment;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::catalog::Catalog;
 use super::data::Data;
 use super::document::with_files;
 
@@ -42,16 +41,19 @@ impl Resource {
     }
 
     /// Writes `new` over the world's resource. After an edit, only what differs from `old`.
-    fn apply(
+    pub fn apply(
         &self,
         world: &mut World,
-        (catalog, layout): (&Catalog, LayoutId),
         old: Option<&Data>,
         new: Option<&Data>,
+        merge: impl FnOnce(&mut Data, Data),
     ) -> Result {
+        if old == new {
+            return Ok(());
+        }
         let (mut data, nothing) = ((self.get)(world)?, Data::Map(Vec::new()));
         match (old, new) {
-            (None, Some(new)) => catalog.merge(layout, &mut data, new.clone()),
+            (None, Some(new)) => merge(&mut data, new.clone()),
             _ => {
                 let whole =
                     |it: Option<_>| with_files(world, || (self.whole)(it.unwrap_or(&nothing)));
@@ -60,12 +62,4 @@ impl Resource {
         }
         (self.set)(world, &data)
     }
-}
-
-pub(super) fn apply(world: &mut World, catalog: &Catalog, old: &Written, new: &Written) -> Result {
-    for (nth, resource) in RESOURCES.iter().enumerate().filter(|it| old[it.0] != new[it.0]) {
-        let layout = (catalog, catalog.resources[nth]);
-        resource.apply(world, layout, old[nth].as_ref(), new[nth].as_ref())?;
-    }
-    Ok(())
 }

@@ -252,6 +252,12 @@ impl<'a> Values<'a> {
                 Some((_, read)) if read.iter().any(|it| it.0.text() == Some(key)) => {
                     self.fail(json, format_args!("{key:?} is given twice; keep one"))
                 }
+                Some(_)
+                    if matches!(json.kind, Kind::Null)
+                        && groups[0].iter().any(|it| it.0 == key) =>
+                {
+                    self.misfit(json, "a value, or leave the key out")
+                }
                 Some((_, read)) if catalog.is_angle(layout, key) => {
                     self.angle(json).map(|it| (Data::Float(it.into()), read))
                 }

@@ -9,9 +9,8 @@ use playhouse_math::{Euler, Quat, Transform};
 
 use super::catalog::{Catalog, Entry};
 use super::data::Data;
-use super::keys::is_name;
 use super::marks::INTERACTIVE;
-use super::object::{DEEPEST, SWITCHES};
+use super::object::{DEEPEST, SWITCHES, is_name};
 use super::plan::make;
 use super::printing::print;
 use super::reading::VERSION;

@@ -163,3 +163,11 @@ fn a_json_scene_includes_a_gltf_file_or_one_node_of_it() -> Result {
     assert_eq!(engine.world().count::<FirstPerson>(), 0);
     Ok(())
 }
+
+#[test]
+fn a_misspelt_node_is_refused() {
+    let object = r#"{ "ModelInstance": { "model": "level.gltf", "only": { "node": "Dor" } } }"#;
+    let message = refusal(&gltf(&house(0.0), false).with("level.json", level(object)));
+    assert_has(&message, "level.json:2: children[0].ModelInstance: ");
+    assert_has(&message, "Door-col");
+}

@@ -48,6 +48,7 @@ fn what_would_silently_do_nothing_or_poison_the_world_is_refused() {
         (r#"{ "rotation": 5, "look_at": [0, 0, 1] }"#, "keep one"),
         (r#"{ "Mesh": { "cube": 1, "sphere": 1 } }"#, "two shapes"),
         (r#"{ "Mesh": { "color": "rde" } }"#, "rde"),
+        (r#"{ "Mesh": { "cube": null } }"#, "leave the key out"),
         (r#"{ "ModelInstance": {} }"#, "it has no model"),
         (r#"{ "Transform": {} }"#, "give the object a position"),
         (r#"{ "packs": [] }"#, "at the top of the file"),
