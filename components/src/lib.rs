@@ -12,6 +12,7 @@ macro_rules! for_tuples {
 }
 
 mod behaviour;
+mod checkpoint;
 mod disposal;
 mod entity;
 mod error;
@@ -32,6 +33,7 @@ pub use behaviour::{
     Destroyed, EndReason, Event, Handler, HandlerId, Hooks, On, Restored, on_event, on_fixed_tick,
     on_tick,
 };
+pub use checkpoint::{Difference, Holder, SerdeScope, Unsaved, WorldCheckpoint};
 pub use entity::Entity;
 pub use error::{Context, Error, Result};
 pub use playhouse_components_derive::{Component, Field, RefField};
@@ -49,8 +51,8 @@ pub use system::{
     SystemOutput, SystemParam, Threading, WorldTransforms,
 };
 pub use world::{
-    Actor, AnyComponent, Bundle, Change, Inspection, SpawnOrder, Table, Tags, Watcher, World,
-    WorldMatrices,
+    Actor, AnyComponent, Bundle, Change, Inspection, Pinned, SpawnOrder, Table, Tags, Watcher,
+    World, WorldMatrices,
 };
 pub use world_error::{WorldError, WorldErrorKind};
 

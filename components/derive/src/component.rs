@@ -60,7 +60,9 @@ fn expand_with(
         true if is_saved_unit => {
             quote!(let registration = #root::__derive::save_unit(registration);)
         }
-        true => quote!(let registration = registration.save();),
+        true => {
+            quote!(let registration = #root::__derive::Probe::<Self>::by_clone(registration.save());)
+        }
         false => quote!(),
     };
     let unit = is_saved_unit.then(|| {

@@ -259,21 +259,38 @@ impl World {
         event: &dyn AnyEvent,
         newest: u64,
     ) {
-        let kind = event.named();
         let mut from = 0;
-        loop {
-            let list = self.handlers.of(owner);
-            let rest = &list[list.partition_point(|handler| handler.order < from)..];
-            let next =
-                rest.iter().find(|handler| handler.event == kind && handler.is_older_than(newest));
-            let Some(&Installed { id, order, ref closure, .. }) = next else { return };
+        while let Some(handler) = self.next_closure(owner, target, event.named(), from) {
+            let &Installed { id, order, ref closure, .. } = handler;
             from = order + 1;
+            if !handler.is_older_than(newest) {
+                continue;
+            }
             if closure.is_some() {
                 self.call_closure(owner, order, target, event);
             } else {
                 self.calls.defer(Deferred::Deliver(Receiver::Closure(id), target, event.copy()));
             }
         }
+    }
+
+    /// The first of an owner's closures, from the order `from` on, that an event may be for.
+    fn next_closure(
+        &self,
+        owner: Owner,
+        target: Option<Entity>,
+        event: Named,
+        from: u64,
+    ) -> Option<&Installed> {
+        let routes = &self.handlers.routes;
+        let from = match owner {
+            Owner::World => routes.next_of_world(event.type_id, from)?,
+            Owner::Tags => routes.next_of_tags(event.type_id, self.tags(target?), from)?,
+            Owner::Entity(_) => from,
+        };
+        let list = self.handlers.of(owner);
+        let rest = &list[list.partition_point(|handler| handler.order < from)..];
+        rest.iter().find(|handler| handler.event == event)
     }
 
     fn call_closure(
@@ -298,7 +315,11 @@ impl World {
         // Were more entities finished under a running `Destroyed` handler, it would hear too late to read them.
         let holds = u32::from(event.named() == Named::of::<Destroyed>());
         self.calls.destroy_handlers_running += holds;
+        if owner == Owner::Tags {
+            self.handlers.routes.running.push((event.named().type_id, order));
+        }
         let result = Error::catch(|| closure(self, target, event));
+        self.handlers.routes.running.pop_if(|running| owner == Owner::Tags && running.1 == order);
         self.calls.destroy_handlers_running =
             self.calls.destroy_handlers_running.saturating_sub(holds);
         self.calls.event_target = outer_target;

@@ -3,9 +3,11 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, VecDeque};
 
+use super::routes::Routes;
 use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::storage::ComponentId;
+use crate::world::Flags;
 use crate::{Context, Destroyed, Entity, Result, World, WorldErrorKind};
 
 /// Names an installed closure, for [`World::cancel`].
@@ -61,6 +63,7 @@ pub(crate) struct Handlers {
     /// Each sorted by order.
     lists: BTreeMap<Owner, Vec<Installed>>,
     counts: BTreeMap<TypeId, u32>,
+    pub(super) routes: Routes,
     /// The world's and tags' handlers for `Destroyed`.
     watching_destruction: u32,
     pub(super) next_serial: u64,
@@ -107,6 +110,7 @@ impl Handlers {
 
     fn add(&mut self, handler: Installed) {
         self.count(&handler, 1);
+        self.routes.add(&handler);
         let list = self.lists.entry(handler.id.owner).or_default();
         list.insert(list.partition_point(|other| other.order < handler.order), handler);
     }
@@ -121,12 +125,16 @@ impl Handlers {
         if list.is_empty() {
             self.lists.remove(&owner);
         }
-        removed.iter().for_each(|handler| self.count(handler, -1));
+        for handler in &removed {
+            self.count(handler, -1);
+            self.routes.remove(handler);
+        }
         removed
     }
 
     fn extract_all(&mut self) -> Vec<Installed> {
         self.counts.clear();
+        self.routes = Routes::default();
         self.watching_destruction = 0;
         let mut all: Vec<_> = std::mem::take(&mut self.lists).into_values().flatten().collect();
         all.sort_by_key(|handler| handler.order);
@@ -309,6 +317,18 @@ impl World {
         suspended.dropped.into_iter().for_each(|handler| self.handlers.add(handler));
         self.handlers.next_order = suspended.next_order;
         self.handlers.vacancies.clear();
+    }
+
+    /// Tells the entities that have closures so again, after they were taken out and put back.
+    pub(crate) fn flag_handler_owners(&mut self) {
+        for owner in self.handlers.lists.keys() {
+            if let &Owner::Entity(entity) = owner
+                && self.state.slots.is_alive(entity)
+            {
+                self.state.slots[entity.index()].flags.set(Flags::HAS_HANDLERS, true);
+                self.state.tick_order.mark_moved(entity.index());
+            }
+        }
     }
 
     pub(crate) fn dispose_suspended_handlers(&mut self, suspended: Suspended) {

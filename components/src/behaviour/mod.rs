@@ -5,6 +5,7 @@ mod events;
 mod frame;
 mod handlers;
 mod hooks;
+mod routes;
 mod tick_order;
 
 pub(crate) use calls::{Calls, Deferred};

@@ -2,21 +2,38 @@
 
 use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::data::OnlyReads;
 use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, UseKind};
 use crate::schema::assert_plain;
-use crate::storage::{Stamps, Store};
+use crate::storage::{Cells, NONE, Stamps, Store};
 use crate::{Component, World};
 
 /// One store, as a pass sees it.
 pub struct Column<'w, T> {
     store: Option<&'w Store>,
     values: *mut T,
+    members: &'w [u64],
+    homes: &'w [u32],
     rows: &'w [u32],
     changed: Option<&'w Stamps>,
     now: u64,
 }
+
+/// Where the value of bit zero of a word would be, for a later bit's to be that many rows on.
+pub struct Origin<T>(*mut T);
+
+impl<T> Clone for Origin<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Origin<T> {}
+
+// SAFETY: it stands for references to values that are `Send` and `Sync`.
+unsafe impl<T: Component> Send for Origin<T> {}
 
 impl<T> Clone for Column<'_, T> {
     fn clone(&self) -> Self {
@@ -36,26 +53,62 @@ impl<'w, T: Component> Column<'w, T> {
         Self {
             store: store.map(|store| &**store),
             values: store.map_or(std::ptr::dangling_mut(), |store| store.values()),
+            members: store.map_or(&[], |store| store.available_words()),
+            homes: store.map_or(&[], |store| store.homes()),
             rows: store.map_or(&[], |store| store.row_table()),
             changed: store.and_then(|store| store.history.as_ref()).map(|history| &history.changed),
             now: ticks.now,
         }
     }
 
-    /// The address of the value of an index that the store has available.
-    #[inline]
-    fn at(&self, index: u32) -> *mut T {
+    #[inline(always)]
+    fn available(&self, word: usize) -> u64 {
+        match self.members.get(word) {
+            Some(&members) => members,
+            None => available_in(self.store, word),
+        }
+    }
+
+    /// The origin of all the members of a word, if they have one.
+    #[inline(always)]
+    fn shared_origin(&self, word: usize) -> Option<Origin<T>> {
+        let row = match self.homes.get(word) {
+            Some(&NONE) => return None,
+            Some(&home) => home as usize,
+            None => self.store?.is_sparse().then_some(word * 64)?,
+        };
+        Some(Origin(self.values.wrapping_add(row)))
+    }
+
+    /// The origin of one index that the store has available.
+    #[inline(always)]
+    fn origin(&self, index: u32) -> Origin<T> {
         let row = match self.rows.get(index as usize) {
             Some(&row) => row as usize,
-            None => self.store.and_then(|store| store.row(index)).expect("the entity matched"),
+            None => row_in(self.store, index),
         };
-        self.values.wrapping_add(row)
+        Origin(self.values.wrapping_add(row).wrapping_sub(index as usize % 64))
+    }
+
+    #[inline(always)]
+    fn cells(&self, word: usize) -> Option<&'w Cells> {
+        self.changed?.open(word, self.now)
     }
 
     #[inline]
     fn run(&self, words: Range<usize>) -> Option<*mut T> {
         Some(self.values.wrapping_add(self.store?.run(words)?))
     }
+}
+
+#[inline(never)]
+fn available_in(store: Option<&Store>, word: usize) -> u64 {
+    store.map_or(0, |store| store.available(word))
+}
+
+#[inline(never)]
+fn row_in(store: Option<&Store>, index: u32) -> usize {
+    store.and_then(|store| store.row(index)).expect("the entity matched")
 }
 
 macro_rules! column_term {
@@ -81,7 +134,7 @@ macro_rules! column_term {
 
             #[inline]
             fn narrow(column: &Column<'_, T>, word: usize, among: u64) -> u64 {
-                column.store.map_or(0, |store| among & store.available(word))
+                among & column.available(word)
             }
         }
     };
@@ -98,11 +151,27 @@ impl<T: Component> QueryData for &T {
     type Item<'w> = &'w T;
     type ReadOnly = Self;
     type Run = *mut T;
+    type Place<'w> = Origin<T>;
 
-    #[inline]
-    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
-        // SAFETY: the value is available, and nothing writes it.
-        unsafe { &*column.at(index) }
+    #[inline(always)]
+    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
+        column.shared_origin(word)
+    }
+
+    #[inline(always)]
+    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
+        column.origin(index)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(
+        _: &Self::State<'w>,
+        origin: Self::Place<'w>,
+        bit: usize,
+        _: u32,
+    ) -> Self::Item<'w> {
+        // SAFETY: the value is there, and nothing writes it.
+        unsafe { &*origin.0.wrapping_add(bit) }
     }
 
     #[inline]
@@ -126,14 +195,30 @@ impl<'a, T: Component> QueryData for &'a mut T {
     type Item<'w> = &'w mut T;
     type ReadOnly = &'a T;
     type Run = *mut T;
+    type Place<'w> = (Origin<T>, Option<&'w Cells>);
 
-    #[inline]
-    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
-        if let Some(changed) = column.changed {
-            changed.renew(index, column.now);
+    #[inline(always)]
+    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
+        Some((column.shared_origin(word)?, column.cells(word)))
+    }
+
+    #[inline(always)]
+    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
+        (column.origin(index), column.cells(index as usize / 64))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(
+        column: &Self::State<'w>,
+        (origin, cells): Self::Place<'w>,
+        bit: usize,
+        _: u32,
+    ) -> Self::Item<'w> {
+        if let Some(cells) = cells {
+            cells[bit % 64].store(column.now, Relaxed);
         }
-        // SAFETY: the value is available, and this is the only item for it.
-        unsafe { &mut *column.at(index) }
+        // SAFETY: the value is there, and this is the only item for it.
+        unsafe { &mut *origin.0.wrapping_add(bit) }
     }
 
     #[inline]
@@ -209,11 +294,27 @@ impl<'a, T: Component> QueryData for Mut<'a, T> {
     type Item<'w> = Mut<'w, T>;
     type ReadOnly = &'a T;
     type Run = *mut T;
+    type Place<'w> = Origin<T>;
 
-    #[inline]
-    unsafe fn item<'w>(column: &Self::State<'w>, index: u32) -> Self::Item<'w> {
+    #[inline(always)]
+    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
+        column.shared_origin(word)
+    }
+
+    #[inline(always)]
+    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
+        column.origin(index)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(
+        column: &Self::State<'w>,
+        origin: Self::Place<'w>,
+        bit: usize,
+        index: u32,
+    ) -> Self::Item<'w> {
         // SAFETY: a value is a run of its own at offset zero.
-        unsafe { Self::run_item(column, column.at(index), 0, index) }
+        unsafe { Self::run_item(column, origin.0.wrapping_add(bit), 0, index) }
     }
 
     #[inline]

@@ -22,10 +22,28 @@ pub trait QueryData: Term {
     #[doc(hidden)]
     type Run: Copy;
 
-    /// # Safety
-    /// `narrow` must have passed the index, and no other item for it may be live unless both only read.
+    /// Where to find the values of an index, given its bit.
     #[doc(hidden)]
-    unsafe fn item<'w>(state: &Self::State<'w>, index: u32) -> Self::Item<'w>;
+    type Place<'w>: Copy + Send;
+
+    /// The place of every match in a word, if they share one.
+    #[doc(hidden)]
+    fn shared_place<'w>(state: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>>;
+
+    /// The place of one match.
+    #[doc(hidden)]
+    fn place<'w>(state: &Self::State<'w>, index: u32) -> Self::Place<'w>;
+
+    /// # Safety
+    /// `narrow` must have passed the index, whose place and bit these are, and no other item for it
+    /// may be live unless both only read.
+    #[doc(hidden)]
+    unsafe fn item<'w>(
+        state: &Self::State<'w>,
+        place: Self::Place<'w>,
+        bit: usize,
+        index: u32,
+    ) -> Self::Item<'w>;
 
     /// There is a run if every index in the words matches and the values lie side by side.
     #[doc(hidden)]
@@ -95,9 +113,23 @@ impl QueryData for Entity {
     type Item<'w> = Self;
     type ReadOnly = Self;
     type Run = ();
+    type Place<'w> = ();
 
-    #[inline]
-    unsafe fn item<'w>(generations: &Self::State<'w>, index: u32) -> Self::Item<'w> {
+    #[inline(always)]
+    fn shared_place<'w>(_: &Self::State<'w>, _: usize) -> Option<Self::Place<'w>> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn place<'w>(_: &Self::State<'w>, _: u32) -> Self::Place<'w> {}
+
+    #[inline(always)]
+    unsafe fn item<'w>(
+        generations: &Self::State<'w>,
+        (): Self::Place<'w>,
+        _: usize,
+        index: u32,
+    ) -> Self::Item<'w> {
         Self::new(index, generations[index as usize])
     }
 
@@ -142,12 +174,37 @@ impl<D: QueryData> QueryData for Option<D> {
     type Item<'w> = Option<D::Item<'w>>;
     type ReadOnly = Option<D::ReadOnly>;
     type Run = Option<D::Run>;
+    /// With the bits that `D` matches.
+    type Place<'w> = Option<(D::Place<'w>, u64)>;
 
     #[inline]
-    unsafe fn item<'w>(state: &Self::State<'w>, index: u32) -> Self::Item<'w> {
-        let matches = D::narrow(state, index as usize / 64, 1 << (index % 64)) != 0;
-        // SAFETY: `D` has passed the index, and the rest is the caller's promise.
-        matches.then(|| unsafe { D::item(state, index) })
+    fn shared_place<'w>(state: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
+        match D::narrow(state, word, !0) {
+            0 => Some(None),
+            matches => Some(Some((D::shared_place(state, word)?, matches))),
+        }
+    }
+
+    #[inline]
+    fn place<'w>(state: &Self::State<'w>, index: u32) -> Self::Place<'w> {
+        let matches = D::narrow(state, index as usize / 64, 1 << (index % 64));
+        (matches != 0).then(|| (D::place(state, index), matches))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(
+        state: &Self::State<'w>,
+        place: Self::Place<'w>,
+        bit: usize,
+        index: u32,
+    ) -> Self::Item<'w> {
+        match place {
+            // SAFETY: `D` has passed the index, and the rest is the caller's promise.
+            Some((place, matches)) if matches >> bit & 1 != 0 => {
+                Some(unsafe { D::item(state, place, bit, index) })
+            }
+            _ => None,
+        }
     }
 
     #[inline]
@@ -193,11 +250,27 @@ macro_rules! tuple_data {
             type Item<'w> = ($($data::Item<'w>,)*);
             type ReadOnly = ($($data::ReadOnly,)*);
             type Run = ($($data::Run,)*);
+            type Place<'w> = ($($data::Place<'w>,)*);
 
-            #[inline]
-            unsafe fn item<'w>(($($data,)*): &Self::State<'w>, index: u32) -> Self::Item<'w> {
+            #[inline(always)]
+            fn shared_place<'w>(($($data,)*): &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
+                Some(($($data::shared_place($data, word)?,)*))
+            }
+
+            #[inline(always)]
+            fn place<'w>(($($data,)*): &Self::State<'w>, index: u32) -> Self::Place<'w> {
+                ($($data::place($data, index),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn item<'w>(
+                ($($data,)*): &Self::State<'w>,
+                ($($run,)*): Self::Place<'w>,
+                bit: usize,
+                index: u32,
+            ) -> Self::Item<'w> {
                 // SAFETY: what holds for the tuple holds for each part.
-                unsafe { ($($data::item($data, index),)*) }
+                unsafe { ($($data::item($data, $run, bit, index),)*) }
             }
 
             #[inline]

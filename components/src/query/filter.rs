@@ -168,7 +168,8 @@ macro_rules! watching_filter {
 
             #[inline]
             fn summary(watched: &Watched<'_>, block: usize) -> u64 {
-                watched.members.summary(block)
+                let changed = watched.stamps.map_or(0, |it| it.newer_words(block, watched.since));
+                changed & watched.members.summary(block)
             }
 
             #[inline]

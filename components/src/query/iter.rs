@@ -2,10 +2,10 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::{QueryData, QueryFilter, Ticks};
-use crate::storage::ones;
 use crate::world::Slots;
 use crate::{Entity, World};
 
@@ -21,6 +21,9 @@ pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
     words: u64,
     word: usize,
     matches: u64,
+    /// Earlier matches of that word, which share `place`. It is set whenever there are any.
+    placed: u64,
+    place: MaybeUninit<D::Place<'w>>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
@@ -39,6 +42,8 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
             words: 0,
             word: 0,
             matches: 0,
+            placed: 0,
+            place: MaybeUninit::uninit(),
         }
     }
 
@@ -91,7 +96,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     }
 
     /// Moves to the next word that may have matches.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Option<()> {
         while self.words == 0 {
             self.block = self.blocks.next()?;
@@ -102,20 +107,54 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         self.matches = self.narrow(self.word, self.slots.alive().word(self.word));
         Some(())
     }
+
+    /// Places all the matches that are left of the word, if they share a place.
+    #[inline(always)]
+    fn place_all(&mut self) -> Option<()> {
+        self.place.write(D::shared_place(&self.data, self.word)?);
+        self.placed = std::mem::take(&mut self.matches);
+        Some(())
+    }
+
+    /// Places the first of them.
+    #[inline(always)]
+    fn place_one(&mut self) {
+        let index = self.word as u32 * 64 + self.matches.trailing_zeros();
+        self.place.write(D::place(&self.data, index));
+        self.placed = self.matches & self.matches.wrapping_neg();
+        self.matches ^= self.placed;
+    }
+
+    /// # Safety
+    /// Some match must be placed.
+    #[inline(always)]
+    unsafe fn take_placed(&mut self) -> D::Item<'w> {
+        let bit = self.placed.trailing_zeros();
+        self.placed &= self.placed - 1;
+        let index = self.word as u32 * 64 + bit;
+        // SAFETY: the index matched and has this place. Its bit is now cleared, so it is yielded once.
+        unsafe { D::item(&self.data, self.place.assume_init(), bit as usize, index) }
+    }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     type Item = D::Item<'w>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        while self.matches == 0 {
-            self.advance()?;
+        while self.placed == 0 {
+            std::hint::cold_path();
+            if self.matches != 0 {
+                self.place_one();
+            } else {
+                self.advance()?;
+                if self.matches != 0 {
+                    self.place_all();
+                }
+            }
         }
-        let index = self.word as u32 * 64 + self.matches.trailing_zeros();
-        self.matches &= self.matches - 1;
-        // SAFETY: the index matched, and its bit is now cleared, so it is yielded once.
-        Some(unsafe { D::item(&self.data, index) })
+        // SAFETY: the loop has placed one.
+        Some(unsafe { self.take_placed() })
     }
 
     #[inline]
@@ -137,9 +176,18 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
                 // SAFETY: as above.
                 sum = unsafe { D::lend_run(run, length, visit) };
             } else {
-                for bit in ones(self.matches) {
-                    // SAFETY: the index matched, and is visited once.
-                    sum = add(sum, unsafe { D::item(&self.data, first + bit as u32) });
+                if self.placed == 0 && self.matches != 0 {
+                    self.place_all();
+                }
+                loop {
+                    while self.placed != 0 {
+                        // SAFETY: one is placed.
+                        sum = add(sum, unsafe { self.take_placed() });
+                    }
+                    if self.matches == 0 {
+                        break;
+                    }
+                    self.place_one();
                 }
             }
             if self.advance().is_none() {
@@ -149,7 +197,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     }
 
     fn count(mut self) -> usize {
-        let mut count = self.matches.count_ones() as usize;
+        let mut count = (self.placed | self.matches).count_ones() as usize;
         while self.advance().is_some() {
             count += self.matches.count_ones() as usize;
         }

@@ -133,7 +133,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Query { world: self.world, ticks: self.ticks, terms: PhantomData }
     }
 
-    /// Calls `work` for each match. Over many entities it is faster than a `for` loop.
+    /// Calls `work` for each match. Where whole stretches of entities match, it is faster than a
+    /// `for` loop.
     #[inline]
     pub fn for_each(&mut self, work: impl FnMut(D::Item<'_>)) {
         self.iter_mut().for_each(work);

@@ -123,6 +123,7 @@ impl Component for Transform {
     fn describe(registration: Registration<'_, Self>) -> Result {
         registration
             .save()
+            .checkpoint_by_clone()
             .track_changes()
             .field("position", |t| t.position.to_value(), |t, value| t.position.assign(value))
             .field("rotation", |t| t.rotation.to_value(), |t, value| t.rotation.assign(value))

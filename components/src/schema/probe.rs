@@ -37,6 +37,10 @@ pub trait Fallback<T> {
         FieldValue::Opaque("..".to_owned())
     }
 
+    fn by_clone(registration: Registration<'_, T>) -> Registration<'_, T> {
+        registration
+    }
+
     fn each_ref(_: &T, _: &mut dyn FnMut(&Ref)) {}
 
     fn expire_refs(_: &mut T, _: &dyn Fn(Entity) -> bool) {}
@@ -66,6 +70,12 @@ impl<T: RefField> Probe<T> {
 
     pub fn expire_refs(field: &mut T, is_dead: &dyn Fn(Entity) -> bool) {
         field.expire_refs(is_dead);
+    }
+}
+
+impl<T: Component + Clone> Probe<T> {
+    pub fn by_clone(registration: Registration<'_, T>) -> Registration<'_, T> {
+        registration.checkpoint_by_clone()
     }
 }
 

@@ -203,6 +203,16 @@ impl<'w, T: Component> Registration<'w, T> {
         self.edit(|info| info.persistence = Persistence::Saved(codec))
     }
 
+    /// [Checkpoints](World::checkpoint) copy this saved type with `Clone`, which is faster than serde
+    /// and shares what clones share. The derive sees to it for a type that is `Clone`.
+    pub fn checkpoint_by_clone(self) -> Self
+    where
+        T: Clone,
+    {
+        self.world.registry[self.id].clone = Some(|value| Box::new(typed::<T>(value).clone()));
+        self
+    }
+
     /// Snapshots and the state hash leave this type out, so a restored world has none of it.
     pub fn transient(self) -> Self {
         self.edit(|info| info.persistence = Persistence::Transient)

@@ -9,7 +9,7 @@ use super::{Registration, Validator};
 use crate::behaviour::TypeHooks;
 use crate::relations::RefSite;
 use crate::snapshot::Codec;
-use crate::storage::{ComponentId, Store};
+use crate::storage::{Boxed, ComponentId, Store};
 use crate::{Component, Entity, Ref, Result, Storage, World, WorldErrorKind};
 
 /// A type's name without the paths of its modules.
@@ -101,6 +101,8 @@ pub(crate) struct TypeInfo {
     pub rust_type: Named,
     pub name: String,
     pub persistence: Persistence,
+    /// How checkpoints copy a value, unless they go through serde.
+    pub clone: Option<fn(&dyn Any) -> Boxed>,
     pub keep_deleted: bool,
     pub hooks: TypeHooks,
     pub refs: Option<RefAccess>,
@@ -131,6 +133,7 @@ impl TypeInfo {
             rust_type: Named::of::<T>(),
             name: T::NAME.map_or_else(|| short_name(type_name::<T>()), str::to_owned),
             persistence: Persistence::Undeclared,
+            clone: None,
             keep_deleted: false,
             hooks: TypeHooks::new::<T>(),
             refs: T::HOLDS_REFS.then_some(refs),

@@ -140,8 +140,8 @@ fn unreadable(error: decode::Error) -> Error {
     })
 }
 
-type Write = fn(&dyn Any, &mut Sink) -> Result;
-type Read = fn(&mut Source<'_>) -> Result<Box<dyn Any + Send + Sync>>;
+pub(crate) type Write = fn(&dyn Any, &mut Sink) -> Result;
+pub(crate) type Read = fn(&mut Source<'_>) -> Result<Box<dyn Any + Send + Sync>>;
 
 fn write<T: Serialize + 'static>(value: &dyn Any, sink: &mut Sink) -> Result {
     value.downcast_ref::<T>().map_or(Ok(()), |value| sink.put(value))

@@ -25,7 +25,7 @@ fn step_bytes(hash: u64, bytes: &[u8]) -> u64 {
 }
 
 #[inline]
-pub(super) fn checksum(bytes: &[u8]) -> u64 {
+pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     step_bytes(0, bytes)
 }
 

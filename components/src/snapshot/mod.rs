@@ -17,9 +17,11 @@ use std::fmt;
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use codec::Absence;
-pub(crate) use codec::{Codec, ResourceCodec, Sink, Source};
-use hasher::{StateHasher, checksum};
+pub(crate) use codec::{Absence, Codec, Read, ResourceCodec, Sink, Source, Write};
+use hasher::StateHasher;
+pub(crate) use hasher::checksum;
+pub(crate) use read::{Pending, PendingStore};
+pub(crate) use write::Runs;
 
 use crate::schema::{Named, Persistence};
 use crate::storage::ComponentId;

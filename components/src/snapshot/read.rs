@@ -20,13 +20,13 @@ pub(super) struct Values {
 }
 
 /// What systems had yet to see, as levels counted from a reading of the clock.
-pub(super) struct Pending {
+pub(crate) struct Pending {
     pub base: u64,
     pub runs: Vec<(String, u32)>,
     pub stores: Vec<PendingStore>,
 }
 
-pub(super) struct PendingStore {
+pub(crate) struct PendingStore {
     pub id: ComponentId,
     /// Each member with when it was added and when it last changed.
     pub members: Vec<(Entity, u64, u64)>,

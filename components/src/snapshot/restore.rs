@@ -44,6 +44,15 @@ impl World {
         for (type_id, value) in values.resources {
             self.dispose_resource(type_id, value);
         }
+        self.report_restore(result, earlier)
+    }
+
+    /// Adds to a restore's result the panics in `Drop`s since there were `earlier` failures.
+    pub(crate) fn report_restore(
+        &mut self,
+        result: Result,
+        earlier: usize,
+    ) -> Result<Option<Error>> {
         let dropped = self.calls.failures_since(earlier);
         match result {
             Ok(()) => Ok(dropped.err()),
@@ -101,7 +110,7 @@ impl World {
         }
     }
 
-    fn run_restored_hooks(&mut self) {
+    pub(crate) fn run_restored_hooks(&mut self) {
         let hooked =
             self.state.stores.ids().filter(|&id| self.registry[id].hooks.restored.is_some());
         let holders = hooked.flat_map(|id| self.state.stores[id].members());
@@ -127,7 +136,7 @@ impl World {
     }
 
     /// Winds the stamps back to what they were, so that loading and the hooks are no change to systems.
-    fn resume_watching(&mut self, pending: Pending) {
+    pub(crate) fn resume_watching(&mut self, pending: Pending) {
         self.schedule.set_last_runs(|key| {
             let run = pending.runs.iter().find(|(saved, _)| saved == key);
             run.map_or(0, |&(_, level)| pending.base + u64::from(level))

@@ -10,10 +10,22 @@ use crate::{Context, Entity, Result, World, WorldErrorKind};
 
 /// When the systems that watch changes last ran, in order. A stamp is saved as its *level*: how
 /// many of those runs came before it. That keeps all that matters of the clock, and none of its value.
-struct Runs(Vec<u64>);
+pub(crate) struct Runs(Vec<u64>);
 
 impl Runs {
-    fn level(&self, stamp: u64) -> u32 {
+    pub fn of(world: &World) -> Self {
+        let mut runs: Vec<_> = world.schedule.watchers().map(|(_, last_run)| last_run).collect();
+        runs.sort_unstable();
+        runs.dedup();
+        Self(runs)
+    }
+
+    /// The latest stamp of level zero.
+    pub fn earliest(&self) -> u64 {
+        self.0.first().copied().unwrap_or(u64::MAX)
+    }
+
+    pub fn level(&self, stamp: u64) -> u32 {
         self.0.partition_point(|&run| run < stamp) as u32
     }
 }
@@ -55,11 +67,8 @@ impl World {
     }
 
     fn write_runs(&self, sink: &mut Sink) -> Result<Runs> {
-        let mut runs: Vec<_> = self.schedule.watchers().map(|(_, last_run)| last_run).collect();
-        sink.put(&(runs.len() as u64))?;
-        runs.sort_unstable();
-        runs.dedup();
-        let runs = Runs(runs);
+        sink.put(&(self.schedule.watchers().count() as u64))?;
+        let runs = Runs::of(self);
         for (key, last_run) in self.schedule.watchers() {
             // A function's name may change with the compiler, which must not change the hash.
             let key = if matches!(sink, Sink::Bytes(_)) { key } else { "" };
@@ -77,32 +86,40 @@ impl World {
             .map(|(&(_, entity), old)| (entity, old))
     }
 
+    /// Refuses a type of which there is a value, and which is neither saved nor transient.
+    pub(crate) fn check_savable(&self, id: ComponentId) -> Result {
+        let info = &self.registry[id];
+        let is_undeclared = matches!(info.persistence, Persistence::Undeclared);
+        let Some(holder) = is_undeclared.then(|| self.any_holder(id)).flatten() else {
+            return Ok(());
+        };
+        let (name, object) = (info.rust_type, self.describe(holder));
+        Err(WorldErrorKind::NotSaveable.about(
+            holder,
+            format_args!(
+                "cannot save {name} of {object}: mark the type #[component(save)], or \
+                 #[component(transient)] to leave it out"
+            ),
+        ))
+    }
+
+    /// An entity that has a value of a type, or has just lost one.
+    fn any_holder(&self, id: ComponentId) -> Option<Entity> {
+        let holder = self.state.stores[id].members().next().map(|it| self.state.slots.entity(it));
+        holder.or_else(|| self.deleted_of(id).next().map(|(entity, _)| entity))
+    }
+
     /// The types to list, in the order of their names.
     fn types_to_save(&self) -> Result<Vec<ListedType>> {
         let mut types = Vec::new();
         for id in self.state.stores.ids() {
-            let (store, info) = (&self.state.stores[id], &self.registry[id]);
-            let holder = store.members().next().map(|index| self.state.slots.entity(index));
-            let holder = holder.or_else(|| self.deleted_of(id).next().map(|(entity, _)| entity));
-            let removals = store.history.as_ref().and_then(|history| history.removed.as_ref());
-            match (&info.persistence, holder) {
-                (Persistence::Saved(codec), _)
-                    if holder.is_some() || removals.is_some_and(|log| !log.is_empty()) =>
-                {
-                    let id = self.registry.usable(id)?;
-                    types.push(ListedType { id, codec: *codec, has_values: holder.is_some() });
-                }
-                (Persistence::Undeclared, Some(holder)) => {
-                    let (name, object) = (info.rust_type, self.describe(holder));
-                    return Err(WorldErrorKind::NotSaveable.about(
-                        holder,
-                        format_args!(
-                            "cannot save {name} of {object}: mark the type #[component(save)], or \
-                         #[component(transient)] to leave it out"
-                        ),
-                    ));
-                }
-                _ => {}
+            self.check_savable(id)?;
+            let Persistence::Saved(codec) = self.registry[id].persistence else { continue };
+            let (history, has_values) =
+                (&self.state.stores[id].history, self.any_holder(id).is_some());
+            let removals = history.as_ref().and_then(|history| history.removed.as_ref());
+            if has_values || removals.is_some_and(|log| !log.is_empty()) {
+                types.push(ListedType { id: self.registry.usable(id)?, codec, has_values });
             }
         }
         types.sort_by_key(|listed| &self.registry[listed.id].name);

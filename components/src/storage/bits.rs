@@ -38,6 +38,11 @@ impl Bits {
     }
 
     #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    #[inline]
     pub fn summary(&self, block: usize) -> u64 {
         self.summary.get(block).copied().unwrap_or(0)
     }
@@ -120,6 +125,14 @@ impl Bits {
     pub fn clear(&mut self) {
         for (block, summary) in self.summary.iter_mut().enumerate() {
             ones(std::mem::take(summary)).for_each(|word| self.words[block * 64 + word] = 0);
+        }
+    }
+
+    /// Removes the members from `end` on.
+    pub fn truncate(&mut self, end: u32) {
+        for word in end as usize / 64..self.words.len() {
+            let kept = if word == end as usize / 64 { (1 << (end % 64)) - 1 } else { 0 };
+            self.remove_word(Word { word, bits: !kept });
         }
     }
 

@@ -95,12 +95,12 @@ impl Buffer {
         unsafe { std::ptr::copy(self.at(from), self.at(to), count * self.row.size()) }
     }
 
-    /// Moves the given rows to the front, in that order, and forgets the rest.
-    pub fn gather(&mut self, rows: impl Iterator<Item = usize>) {
+    /// Moves rows to new places, given as `(from, to)` below `reach`, and forgets the rest.
+    pub fn rearrange(&mut self, reach: usize, moves: impl Iterator<Item = (usize, usize)>) {
         let mut sorted = Self::new(self.row);
-        sorted.grow_to(self.capacity);
-        rows.enumerate().for_each(|(to, from)| {
-            assert!(from.max(to) < self.capacity);
+        sorted.grow_to(self.capacity.max(reach));
+        moves.for_each(|(from, to)| {
+            assert!(from < self.capacity && to < reach);
             // SAFETY: each row is inside its allocation, and the two allocations differ.
             unsafe { std::ptr::copy_nonoverlapping(self.at(from), sorted.at(to), self.row.size()) }
         });

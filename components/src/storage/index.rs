@@ -2,6 +2,10 @@
 //!
 //! The store's soundness rests on one rule kept here: every member has a row of its own, below the
 //! buffer's capacity, and when that row changes the bytes move with it.
+//!
+//! A packed store gives each well-filled word of 64 indices a *home*: 64 rows of its own, one for each
+//! index whether or not that is a member. A query then finds a value from its bit alone, and an
+//! entity that takes over an index takes over its row.
 
 use std::ops::Range;
 
@@ -17,20 +21,37 @@ pub(super) struct RowIndex {
     rows: Vec<u32>,
     /// Packed: for each word of `present` whose 64 members lie side by side, their first row.
     runs: Vec<u32>,
-    /// Packed: the vacant rows below `used`.
+    /// Packed: the first row of each word's home, or `NONE`.
+    homes: Vec<u32>,
+    has_homes: bool,
+    /// Packed: the members that a word needs for a home. At 64, no home ever has a gap.
+    quorum: u32,
+    /// Packed: the vacant rows below `used` that are in no home.
     vacant: Vec<u32>,
     used: u32,
-    /// Packed: additions since the rows were last in order, and their sum over the passes since.
+    /// Packed: the rows that were in use but vacant when they were last put in order.
+    padding: u32,
+    /// Packed: additions outside homes since then, and their sum over the passes since.
     changes: u64,
     debt: u64,
     /// Compact: the members in order. A member's row is its place here.
     members: Vec<u32>,
 }
 
+/// The members that a word of an elastic store needs for a home. The gaps in a new home take no
+/// more room than its values, or else at most 16 bytes for each index.
+pub(super) fn quorum(value_size: usize) -> u32 {
+    64usize.saturating_sub(1024 / value_size.max(1)).clamp(8, 32) as u32
+}
+
 impl RowIndex {
-    pub fn new(strategy: Strategy) -> Self {
+    pub fn new(strategy: Strategy, quorum: u32) -> Self {
         Self {
             strategy,
+            homes: Vec::new(),
+            has_homes: false,
+            quorum,
+            padding: 0,
             len: 0,
             present: Bits::default(),
             rows: Vec::new(),
@@ -41,6 +62,10 @@ impl RowIndex {
             debt: 0,
             members: Vec::new(),
         }
+    }
+
+    pub fn empty_like(&self) -> Self {
+        Self::new(self.strategy, self.quorum)
     }
 
     #[inline]
@@ -58,6 +83,23 @@ impl RowIndex {
     #[inline]
     pub fn runs(&self) -> &[u32] {
         &self.runs
+    }
+
+    /// The first rows of the words' homes. Empty unless the store is packed.
+    #[inline]
+    pub fn homes(&self) -> &[u32] {
+        &self.homes
+    }
+
+    /// The members. Empty if the store is compact.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        self.present.words()
+    }
+
+    #[inline]
+    pub fn is_sparse(&self) -> bool {
+        self.strategy == Strategy::Sparse
     }
 
     #[inline(always)]
@@ -144,13 +186,19 @@ impl RowIndex {
 
     #[inline(always)]
     fn add_packed(&mut self, index: u32, buffer: &mut Buffer) -> usize {
-        let row = self.vacant.pop().unwrap_or(self.used);
-        if row == self.used {
-            make_room(buffer, row as usize);
-            self.used += 1;
-        }
+        let row = match self.homes[index as usize / 64] {
+            NONE => {
+                let row = self.vacant.pop().unwrap_or(self.used);
+                if row == self.used {
+                    make_room(buffer, row as usize);
+                    self.used += 1;
+                }
+                self.changes += 1;
+                row
+            }
+            home => home + index % 64,
+        };
         self.rows[index as usize] = row;
-        self.changes += 1;
         if self.present.insert(index) == !0 {
             self.look_for_run(index as usize / 64);
         }
@@ -166,6 +214,7 @@ impl RowIndex {
     fn extend_table(&mut self, word: usize) {
         if word >= self.runs.len() {
             self.runs.resize(word + 1, NONE);
+            self.homes.resize(word + 1, NONE);
             self.rows.resize((word + 1) * 64, NONE);
         }
     }
@@ -173,7 +222,9 @@ impl RowIndex {
     /// Gives rows side by side to new members and returns the first, if the store is packed and
     /// has no gaps to fill.
     pub fn append(&mut self, new: Word, buffer: &mut Buffer) -> Option<usize> {
-        if self.strategy != Strategy::Packed || !self.vacant.is_empty() || new.bits == 0 {
+        let has_home = self.homes.get(new.word).is_some_and(|&home| home != NONE);
+        if self.strategy != Strategy::Packed || has_home || !self.vacant.is_empty() || new.bits == 0
+        {
             return None;
         }
         assert!(
@@ -202,7 +253,11 @@ impl RowIndex {
 
     #[inline(never)]
     fn look_for_run(&mut self, word: usize) {
-        self.runs[word] = side_by_side(&self.rows[word * 64..][..64], 1).unwrap_or(NONE);
+        if self.homes[word] == NONE {
+            self.homes[word] = side_by_side(&self.rows[word * 64..][..64], 1).unwrap_or(NONE);
+            self.has_homes |= self.homes[word] != NONE;
+        }
+        self.runs[word] = self.homes[word];
     }
 
     #[cold]
@@ -221,19 +276,31 @@ impl RowIndex {
         self.len -= 1;
         if let Some(entry) = self.rows.get_mut(index as usize) {
             *entry = NONE;
+            let word = index as usize / 64;
             if self.present.remove(index) == !0 {
-                self.runs[index as usize / 64] = NONE;
+                self.runs[word] = NONE;
+                if self.quorum == 64 {
+                    self.homes[word] = NONE;
+                }
             }
             if self.len == 0 {
-                self.vacant.clear();
-                self.used = 0;
-            } else {
+                self.start_afresh();
+            } else if self.homes[word] == NONE {
                 self.vacant.push(row as u32);
             }
         } else if self.strategy == Strategy::Compact {
             self.remove_compact(row, buffer);
         } else {
             self.present.remove(index);
+        }
+    }
+
+    #[inline(never)]
+    fn start_afresh(&mut self) {
+        self.vacant.clear();
+        (self.used, self.padding) = (0, 0);
+        if std::mem::take(&mut self.has_homes) {
+            self.homes.fill(NONE);
         }
     }
 
@@ -248,26 +315,52 @@ impl RowIndex {
     #[inline]
     pub fn tidy(&mut self, buffer: &mut Buffer) {
         self.debt = self.debt.saturating_add(self.changes);
-        let is_mostly_gaps = self.vacant.len() > self.len as usize;
-        if self.len >= 64 && (self.debt > u64::from(self.len / 2) || is_mostly_gaps) {
+        if self.len >= 64 && (self.debt > u64::from(self.len / 2) || self.is_mostly_gaps()) {
             self.sort(buffer);
         }
     }
 
+    #[inline]
+    fn is_mostly_gaps(&self) -> bool {
+        self.used - self.padding > 2 * self.len
+    }
+
+    /// Lays the rows out in index order, with a home for each word that has its quorum.
     #[cold]
     fn sort(&mut self, buffer: &mut Buffer) {
         (self.changes, self.debt) = (0, 0);
-        let rows = || self.present.iter().map(|index| self.rows[index as usize] as usize);
-        if rows().is_sorted() && self.vacant.len() <= self.len as usize {
+        if self.strategy != Strategy::Packed {
             return;
         }
-        buffer.gather(rows());
-        self.present.iter().zip(0..).for_each(|(index, row)| self.rows[index as usize] = row);
-        for (word, run) in self.runs.iter_mut().enumerate() {
-            *run = if self.present.word(word) == !0 { self.rows[word * 64] } else { NONE };
+        let Self { present, rows, runs, homes, quorum, .. } = self;
+        let is_due_a_home = |word: usize| present.word(word).count_ones() >= *quorum;
+        let is_in_order = (0..homes.len()).all(|word| homes[word] != NONE || !is_due_a_home(word))
+            && present.iter().map(|index| rows[index as usize]).is_sorted();
+        if is_in_order && self.used - self.padding <= 2 * self.len {
+            return;
         }
+
+        let mut firsts = Vec::with_capacity(homes.len());
+        let mut used = 0;
+        for word in 0..homes.len() {
+            let bits = present.word(word);
+            homes[word] = if is_due_a_home(word) { used } else { NONE };
+            runs[word] = if bits == !0 { used } else { NONE };
+            firsts.push(used);
+            used += if homes[word] == NONE { bits.count_ones() } else { 64 };
+        }
+        let moves = present.iter().map(|index| {
+            let word = index as usize / 64;
+            let row = match homes[word] {
+                NONE => firsts[word],
+                home => home + index % 64,
+            };
+            firsts[word] += 1;
+            (std::mem::replace(&mut rows[index as usize], row) as usize, row as usize)
+        });
+        buffer.rearrange(used as usize, moves);
         self.vacant.clear();
-        self.used = self.len;
+        (self.used, self.padding, self.has_homes) = (used, used - self.len, true);
     }
 }
 

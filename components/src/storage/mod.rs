@@ -15,9 +15,12 @@ mod stores;
 
 pub(crate) use bits::{Bits, Word, ones};
 pub(crate) use reader::Reader;
-pub(crate) use stamps::{History, Stamps};
+pub(crate) use stamps::{Cells, History, Stamps};
 pub(crate) use store::{Lent, Store, TypedStore};
 pub(crate) use stores::{ComponentId, Stores};
+
+/// A component or a resource, outside the world.
+pub(crate) type Boxed = Box<dyn std::any::Any + Send + Sync>;
 
 /// Stands for no entity index, row or link.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -42,7 +45,8 @@ pub(crate) enum Strategy {
 impl Storage {
     /// Room for a value at every entity index, and no index. For types that nearly all entities have.
     pub const SPARSE: Self = Self::elastic(Strategy::Sparse);
-    /// Room for the values there are, and four bytes of index per entity. The default.
+    /// Room for the values there are and small gaps between them, and four bytes of index per
+    /// entity. The default.
     pub const PACKED: Self = Self::elastic(Strategy::Packed);
     /// Room for the values there are, and a list of their entities to search. For a handful.
     pub const COMPACT: Self = Self::elastic(Strategy::Compact);

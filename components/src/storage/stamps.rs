@@ -2,54 +2,107 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::ones;
+use super::{Word, ones};
 use crate::Entity;
 
-/// A reading of the world's change clock per entity index, in pages that know their latest.
+/// A reading of the world's change clock per entity index. Each page of 64, each block of 64 pages
+/// and the whole know their latest, so that finding what has changed costs little more than that.
 ///
 /// The cells are atomic only so that a query can write them through a shared reference.
 #[derive(Default)]
 pub(crate) struct Stamps {
     pages: Vec<Page>,
+    blocks: Vec<AtomicU64>,
+    latest: AtomicU64,
 }
+
+pub(crate) type Cells = [AtomicU64; 64];
 
 #[derive(Default)]
 struct Page {
     latest: AtomicU64,
-    cells: Option<Box<[AtomicU64; 64]>>,
+    cells: Option<Box<Cells>>,
 }
 
 impl Stamps {
-    pub fn words(&self) -> usize {
-        self.pages.len()
-    }
-
     #[inline]
     pub fn set(&mut self, index: u32, now: u64) {
         let word = index as usize / 64;
+        if self.pages.get(word).is_none_or(|page| page.cells.is_none()) {
+            self.add_page(word);
+        }
+        self.renew(index, now);
+    }
+
+    #[cold]
+    fn add_page(&mut self, word: usize) {
         if word >= self.pages.len() {
             self.pages.resize_with(word + 1, Page::default);
+            self.blocks.resize_with(word / 64 + 1, AtomicU64::default);
         }
-        let page = &mut self.pages[word];
-        let cells = page.cells.get_or_insert_with(|| Box::new([const { AtomicU64::new(0) }; 64]));
-        *cells[index as usize % 64].get_mut() = now;
-        let latest = page.latest.get_mut();
-        *latest = now.max(*latest);
+        self.pages[word].cells = Some(Box::new([const { AtomicU64::new(0) }; 64]));
+    }
+
+    /// The cells of a word in which something has been [`set`](Self::set), to be stamped `now`.
+    #[inline]
+    pub fn open(&self, word: usize, now: u64) -> Option<&Cells> {
+        let page = self.pages.get(word)?;
+        if page.latest.load(Relaxed) < now {
+            self.raise(word, now);
+        }
+        page.cells.as_deref()
+    }
+
+    #[inline(never)]
+    fn raise(&self, word: usize, now: u64) {
+        for latest in [&self.pages[word].latest, &self.blocks[word / 64], &self.latest] {
+            if latest.load(Relaxed) < now {
+                latest.store(now, Relaxed);
+            }
+        }
     }
 
     /// Stamps an index that has been [`set`](Self::set) before.
     #[inline]
     pub fn renew(&self, index: u32, now: u64) {
-        if let Some(Page { latest, cells: Some(cells) }) = self.pages.get(index as usize / 64) {
+        if let Some(cells) = self.open(index as usize / 64, now) {
             cells[index as usize % 64].store(now, Relaxed);
-            latest.store(now, Relaxed);
         }
     }
 
     pub fn renew_word(&self, word: usize, now: u64) {
-        if let Some(Page { latest, cells: Some(cells) }) = self.pages.get(word) {
-            cells.iter().for_each(|cell| cell.store(now, Relaxed));
-            latest.store(now, Relaxed);
+        self.open(word, now).into_iter().flatten().for_each(|cell| cell.store(now, Relaxed));
+    }
+
+    /// Whether anything may have been stamped later than `since`.
+    #[inline]
+    pub fn any_newer(&self, since: u64) -> bool {
+        self.latest.load(Relaxed) > since
+    }
+
+    /// A bit for each of a block's words that may have been.
+    #[inline]
+    pub fn newer_words(&self, block: usize, since: u64) -> u64 {
+        if self.blocks.get(block).is_none_or(|latest| latest.load(Relaxed) <= since) {
+            return 0;
+        }
+        let pages = self.pages[block * 64..].iter().take(64);
+        pages.rfold(0, |bits, page| bits << 1 | u64::from(page.latest.load(Relaxed) > since))
+    }
+
+    /// The words in which any of some stamps may be later than `since`, in order.
+    pub fn words_newer_in(all: &[&Self], since: u64) -> impl Iterator<Item = usize> {
+        let changed = all.iter().filter(|stamps| stamps.any_newer(since));
+        (0..changed.map(|stamps| stamps.blocks.len()).max().unwrap_or(0)).flat_map(move |block| {
+            let words = all.iter().fold(0, |any, stamps| any | stamps.newer_words(block, since));
+            ones(words).map(move |word| block * 64 + word)
+        })
+    }
+
+    /// Shows the indices that were stamped later than `since`, in order.
+    pub fn each_newer(&self, since: u64, mut visit: impl FnMut(Word)) {
+        for word in Self::words_newer_in(&[self], since) {
+            visit(Word { word, bits: self.newer(word, !0, since) });
         }
     }
 

@@ -7,9 +7,9 @@ use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicBool;
 
 use super::buffer::{Buffer, Element};
-use super::index::RowIndex;
+use super::index::{RowIndex, quorum};
 use super::loans::{Loans, Ticket};
-use super::{History, Storage, Strategy, Word};
+use super::{Boxed, History, Storage, Strategy, Word};
 use crate::disposal::dispose;
 use crate::{EndReason, Entity, Error, Result};
 
@@ -35,10 +35,12 @@ impl Store {
         let is_tag = element.layout.size() == 0 && storage.strategy == Strategy::Packed;
         let mut buffer = Buffer::new(element.layout);
         buffer.grow_to(storage.reserved as usize);
+        // A buffer of fixed size has no room for gaps.
+        let quorum = if storage.limit == u32::MAX { quorum(element.layout.size()) } else { 64 };
         Self {
             element,
             buffer,
-            index: RowIndex::new(if is_tag { Strategy::Sparse } else { storage.strategy }),
+            index: RowIndex::new(if is_tag { Strategy::Sparse } else { storage.strategy }, quorum),
             storage,
             loans: Loans::default(),
             history: None,
@@ -116,6 +118,24 @@ impl Store {
         self.index.table()
     }
 
+    /// The first row of each word's home, in which a member's row follows from its bit.
+    #[inline]
+    pub fn homes(&self) -> &[u32] {
+        self.index.homes()
+    }
+
+    /// Whether each member's row is its index.
+    #[inline]
+    pub fn is_sparse(&self) -> bool {
+        self.index.is_sparse()
+    }
+
+    /// What [`available`](Self::available) gives for the first words, as far as that is at hand.
+    #[inline]
+    pub fn available_words(&self) -> &[u64] {
+        if self.loans.is_empty() { self.index.words() } else { &[] }
+    }
+
     /// For each word whose values are all available and side by side, their first row.
     #[inline]
     pub fn runs(&self) -> &[u32] {
@@ -173,12 +193,41 @@ impl Store {
     }
 
     /// Moves a value out, unless it is on loan.
-    pub fn take_any(&mut self, entity: Entity, now: u64) -> Option<Box<dyn Any + Send + Sync>> {
+    pub fn take_any(&mut self, entity: Entity, now: u64) -> Option<Boxed> {
         let row = self.row(entity.index())?;
         // SAFETY: the row holds a value, and is given up next.
         let value = unsafe { (self.element.boxed)(self.buffer.at(row)) };
         self.vacate(entity, row, now);
         Some(value)
+    }
+
+    /// Gives an index a value of the store's type, or none, and returns the one that it had. Nothing
+    /// may be on loan.
+    pub fn exchange(&mut self, index: u32, new: Option<Boxed>, now: u64) -> Option<Boxed> {
+        assert!(self.loans.is_empty(), "values are exchanged between frames");
+        let Some(mut new) = new else { return self.take_any(Entity::new(index, 1), now) };
+        assert!((*new).type_id() == self.value_type(), "a store holds one type");
+        let (layout, row) = (self.element.layout, self.index.row(index));
+        if let Some(row) = row {
+            let value = (&raw mut *new).cast::<u8>();
+            // SAFETY: the row and the box each hold a value of the element's type.
+            unsafe { std::ptr::swap_nonoverlapping(self.buffer.at(row), value, layout.size()) };
+            self.touch(index, now);
+            return Some(new);
+        }
+        let (row, value) = (self.index.add(index, &mut self.buffer), Box::into_raw(new).cast());
+        // SAFETY: the row is this member's and is empty. The box was allocated with the element's
+        // layout, unless that has no size, and is freed without dropping what has left it.
+        unsafe {
+            self.buffer.at(row).copy_from_nonoverlapping(value, layout.size());
+            if layout.size() != 0 {
+                std::alloc::dealloc(value, layout);
+            }
+        }
+        if let Some(history) = &mut self.history {
+            history.note_insert(index, now);
+        }
+        None
     }
 
     /// Drops a value, unless it is on loan. It is gone even if its `Drop` panics, which is the error.
@@ -200,7 +249,8 @@ impl Store {
 
     /// Drops all the values that are not on loan, and reports those whose `Drop` panics.
     pub fn clear(&mut self, mut failed: impl FnMut(u32, Error)) {
-        let members = std::mem::replace(&mut self.index, RowIndex::new(self.storage.strategy));
+        let empty = self.index.empty_like();
+        let members = std::mem::replace(&mut self.index, empty);
         if !self.element.needs_drop {
             return;
         }

@@ -10,9 +10,10 @@ impl World {
             return;
         }
         let (id, now) = ((used.register)(self), self.now());
-        let members: Vec<_> = self.state.stores[id].members().collect();
+        let is_new = self.state.stores[id].track(now).added.is_none();
+        let members: Vec<_> = self.state.stores[id].members().take_while(|_| is_new).collect();
         let history = self.state.stores[id].track(now);
-        if history.added.is_none() {
+        if is_new {
             history.added = Some(Stamps::default());
             members.into_iter().for_each(|index| history.note_insert(index, now));
         }
@@ -22,8 +23,11 @@ impl World {
     }
 
     /// Stops the records that no system asks for any more. No stage may be running.
-    pub(super) fn drop_unused_history(&mut self) {
+    pub(crate) fn drop_unused_history(&mut self) {
         for id in self.state.stores.ids() {
+            if self.state.stores[id].history.as_ref().is_none_or(|it| it.added.is_none()) {
+                continue;
+            }
             let asked = |kind: UseKind| {
                 let mut uses = self.schedule.systems().flat_map(|each| each.system.access.uses());
                 uses.any(|used| used.kind == kind && used.target == self.registry[id].rust_type)

@@ -48,7 +48,21 @@ impl World {
         self.take_closed_systems()
     }
 
+    /// The same between frames, but the histories that they read are kept.
+    pub(crate) fn suspend_level_systems(&mut self) -> SuspendedSystems {
+        self.schedule.level_start = self.schedule.added;
+        self.extract_closed_systems()
+    }
+
     pub(super) fn take_closed_systems(&mut self) -> SuspendedSystems {
+        let closed = self.extract_closed_systems();
+        if !closed.0.is_empty() {
+            self.drop_unused_history();
+        }
+        closed
+    }
+
+    fn extract_closed_systems(&mut self) -> SuspendedSystems {
         let Schedule { stages, level_start, .. } = &mut self.schedule;
         let is_closed =
             |each: &mut Scheduled| each.origin != Origin::Permanent && each.added < *level_start;
@@ -63,9 +77,6 @@ impl World {
                     arrange(systems);
                 }
             }
-        }
-        if !dropped.is_empty() {
-            self.drop_unused_history();
         }
         SuspendedSystems(dropped)
     }

@@ -91,7 +91,17 @@ impl World {
 
     /// The number of live entities that have a `T`.
     pub fn count<T: Component>(&self) -> usize {
-        self.query_ref::<()>().with::<T>().count()
+        let Some(id) = self.state.stores.id::<T>() else { return 0 };
+        self.count_of(id)
+    }
+
+    fn count_of(&self, id: ComponentId) -> usize {
+        let (store, slots) = (&self.state.stores[id], &self.state.slots);
+        if self.state.dying == 0 {
+            return store.len();
+        }
+        let words = slots.alive().words().iter().enumerate();
+        words.map(|(word, alive)| (alive & store.word(word)).count_ones() as usize).sum()
     }
 
     /// The one entity that has a `T`, with that component. None or several is an error.

@@ -107,6 +107,7 @@ impl World {
             let subtree = state.tree.subtree(root.index()).filter_map(|at| state.slots.living(at));
             let subtree: SmallVec<[Entity; 8]> = subtree.collect();
             let now = self.now();
+            self.state.dying += subtree.len();
             for member in &subtree {
                 let index = member.index();
                 self.state.slots.kill(index);
@@ -195,6 +196,7 @@ impl World {
             self.drop_handlers_of(entity);
         }
         self.state.unlink(index);
+        self.state.dying = self.state.dying.saturating_sub(1);
         self.state.slots.release(index);
     }
 }

@@ -6,7 +6,7 @@ use playhouse_math::{Mat4, Transform};
 
 use super::transforms::{Placer, last_column, multiply};
 use super::{Bond, Identity, State, Tree};
-use crate::storage::ones;
+use crate::storage::{Stamps, ones};
 use crate::{Entity, World};
 
 static IDENTITY: Mat4 =
@@ -76,7 +76,8 @@ impl WorldMatrices {
         Self::default()
     }
 
-    /// Catches up with the world. After a restore, or for another world, everything has changed.
+    /// Catches up with the world. After a restore, or for another world, everything has changed;
+    /// after a rewind, only what that put back.
     pub fn update(&mut self, world: &World) {
         let state = &world.state;
         if self.world.replace(state.identity) != Some(state.identity) {
@@ -84,20 +85,35 @@ impl WorldMatrices {
             self.generations.clear();
             self.population = None;
         }
-        let since = std::mem::replace(&mut self.seen, world.advance_clock(1));
+        let history = state.stores.of::<Transform>().and_then(|store| store.history.as_ref());
+        let moved = history.map_or(&state.reparented, |history| &history.changed);
+        let (stamps, since) = ([moved, &state.reparented, &state.undone], self.seen);
+        if !stamps.iter().any(|stamps| stamps.any_newer(since)) {
+            self.changed.clear();
+            self.population = None;
+            return;
+        }
+        self.seen = world.advance_clock(1);
         let len = state.slots.generations().len();
         self.matrices.resize(len, IDENTITY);
         self.generations.resize(len, 0);
 
-        let history = state.stores.of::<Transform>().and_then(|store| store.history.as_ref());
         let mut any_reparented = false;
         self.stale.clear();
-        self.stale.extend((0..len.div_ceil(64)).map(|word| {
-            let alive = state.slots.alive().word(word);
-            let reparented = state.reparented.newer(word, alive, since);
-            any_reparented |= reparented != 0;
-            reparented | history.map_or(0, |history| history.changed.newer(word, alive, since))
-        }));
+        self.stale.resize(len.div_ceil(64), 0);
+        for word in Stamps::words_newer_in(&stamps, since) {
+            let (alive, undone) =
+                (state.slots.alive().word(word), state.undone.newer(word, !0, since));
+            // A matrix that was kept for an undone entity is not that of the next with its handle.
+            for at in ones(undone).map(|bit| word * 64 + bit).take_while(|&at| at < len) {
+                self.generations[at] = 0;
+            }
+            let reparented = state.reparented.newer(word, alive, since) | undone & alive;
+            any_reparented |= reparented | undone != 0;
+            if let Some(stale) = self.stale.get_mut(word) {
+                *stale = reparented | moved.newer(word, alive, since);
+            }
+        }
 
         // In a steady frame the same things move in the same tree, so the last list stands.
         let population = (state.slots.next_order, state.slots.len());

@@ -10,6 +10,7 @@ mod insert;
 mod inspect;
 mod lookup;
 mod matrices;
+mod pinned;
 mod remove;
 mod resources;
 mod slots;
@@ -24,6 +25,7 @@ mod watcher;
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use actor::Actor;
@@ -34,16 +36,18 @@ pub(crate) use bundle::{Plan, Writer};
 pub use inspect::Inspection;
 pub(crate) use lookup::Cast;
 pub use matrices::WorldMatrices;
+pub use pinned::Pinned;
 pub(crate) use resources::{Resources, missing_resource};
-pub(crate) use slots::{Flags, Slots};
+pub(crate) use slots::{DEAD as VACANT_GENERATION, Flags, Slots};
 pub use table::Table;
 pub use tags::Tags;
-pub(crate) use tags::{TagIndex, check_tag};
-pub(crate) use tree::{Bond, Tree};
+pub(crate) use tags::{TagIndex, TagList, check_tag};
+pub(crate) use tree::{Bond, Links, Tree};
 use warnings::Warnings;
 pub use watcher::{Change, Watcher};
 
 use crate::behaviour::{Calls, Handlers, TickOrder};
+use crate::checkpoint::Baseline;
 use crate::relations::RefIndex;
 use crate::schema::{Registry, Shapes};
 use crate::storage::{ComponentId, Stamps, Stores};
@@ -86,6 +90,11 @@ pub(crate) struct State {
     pub switched: Stamps,
     /// When an entity last got another parent.
     pub reparented: Stamps,
+    /// When a rewind last took an index from its entity, whose handle may now go to another object.
+    pub undone: Stamps,
+    /// How many entities are dead and still have their components.
+    pub dying: usize,
+    pub baseline: Mutex<Baseline>,
 }
 
 pub(crate) struct Deleted {

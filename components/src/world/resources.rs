@@ -4,7 +4,9 @@
 use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::checkpoint::Copier;
 use crate::disposal::dispose;
 use crate::schema::Named;
 use crate::snapshot::ResourceCodec;
@@ -19,11 +21,21 @@ struct Cell(UnsafeCell<Value>);
 unsafe impl Sync for Cell {}
 
 #[derive(Default)]
+struct Place {
+    cell: Option<Cell>,
+    rust_type: Option<Named>,
+    /// Whether it has ever been borrowed mutably or replaced.
+    is_written: AtomicBool,
+}
+
+#[derive(Default)]
 pub(crate) struct Resources {
     /// A type keeps its place while it is out, so that putting it back allocates nothing.
-    values: TypeMap<Option<Cell>>,
+    values: TypeMap<Place>,
     /// The types that snapshots hold, by name.
     pub saved: BTreeMap<String, ResourceCodec>,
+    /// The saved types that checkpoints copy in a way of their own.
+    pub copiers: BTreeMap<TypeId, Copier>,
     /// The types that `with_resource` has lifted out.
     pub lifted: Vec<Named>,
 }
@@ -31,7 +43,7 @@ pub(crate) struct Resources {
 impl Resources {
     pub fn any(&self, type_id: TypeId) -> Option<&dyn Any> {
         // SAFETY: whoever holds a unique reference from `get_unchecked_mut` excludes this call.
-        self.values.get(&type_id)?.as_ref().map(|cell| unsafe { &**cell.0.get() } as &dyn Any)
+        self.values.get(&type_id)?.cell.as_ref().map(|cell| unsafe { &**cell.0.get() } as &dyn Any)
     }
 
     /// # Safety
@@ -39,22 +51,43 @@ impl Resources {
     #[allow(clippy::mut_from_ref)]
     pub unsafe fn get_unchecked_mut<R: 'static>(&self) -> Option<&mut R> {
         // SAFETY: the caller has unique access.
-        unsafe { &mut *self.values.get(&TypeId::of::<R>())?.as_ref()?.0.get() }.downcast_mut()
+        unsafe { &mut *self.to_write(TypeId::of::<R>())?.0.get() }.downcast_mut()
+    }
+
+    fn to_write(&self, type_id: TypeId) -> Option<&Cell> {
+        let place = self.values.get(&type_id)?;
+        place.is_written.store(true, Relaxed);
+        place.cell.as_ref()
+    }
+
+    /// The place of a type, which counts as written if it is taken.
+    fn place(&mut self, rust_type: Named) -> &mut Place {
+        let place = self.values.entry(rust_type.type_id).or_default();
+        *place.is_written.get_mut() |= place.rust_type.replace(rust_type).is_some();
+        place
+    }
+
+    /// The types that have ever been borrowed mutably or replaced, in no particular order.
+    pub fn written(&self) -> impl Iterator<Item = Named> {
+        self.values.values().filter(|it| it.is_written.load(Relaxed)).filter_map(|it| it.rust_type)
     }
 
     pub fn take_all(&mut self) -> impl Iterator<Item = (TypeId, Value)> + use<> {
         // Sorted, so that they are dropped in an order that does not depend on how they came.
         let all = BTreeMap::from_iter(std::mem::take(&mut self.values)).into_iter();
-        all.filter_map(|(type_id, cell)| Some((type_id, cell?.0.into_inner())))
+        all.filter_map(|(type_id, place)| Some((type_id, place.cell?.0.into_inner())))
     }
 
     /// Sets or clears the resource of a type, and returns the old one.
     pub fn exchange(&mut self, type_id: TypeId, value: Option<Value>) -> Option<Value> {
         let old = match value {
             Some(value) => {
-                self.values.entry(type_id).or_default().replace(Cell(UnsafeCell::new(value)))
+                self.values.entry(type_id).or_default().cell.replace(Cell(UnsafeCell::new(value)))
             }
-            None => self.values.get_mut(&type_id)?.take(),
+            None => {
+                self.to_write(type_id)?;
+                self.values.get_mut(&type_id)?.cell.take()
+            }
         };
         old.map(|cell| cell.0.into_inner())
     }
@@ -74,7 +107,8 @@ pub(crate) fn missing_resource(resources: &Resources, resource: Named) -> Error 
 impl World {
     /// Sets the world's one value of type `R`, and returns the one it replaces.
     pub fn insert_resource<R: Send + Sync + 'static>(&mut self, resource: R) -> Option<R> {
-        let old = self.resources.exchange(TypeId::of::<R>(), Some(Box::new(resource)))?;
+        let new = Cell(UnsafeCell::new(Box::new(resource)));
+        let old = self.resources.place(Named::of::<R>()).cell.replace(new)?.0.into_inner();
         old.downcast().ok().map(|old| *old)
     }
 
@@ -102,13 +136,15 @@ impl World {
 
     /// A resource to change, if the world has it.
     pub fn try_resource_mut<R: 'static>(&mut self) -> Option<&mut R> {
-        self.resources.values.get_mut(&TypeId::of::<R>())?.as_mut()?.0.get_mut().downcast_mut()
+        // SAFETY: the world is borrowed uniquely for as long as the result.
+        unsafe { self.resources.get_unchecked_mut() }
     }
 
     /// A resource to change, inserted with its default value if the world has none.
     pub fn resource_or_default<R: Default + Send + Sync + 'static>(&mut self) -> &mut R {
-        let place = self.resources.values.entry(TypeId::of::<R>()).or_default();
-        let cell = place.get_or_insert_with(|| Cell(UnsafeCell::new(Box::new(R::default()))));
+        let place = self.resources.place(Named::of::<R>());
+        *place.is_written.get_mut() = true;
+        let cell = place.cell.get_or_insert_with(|| Cell(UnsafeCell::new(Box::new(R::default()))));
         cell.0.get_mut().downcast_mut().expect("a resource is filed under its own type")
     }
 

@@ -35,6 +35,15 @@ impl Flags {
         Self((self.0 & Self::OWN.0) << 4)
     }
 
+    /// The own and effective switches alone.
+    pub fn switches(self) -> Self {
+        Self(self.0 & (Self::OWN.0 | Self::OWN.effective().0))
+    }
+
+    pub fn without_switches(self) -> Self {
+        Self(self.0 ^ self.switches().0)
+    }
+
     #[inline]
     pub fn any(self, of: Self) -> bool {
         self.0 & of.0 != 0
@@ -77,7 +86,8 @@ pub(crate) struct Slot {
 }
 
 const VACANT: Slot = Slot { order: 0, shape: ShapeId::EMPTY, flags: Flags(0) };
-const DEAD: u32 = !Entity::MAX_GENERATION;
+/// Marks a generation whose entity is not alive.
+pub(crate) const DEAD: u32 = !Entity::MAX_GENERATION;
 
 #[derive(Default)]
 pub(crate) struct Slots {
@@ -230,6 +240,31 @@ impl Slots {
             self.free.insert(index);
             self.first_free_word = self.first_free_word.min(index as usize / 64);
         }
+    }
+
+    /// Gives an index the generation, dead or alive, that it has in a checkpoint.
+    pub fn put(&mut self, index: u32, generation: u32, order: u64, shape: ShapeId, flags: Flags) {
+        let reach = self.slots.len().max(index as usize + 1);
+        self.generations.resize(reach, DEAD);
+        self.slots.resize(reach, VACANT);
+        if self.living(index).is_some() {
+            self.kill(index);
+        }
+        self.free.remove(index);
+        self.generations[index as usize] = generation;
+        if generation & DEAD != 0 {
+            return self.release(index);
+        }
+        self.slots[index as usize] = Slot { order, shape, flags };
+        self.alive.insert(index);
+        self.len += 1;
+    }
+
+    /// Forgets the indices from `reach` on, which must be free.
+    pub fn truncate(&mut self, reach: u32) {
+        self.free.truncate(reach);
+        self.generations.truncate(reach as usize);
+        self.slots.truncate(reach as usize);
     }
 
     /// Appends an index from a snapshot, alive if it has an order.

@@ -33,6 +33,7 @@ impl World {
         let (index, now) = (self.alive(entity)?, self.now());
         self.state.slots[index].flags.set(flag, on);
         self.state.spread_switches(index, now);
+        self.state.note_edit(index);
         Ok(())
     }
 

@@ -19,10 +19,12 @@ pub(crate) fn check_tag(tag: &str) -> Result {
     Err(WorldErrorKind::InvalidTag.error(fault))
 }
 
+pub(crate) type TagList = SmallVec<[Arc<str>; 1]>;
+
 #[derive(Default)]
 pub(crate) struct TagIndex {
     /// By entity index, in the order they were added.
-    of_entity: Vec<SmallVec<[Arc<str>; 1]>>,
+    of_entity: Vec<TagList>,
     /// Each tag's entity indices by spawn order.
     members: BTreeMap<Arc<str>, BTreeMap<u64, u32>>,
 }
@@ -31,6 +33,10 @@ impl TagIndex {
     pub fn of(&self, index: u32) -> impl ExactSizeIterator<Item = &str> + Clone {
         let tags = self.of_entity.get(index as usize).map_or(&[][..], |tags| tags);
         tags.iter().map(|tag| &**tag)
+    }
+
+    pub fn list(&self, index: u32) -> TagList {
+        self.of_entity.get(index as usize).cloned().unwrap_or_default()
     }
 
     fn leave(&mut self, tag: &str, order: u64) {
@@ -57,9 +63,10 @@ impl State {
         }
         tags.of_entity[index as usize].push(tag);
         slot.flags.set(Flags::HAS_TAGS, true);
+        self.note_edit(index);
     }
 
-    pub(super) fn remove_tags(&mut self, index: u32) {
+    pub(crate) fn remove_tags(&mut self, index: u32) {
         for tag in std::mem::take(&mut self.tags.of_entity[index as usize]) {
             self.tags.leave(&tag, self.slots[index].order);
         }
@@ -128,6 +135,7 @@ impl World {
         };
         self.state.tags.of_entity[index as usize].remove(at);
         self.state.tags.leave(tag, self.state.slots[index].order);
+        self.state.note_edit(index);
         Ok(true)
     }
 

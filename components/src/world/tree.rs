@@ -13,8 +13,8 @@ pub(crate) enum Bond {
     Child,
 }
 
-#[derive(Clone, Copy)]
-struct Links {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Links {
     parent: u32,
     /// By bond.
     first: [u32; 2],
@@ -26,6 +26,30 @@ struct Links {
 
 const LONE: Links =
     Links { parent: NONE, first: [NONE; 2], next: NONE, previous: NONE, bond: Bond::Child };
+
+impl Links {
+    pub const LONE: Self = LONE;
+
+    pub fn is_lone(&self) -> bool {
+        *self == LONE
+    }
+
+    pub fn parent(&self) -> Option<u32> {
+        some(self.parent)
+    }
+
+    pub fn next(&self) -> Option<u32> {
+        some(self.next)
+    }
+
+    pub fn bond(&self) -> Bond {
+        self.bond
+    }
+
+    pub fn hangs_like(&self, other: &Self) -> bool {
+        (self.parent, self.bond) == (other.parent, other.bond)
+    }
+}
 
 /// Links by entity index, allocated only as far as the tree reaches.
 #[derive(Default)]
@@ -46,6 +70,18 @@ impl Tree {
             std::hint::cold_path();
             &LONE
         })
+    }
+
+    pub fn links(&self, index: u32) -> Links {
+        *self.at(index)
+    }
+
+    /// Sets one entity's links. The caller sets all that must agree with them.
+    pub fn put(&mut self, index: u32, links: Links) {
+        if *self.at(index) != links {
+            self.links.resize(self.links.len().max(index as usize + 1), LONE);
+            self.links[index as usize] = links;
+        }
     }
 
     /// The parent or owner.
@@ -141,6 +177,8 @@ impl State {
             Links { parent, next: NONE, previous, bond, ..links[index as usize] };
         self.slots[index].flags.set(Flags::IN_TREE, true);
         self.slots[parent].flags.set(Flags::IN_TREE, true);
+        let eldest = self.tree.at(parent).first[bond as usize];
+        [index, parent, previous, eldest].into_iter().for_each(|at| self.note_edit(at));
     }
 
     /// Makes an entity a root.
@@ -158,6 +196,8 @@ impl State {
             links[previous as usize].next = next;
         }
         links[index as usize] = Links { first, ..LONE };
+        let after = some(next).unwrap_or(eldest);
+        [index, parent, previous, after].into_iter().for_each(|at| self.note_edit(at));
     }
 }
 

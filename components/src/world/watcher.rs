@@ -4,8 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Identity;
-use crate::storage::ones;
+use super::{Identity, State};
+use crate::storage::{Stamps, Store, ones};
 use crate::{Component, Entity, World};
 
 /// How an entity's component differs from what a [`Watcher`] last reported.
@@ -39,65 +39,114 @@ pub enum Change<'w, T> {
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Watcher<T> {
-    world: Option<Identity>,
-    /// `None` when the next poll must look at everything.
-    seen: Option<u64>,
-    /// By entity index, the generation last reported as having one, or zero.
-    known: Vec<u32>,
+    progress: Progress,
     component: PhantomData<fn(T)>,
 }
 
 impl<T: Component> Watcher<T> {
     /// A watcher that has seen nothing, so its first poll adds every component.
     pub fn new() -> Self {
-        Self { world: None, seen: None, known: Vec::new(), component: PhantomData }
+        Self { progress: Progress::default(), component: PhantomData }
     }
 
     /// Reports the changes in index order, a removal before the addition that reuses its index.
-    /// After a restore, or for another world, everything is removed and then added.
+    /// After a restore, or for another world, everything is removed and then added. After a
+    /// [rewind](World::rewind) only the difference is reported, and an entity that it undid is
+    /// removed even if another has its handle by now.
     pub fn poll<'w>(&mut self, world: &'w World, mut report: impl FnMut(Change<'w, T>)) {
+        let store = world.state.stores.of::<T>();
+        self.progress.poll(world, store.map(|store| &**store), &mut |entity, news| match (
+            news,
+            store.and_then(|store| store.get(entity.index())),
+        ) {
+            (News::Removed, _) => report(Change::Removed(entity)),
+            (News::Added, Some(value)) => report(Change::Added(entity, value)),
+            (News::Changed, Some(value)) => report(Change::Changed(entity, value)),
+            (_, None) => {}
+        });
+    }
+}
+
+enum News {
+    Added,
+    Changed,
+    Removed,
+}
+
+/// How far a watcher has read, whatever its type.
+#[derive(Default)]
+struct Progress {
+    world: Option<Identity>,
+    /// `None` when the next poll must look at everything.
+    seen: Option<u64>,
+    /// By entity index, the generation last reported as having one, or zero.
+    known: Vec<u32>,
+    /// A reading of the clock from the last poll that looked at anything.
+    looked: u64,
+}
+
+impl Progress {
+    fn poll(&mut self, world: &World, store: Option<&Store>, report: &mut dyn FnMut(Entity, News)) {
         let state = &world.state;
         if self.world.replace(state.identity) != Some(state.identity) {
             self.seen = None;
             let known = (0..).zip(self.known.drain(..)).filter(|&(_, generation)| generation != 0);
             known.for_each(|(index, generation)| {
-                report(Change::Removed(Entity::new(index, generation)))
+                report(Entity::new(index, generation), News::Removed)
             });
         }
-        let Some(store) = state.stores.of::<T>() else { return };
-        let record = store.history.as_ref().zip(self.seen);
-        self.seen = store.history.as_ref().map(|_| world.advance_clock(1));
-        if store.history.is_none() {
+        let Some(store) = store else { return };
+        let Some((history, since)) = store.history.as_ref().zip(self.seen) else {
+            let since = std::mem::replace(&mut self.looked, world.advance_clock(1));
+            self.seen = store.history.as_ref().map(|_| self.looked);
             store.history_wanted.store(true, Relaxed);
-        }
-        let words = match record {
-            Some((history, _)) => history.changed.words(),
-            None => state.slots.generations().len().div_ceil(64),
+            for index in 0..state.slots.generations().len().max(self.known.len()) as u32 {
+                self.look_at(index, state.undone.get(index) > since, state, store, report);
+            }
+            return;
         };
-        for word in 0..words {
-            let suspects = record.map_or(!0, |(history, since)| {
-                history.changed.newer(word, !0, since)
-                    | state.switched.newer(word, store.word(word), since)
-            });
-            for index in ones(suspects).map(|bit| (word * 64 + bit) as u32) {
-                let holder = state.slots.living(index).filter(|_| store.contains(index));
-                let known = self.known.get(index as usize).filter(|&&generation| generation != 0);
-                let known = known.map(|&generation| Entity::new(index, generation));
-                if let Some(gone) = known.filter(|_| known != holder) {
-                    self.known[index as usize] = 0;
-                    report(Change::Removed(gone));
-                }
-                // One whose hook is running is stamped again when that returns.
-                let Some((entity, value)) = holder.zip(store.get(index)) else { continue };
-                if known == holder {
-                    report(Change::Changed(entity, value));
-                } else {
-                    self.known.resize(self.known.len().max(index as usize + 1), 0);
-                    self.known[index as usize] = entity.generation();
-                    report(Change::Added(entity, value));
-                }
+        let stamps = [&history.changed, &state.switched, &state.undone];
+        if !stamps.iter().any(|stamps| stamps.any_newer(since)) {
+            return;
+        }
+        self.looked = world.advance_clock(1);
+        self.seen = Some(self.looked);
+        for word in Stamps::words_newer_in(&stamps, since) {
+            let undone = state.undone.newer(word, !0, since);
+            let suspects = history.changed.newer(word, !0, since)
+                | state.switched.newer(word, store.word(word), since);
+            for bit in ones(suspects | undone) {
+                self.look_at(
+                    (word * 64 + bit) as u32,
+                    undone >> bit & 1 != 0,
+                    state,
+                    store,
+                    report,
+                );
             }
         }
+    }
+
+    fn look_at(
+        &mut self,
+        index: u32,
+        is_undone: bool,
+        state: &State,
+        store: &Store,
+        report: &mut dyn FnMut(Entity, News),
+    ) {
+        let holder = state.slots.living(index).filter(|_| store.contains(index));
+        let known = self.known.get(index as usize).filter(|&&generation| generation != 0);
+        let mut known = known.map(|&generation| Entity::new(index, generation));
+        if let Some(gone) = known.take_if(|known| is_undone || Some(*known) != holder) {
+            self.known[index as usize] = 0;
+            report(gone, News::Removed);
+        }
+        // One whose hook is running is stamped again when that returns.
+        let Some(entity) = holder.filter(|_| !store.is_lent(index)) else { return };
+        self.known.resize(self.known.len().max(index as usize + 1), 0);
+        self.known[index as usize] = entity.generation();
+        report(entity, if known.is_some() { News::Changed } else { News::Added });
     }
 }
 

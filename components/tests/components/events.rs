@@ -106,3 +106,19 @@ fn clearing_drops_what_the_level_added_and_keeps_the_rest() -> Result {
     assert!(!world.is_alive(old));
     Ok(())
 }
+
+#[test]
+fn tags_handlers_run_in_the_order_installed_and_follow_tags_that_change_meanwhile() -> Result {
+    let mut world = World::new();
+    for tag in ["late", "b", "other", "*", "a", "lost", "late"] {
+        world.on_tag(tag, move |me, _: &u8| {
+            me.world_mut().resource_or_default::<Vec<&str>>().push(tag);
+            me.untag("lost").and(me.tag("late"))
+        });
+    }
+    let cancelled = world.on_tag("a", |_, _: &u8| Err("it was cancelled".into()));
+    world.cancel(cancelled);
+    world.spawn(("a", "b", "lost"))?.emit(0_u8)?;
+    assert_eq!(world.resource::<Vec<&str>>()?, &["b", "*", "a", "late"]);
+    Ok(())
+}

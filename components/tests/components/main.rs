@@ -1,5 +1,6 @@
 //! The world, through its public API.
 
+mod checkpoints;
 mod drops;
 mod errors;
 mod events;
@@ -7,6 +8,7 @@ mod from_data;
 mod hashes;
 mod hooks;
 mod journal;
+mod loops;
 mod memory;
 mod model;
 mod objects;
