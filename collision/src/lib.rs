@@ -25,4 +25,4 @@ pub use mesh::{ConvexHull, TriangleMesh};
 pub use playhouse_math as math;
 pub use response::CollisionResponse;
 pub use shape::{ColliderShape, MeshFit};
-pub use world::{ColliderId, CollisionWorld};
+pub use world::{ColliderId, CollisionCheckpoint, CollisionWorld};

@@ -38,6 +38,8 @@ mod plugins {}
 mod puzzles {}
 #[doc = include_str!("../../docs/rendering.md")]
 mod rendering {}
+#[doc = include_str!("../../docs/rewind.md")]
+mod rewind {}
 #[doc = include_str!("../../docs/saves.md")]
 mod saves {}
 #[doc = include_str!("../../docs/screen.md")]

@@ -28,6 +28,7 @@ pub mod physics;
 pub mod plugin;
 pub mod prelude;
 mod readings;
+pub mod rewind;
 pub mod scenes;
 pub mod settings;
 #[cfg(feature = "ui")]

@@ -12,6 +12,7 @@ use super::{Body, BodyKind};
 use crate::geometry::{from_parry, in_range, to_parry};
 use crate::{ColliderId, CollisionError, CollisionWorld, limits};
 
+#[derive(Clone)]
 pub(crate) struct Bodies<Id> {
     pub(super) records: BTreeMap<Id, Record>,
     pub(super) joints: BTreeMap<Id, JointRecord<Id>>,

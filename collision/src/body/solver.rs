@@ -107,6 +107,25 @@ pub(super) struct Solver {
     pub links: Links,
 }
 
+/// Leaves out what a save does: rapier's scratch space, and its kinds of body that are never used.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        let world = PhysicsWorld {
+            gravity: self.world.gravity,
+            integration_parameters: self.world.integration_parameters,
+            islands: self.world.islands.clone(),
+            broad_phase: self.world.broad_phase.clone(),
+            narrow_phase: self.world.narrow_phase.clone(),
+            bodies: self.world.bodies.clone(),
+            colliders: self.world.colliders.clone(),
+            impulse_joints: self.world.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        };
+        let (bodies, obstacles) = (self.bodies.clone(), self.obstacles.clone());
+        Self { world, bodies, obstacles, links: self.links.clone() }
+    }
+}
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Obstacle {
     collider: ColliderHandle,

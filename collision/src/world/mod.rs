@@ -1,6 +1,9 @@
 //! The set of colliders, and changes to it.
 
 mod broad;
+mod checkpoint;
+mod entries;
+mod pages;
 pub(crate) mod passing;
 mod queries;
 mod save;
@@ -18,6 +21,9 @@ use playhouse_math::{Transform, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use self::broad::Broad;
+pub use self::checkpoint::CollisionCheckpoint;
+use self::checkpoint::Shared;
+use self::entries::Entries;
 use self::passing::Passing;
 use self::slot_set::SlotSet;
 use self::update::Contacts;
@@ -48,7 +54,7 @@ pub struct CollisionWorld<Id> {
     owned: IdMap<Id, Vec<u32>>,
     free: Vec<u32>,
     // These three are indexed by slot, and are apart so that each pass reads only what it needs.
-    pub(crate) entries: Vec<Entry<Id>>,
+    pub(crate) entries: Entries<Id>,
     pub(crate) solids: Vec<Solid>,
     pub(crate) culls: Vec<Cull>,
     broad: Broad,
@@ -61,6 +67,7 @@ pub struct CollisionWorld<Id> {
     pub(crate) bodies: crate::body::Bodies<Id>,
     pub(crate) passing: Passing<Id>,
     gravity: Vec3,
+    shared: Shared<Id>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -105,7 +112,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             slots: IdMap::default(),
             owned: IdMap::default(),
             free: Vec::new(),
-            entries: Vec::new(),
+            entries: Entries::new(),
             solids: Vec::new(),
             culls: Vec::new(),
             broad: Broad::default(),
@@ -117,6 +124,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             bodies: crate::body::Bodies::default(),
             passing: Passing::default(),
             gravity: vec3(0.0, -20.0, 0.0),
+            shared: Shared::default(),
         }
     }
 
@@ -171,7 +179,17 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let cull = Cull::new(&solid, entry.collider.summary(self.is_physical(who.owner)));
         let known = self.slot(who.collider);
         let slot = known.or_else(|| self.free.pop()).unwrap_or(self.entries.len() as u32);
-        let index = slot as usize;
+        self.fill(slot as usize, entry, solid, cull);
+        if known.is_none() {
+            self.enlist(slot, who);
+        }
+        self.set_swept(slot, swept);
+        self.broad.insert(slot, cull.bounds);
+        self.dirty.add(slot);
+    }
+
+    /// Writes a slot that exists, or the next.
+    fn fill(&mut self, index: usize, entry: Entry<Id>, solid: Solid, cull: Cull) {
         if index == self.entries.len() {
             self.entries.push(entry);
             self.solids.push(solid);
@@ -179,19 +197,34 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         } else {
             (self.entries[index], self.solids[index], self.culls[index]) = (entry, solid, cull);
         }
-        if known.is_none() {
-            self.slots.insert(who.collider, slot);
-            let owned = self.owned.entry(who.owner).or_default();
-            let place = owned.partition_point(|&other| self.entries[other as usize].who < who);
-            owned.insert(place, slot);
-        }
+    }
+
+    /// Lets a filled slot be found by its id and its owner.
+    fn enlist(&mut self, slot: u32, who: ColliderRef<Id>) {
+        self.slots.insert(who.collider, slot);
+        let owned = self.owned.entry(who.owner).or_default();
+        let place = owned.partition_point(|&other| self.entries[other as usize].who < who);
+        owned.insert(place, slot);
+    }
+
+    fn set_swept(&mut self, slot: u32, swept: bool) {
         if swept {
             self.swept.insert(slot);
         } else {
             self.swept.remove(&slot);
         }
-        self.broad.insert(slot, cull.bounds);
-        self.dirty.add(slot);
+    }
+
+    /// Takes a slot off its owner's list and out of the searches.
+    fn vacate(&mut self, slot: u32, owner: Id) {
+        if let Some(owned) = self.owned.get_mut(&owner) {
+            owned.retain(|&other| other != slot);
+            if owned.is_empty() {
+                self.owned.remove(&owner);
+            }
+        }
+        self.swept.remove(&slot);
+        self.broad.remove(slot);
     }
 
     /// Removes the collider `id` and returns it. Its contacts end at the next update.
@@ -201,14 +234,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let entry = &mut self.entries[slot as usize];
         let collider = std::mem::replace(&mut entry.collider, Collider::sphere(1.0));
         self.solids[slot as usize].form = Form::Round { half_height: 0.0, radius: 1.0 };
-        if let Some(owned) = self.owned.get_mut(&entry.who.owner) {
-            owned.retain(|&other| other != slot);
-            if owned.is_empty() {
-                self.owned.remove(&entry.who.owner);
-            }
-        }
-        self.swept.remove(&slot);
-        self.broad.remove(slot);
+        self.vacate(slot, self.who(slot).owner);
         self.dirty.add(slot);
         self.free.push(slot);
         Some(collider)

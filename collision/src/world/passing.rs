@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{ColliderId, CollisionWorld};
 
 /// Pairs of owners, each with the lower id first.
+#[derive(Clone)]
 pub(crate) struct Passing<Id> {
     /// Those that the caller named.
     pub asked: BTreeSet<[Id; 2]>,

@@ -22,6 +22,8 @@ pub(super) struct Contacts<Id> {
     pub orphaned: bool,
     /// Hits that characters and bodies ran into since the last update, and may have left again.
     pub reported: BTreeMap<[ColliderRef<Id>; 2], Manifold>,
+    /// The pairs that may have changed since the last checkpoint. `None` stands for all.
+    pub changed: Option<Vec<[ColliderRef<Id>; 2]>>,
     found: Vec<Touch<Id>>,
     spare: Vec<Touch<Id>>,
     candidates: Vec<[u32; 2]>,
@@ -35,6 +37,7 @@ impl<Id> Default for Contacts<Id> {
             current: Vec::new(),
             orphaned: false,
             reported: BTreeMap::new(),
+            changed: None,
             found: Vec::new(),
             spare: Vec::new(),
             candidates: Vec::new(),
@@ -126,6 +129,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
 
         self.merge(&found);
+        let Contacts { changed, ended, current, .. } = &mut self.contacts;
+        if let Some(keys) = changed {
+            keys.extend(found.iter().map(|touch| &touch.contact).chain(&*ended).map(Contact::key));
+        }
+        // A game that has stopped taking checkpoints must not make the list grow for ever.
+        changed.take_if(|keys| keys.len() > 65_536 + current.len());
         self.contacts.found = found;
         self.dirty.clear();
         // A contact made in passing must be tested again even if nothing moves.

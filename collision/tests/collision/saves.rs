@@ -147,3 +147,29 @@ fn bodies_go_on_from_a_save_with_another_solver() {
     (0..100).for_each(|_| loaded.step(0.02).unwrap());
     assert_at(loaded.transform(1).unwrap().position, [0.0, 0.5, 0.0], 0.01);
 }
+
+#[test]
+fn a_world_that_is_rewound_at_random_goes_on_bit_for_bit() {
+    let (mut unbroken, mut rewound, mut rng) = (Game::new(), Game::new(), Rng::new(5));
+    let expected: Vec<_> = (0..340).map(|_| (unbroken.advance(), unbroken.bytes())).collect();
+    let mut kept = Vec::new();
+    while let Some((events, bytes)) = expected.get(rewound.frame as usize) {
+        assert!(rewound.advance() == *events && rewound.bytes() == *bytes, "at {}", rewound.frame);
+        let Game { world, player, rng: dice, frame } = &mut rewound;
+        if rng.chance(0.4) {
+            kept.push((world.checkpoint(), *player, dice.clone(), *frame));
+        }
+        let latest = &kept[kept.len().saturating_sub(if rng.chance(0.05) { 60 } else { 6 })..];
+        if let Some(old) = rng.pick(latest).filter(|_| rng.chance(0.1)) {
+            match rng.range(0..12) {
+                0 => *world = World::new(),
+                1 => world.clear(),
+                2 => (0..40).for_each(|id| world.remove_owner(id)),
+                _ => {}
+            }
+            world.rewind(&old.0);
+            (*player, *dice, *frame) = (old.1, old.2.clone(), old.3);
+            assert!(rewound.bytes() == expected[old.3 as usize - 1].1, "back at {}", old.3);
+        }
+    }
+}

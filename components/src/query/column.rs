@@ -24,6 +24,18 @@ pub struct Column<'w, T> {
 /// Where the value of bit zero of a word would be, for a later bit's to be that many rows on.
 pub struct Origin<T>(*mut T);
 
+impl<T> Origin<T> {
+    /// # Safety
+    /// The bit must be that of an available member that has this origin.
+    #[inline(always)]
+    unsafe fn at(self, bit: usize) -> *mut T {
+        let value = self.0.wrapping_add(bit);
+        // SAFETY: it is the address of a value. Saying so spares a `for` loop a test for `None`.
+        unsafe { std::hint::assert_unchecked(!value.is_null()) };
+        value
+    }
+}
+
 impl<T> Clone for Origin<T> {
     fn clone(&self) -> Self {
         *self
@@ -171,7 +183,7 @@ impl<T: Component> QueryData for &T {
         _: u32,
     ) -> Self::Item<'w> {
         // SAFETY: the value is there, and nothing writes it.
-        unsafe { &*origin.0.wrapping_add(bit) }
+        unsafe { &*origin.at(bit) }
     }
 
     #[inline]
@@ -215,10 +227,11 @@ impl<'a, T: Component> QueryData for &'a mut T {
         _: u32,
     ) -> Self::Item<'w> {
         if let Some(cells) = cells {
+            std::hint::cold_path();
             cells[bit % 64].store(column.now, Relaxed);
         }
         // SAFETY: the value is there, and this is the only item for it.
-        unsafe { &mut *origin.0.wrapping_add(bit) }
+        unsafe { &mut *origin.at(bit) }
     }
 
     #[inline]
@@ -314,7 +327,7 @@ impl<'a, T: Component> QueryData for Mut<'a, T> {
         index: u32,
     ) -> Self::Item<'w> {
         // SAFETY: a value is a run of its own at offset zero.
-        unsafe { Self::run_item(column, origin.0.wrapping_add(bit), 0, index) }
+        unsafe { Self::run_item(column, origin.at(bit), 0, index) }
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::{QueryData, QueryFilter, Ticks};
+use crate::storage::ones;
 use crate::world::Slots;
 use crate::{Entity, World};
 
@@ -29,7 +30,7 @@ pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// # Safety
     /// As for `Query::new`, for the entities that the iterator goes on to yield.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn new(world: &'w World, ticks: Ticks) -> Self {
         let slots = &world.state.slots;
         let (data, filter) = (D::state(world, ticks), F::state(world, ticks));
@@ -61,14 +62,14 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         Self { blocks: 0..0, word, matches, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     fn words_of(&self, block: usize) -> u64 {
         self.slots.alive().summary(block)
             & D::summary(&self.data, block)
             & F::summary(&self.filter, block)
     }
 
-    #[inline]
+    #[inline(always)]
     fn narrow(&self, word: usize, among: u64) -> u64 {
         F::narrow(&self.filter, word, D::narrow(&self.data, word, among))
     }
@@ -124,17 +125,6 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         self.placed = self.matches & self.matches.wrapping_neg();
         self.matches ^= self.placed;
     }
-
-    /// # Safety
-    /// Some match must be placed.
-    #[inline(always)]
-    unsafe fn take_placed(&mut self) -> D::Item<'w> {
-        let bit = self.placed.trailing_zeros();
-        self.placed &= self.placed - 1;
-        let index = self.word as u32 * 64 + bit;
-        // SAFETY: the index matched and has this place. Its bit is now cleared, so it is yielded once.
-        unsafe { D::item(&self.data, self.place.assume_init(), bit as usize, index) }
-    }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
@@ -153,8 +143,11 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
                 }
             }
         }
-        // SAFETY: the loop has placed one.
-        Some(unsafe { self.take_placed() })
+        let bit = self.placed.trailing_zeros();
+        self.placed &= self.placed - 1;
+        let index = self.word as u32 * 64 + bit;
+        // SAFETY: the index matched and has this place. Its bit is now cleared, so it is yielded once.
+        Some(unsafe { D::item(&self.data, self.place.assume_init(), bit as usize, index) })
     }
 
     #[inline]
@@ -180,9 +173,14 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
                     self.place_all();
                 }
                 loop {
-                    while self.placed != 0 {
-                        // SAFETY: one is placed.
-                        sum = add(sum, unsafe { self.take_placed() });
+                    if self.placed != 0 {
+                        // SAFETY: some are placed.
+                        let place = unsafe { self.place.assume_init() };
+                        for bit in ones(std::mem::take(&mut self.placed)) {
+                            let index = first + bit as u32;
+                            // SAFETY: the index matched and has this place, and is visited once.
+                            sum = add(sum, unsafe { D::item(&self.data, place, bit, index) });
+                        }
                     }
                     if self.matches == 0 {
                         break;

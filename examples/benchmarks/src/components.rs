@@ -8,7 +8,10 @@ use crate::harness::Case;
 
 pub const CASES: &[Case] = &[
     ("iterate", storage::iterate),
+    ("iterate_for", storage::iterate_for),
+    ("iterate_mixed", storage::iterate_mixed),
     ("iterate_churned", storage::iterate_churned),
+    ("churn_frame", storage::churn_frame),
     ("get", storage::get),
     ("add_remove", storage::add_remove),
     ("spawn_destroy", storage::spawn_destroy),

@@ -1,7 +1,7 @@
 #[path = "../../arena/demo.rs"]
-mod demo;
+pub mod demo;
 #[path = "../../arena/game/mod.rs"]
-mod game;
+pub mod game;
 
 use std::collections::BTreeSet;
 

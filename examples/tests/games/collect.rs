@@ -1,7 +1,7 @@
 #[path = "../../collect/demo.rs"]
-mod demo;
+pub mod demo;
 #[path = "../../collect/game.rs"]
-mod game;
+pub mod game;
 
 use playhouse::prelude::*;
 use playhouse_examples::run_script;

@@ -5,7 +5,7 @@ mod game;
 #[path = "../../house/sound.rs"]
 mod sound;
 #[path = "../../house/tour.rs"]
-mod tour;
+pub mod tour;
 
 use std::path::Path;
 

@@ -11,6 +11,7 @@ mod options;
 mod playground;
 mod plugin;
 mod process;
+mod rewind;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod wayland;

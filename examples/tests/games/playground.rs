@@ -1,7 +1,7 @@
 #[path = "../../playground/demo.rs"]
-mod demo;
+pub mod demo;
 #[path = "../../playground/game.rs"]
-mod game;
+pub mod game;
 
 use playhouse::prelude::*;
 use playhouse_examples::run_script;

@@ -103,23 +103,40 @@ pub struct Cue<'a, T> {
 pub struct CueReader<T> {
     /// How many cues, of all types, it has passed.
     passed: u64,
+    /// Those that it passed over because a rewind had undone them.
+    skipped: Vec<u64>,
     kind: PhantomData<fn() -> T>,
 }
 
 impl<T: 'static> CueReader<T> {
     /// The cues emitted since the last call, in order, from [`Kernel::cues`](crate::Kernel::cues).
+    ///
+    /// One that a rewind undid before it was read is left out, unless its frame emits it again. So no
+    /// cue brings a handle from an abandoned future.
     pub fn read<'a>(&mut self, cues: &'a Cues) -> impl Iterator<Item = Cue<'a, T>> + use<'a, T> {
-        let kept = cues.entries.len() as u64;
-        let first = self.passed.saturating_sub(cues.forgotten).min(kept) as usize;
-        self.passed = cues.forgotten + kept;
-        let new = cues.entries.range(first..);
-        new.filter_map(|cue| Some(Cue { frame: cue.frame, value: cue.value.downcast_ref()? }))
+        let end = cues.forgotten + cues.entries.len() as u64;
+        let new = std::mem::replace(&mut self.passed, end).max(cues.forgotten)..end;
+        let mut found = Vec::new();
+        for nth in std::mem::take(&mut self.skipped).into_iter().chain(new) {
+            let entry =
+                nth.checked_sub(cues.forgotten).and_then(|at| cues.entries.get(at as usize));
+            let Some((entry, value)) = entry.and_then(|it| Some((it, it.value.downcast_ref()?)))
+            else {
+                continue;
+            };
+            if entry.undone {
+                self.skipped.push(nth);
+            } else {
+                found.push(Cue { frame: entry.frame, value });
+            }
+        }
+        found.into_iter()
     }
 }
 
 impl<T> Default for CueReader<T> {
     fn default() -> Self {
-        Self { passed: 0, kind: PhantomData }
+        Self { passed: 0, skipped: Vec::new(), kind: PhantomData }
     }
 }
 

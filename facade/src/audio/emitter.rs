@@ -1,6 +1,6 @@
 //! A sound that is under way, whether or not it has a voice.
 
-use playhouse_components::World;
+use playhouse_components::{Pinned, World};
 use playhouse_kernel::PluginExt;
 use playhouse_math::Vec3;
 
@@ -27,6 +27,8 @@ pub(super) struct Emitter {
     pub sound: Sound,
     pub playback: Playback,
     pub anchor: Anchor,
+    /// The object of a sound that plays once, whose handle a rewind may give to another.
+    pinned: Option<Pinned>,
     /// Where it was last, which is where it stays if its object ends.
     pub position: Option<Vec3>,
     /// A loop's fade. A sound that plays once has none.
@@ -61,6 +63,7 @@ impl Emitter {
             sound,
             playback,
             anchor,
+            pinned: None,
             position: None,
             fade: None,
             is_music: false,
@@ -78,7 +81,14 @@ impl Emitter {
 
     /// Works out its gains from where it and the listener are.
     pub fn place(&mut self, world: &World, listener: &Listener) {
-        self.position = self.anchor.position(world).or(self.position);
+        let object = self.anchor.object().filter(|_| self.fade.is_none());
+        if object
+            .is_none_or(|it| self.pinned.get_or_insert_with(|| world.pin(it)).get(world).is_some())
+        {
+            self.position = self.anchor.position(world).or(self.position);
+        } else if let Some(last) = self.position {
+            self.anchor = Anchor::Point(last);
+        }
         let point = match self.anchor {
             Anchor::Nowhere => return self.gains = [self.playback.volume; 2],
             Anchor::Beside(point) => Some(point),

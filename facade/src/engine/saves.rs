@@ -1,8 +1,9 @@
-//! Saves and replays.
+//! Saves, checkpoints and replays.
 
 use std::path::Path;
 
-use playhouse_components::Result;
+use playhouse_components::{Difference, Result};
+use playhouse_kernel::Checkpoint;
 
 use super::game::Engine;
 use crate::Replay;
@@ -90,5 +91,34 @@ impl Engine {
     /// Whether the next frame comes from a replay.
     pub fn is_replaying(&self) -> bool {
         self.kernel.is_replaying()
+    }
+}
+
+/// Going back in time: see [`rewind`](crate::rewind).
+impl Engine {
+    /// Copies the game's state in memory. It costs in proportion to what has changed since the last
+    /// checkpoint or rewind.
+    ///
+    /// # Errors
+    /// If the game holds something that cannot be saved.
+    pub fn checkpoint(&self) -> Result<Checkpoint> {
+        self.kernel.checkpoint()
+    }
+
+    /// Goes back, or forward, to a checkpoint. The game goes on from there bit for bit, and does not
+    /// repeat the sounds that it made the first time.
+    ///
+    /// # Errors
+    /// If a `restored` hook fails, or a value does not load again. The game is then untouched.
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result {
+        self.kernel.rewind(checkpoint)
+    }
+
+    /// The objects, components, resources and fields in which two checkpoints differ.
+    ///
+    /// # Errors
+    /// If either holds a type that this game has not registered.
+    pub fn differences(&self, left: &Checkpoint, right: &Checkpoint) -> Result<Vec<Difference>> {
+        self.kernel.differences(left, right)
     }
 }

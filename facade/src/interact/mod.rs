@@ -103,7 +103,6 @@ impl Plugin for InteractPlugin {
         let [steer, check_grips] = [|_: &mut World, _: f32| Ok(()); 2];
         setup.add_stage(FrameStage::new(CARRYING, steer));
         setup.add_stage(FrameStage::new(LETTING_GO, check_grips));
-        setup.level_resource::<aim::Nearby>();
         setup.on(Moment::LevelClosed, close);
         setup.on(Moment::Loaded, packs::follow_packs);
         setup.add_painter(Scenery::new())?;
@@ -132,6 +131,7 @@ fn boxes(world: &World, found: &mut dyn FnMut(Entity, Aabb, Mat4)) {
 
 fn register(world: &mut World) -> Result {
     world.save_resource::<Interactables>("playhouse.Interactables")?;
+    world.checkpoint_resource_with(Interactables::clone, Interactables::clone_from);
     world.save_resource::<Links>("playhouse.InteractLinks")?;
     world.register::<Interactive>()?.track_changes();
     world.register::<Interactor>()?;
@@ -158,6 +158,7 @@ fn register(world: &mut World) -> Result {
 /// Forgets the closed level's simulation, but not the player's language.
 fn close(world: &mut World) -> Result {
     world.remove_resource::<Links>();
+    world.remove_resource::<aim::Nearby>();
     if let Some(old) = world.remove_resource::<Interactables>() {
         world.interactables_mut().set_locale(old.locale());
     }

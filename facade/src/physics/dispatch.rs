@@ -21,7 +21,7 @@ pub struct Clicked {
 }
 
 /// What keeps begins and ends paired while handlers destroy things.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct PendingEnds {
     /// The tags of destroyed objects, until their contacts have ended.

@@ -19,7 +19,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 #[cfg(feature = "dynamics")]
 use playhouse_collision::Body;
-use playhouse_collision::{Character, Collider, CollisionWorld};
+use playhouse_collision::{Character, Collider, CollisionCheckpoint, CollisionWorld};
 #[cfg(feature = "dynamics")]
 pub use playhouse_collision::{JointKind, Motor, MotorGoal};
 use playhouse_components::{Entity, Result, World};
@@ -79,6 +79,13 @@ impl Plugin for PhysicsPlugin {
             drop(current(world));
             Ok(())
         });
+        // What a rewind put back is taken in before the game can change it again.
+        setup.on(Moment::Restoring, |world| {
+            if world.resource_or_default::<Physics>().copy_mut().is_just_rewound() {
+                drop(current(world));
+            }
+            Ok(())
+        });
         setup.world_mut().insert_resource(DrawnTransform(drawing::drawn_transform));
         setup.add_painter(Smoothing::default())?;
         setup.add_overlay(OVERLAY, Key::F3, draw_overlay)
@@ -98,6 +105,16 @@ struct Physics {
 impl Physics {
     fn copy_mut(&mut self) -> &mut PhysicsCopy {
         self.copy.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn checkpoint(&self) -> (CollisionCheckpoint<Entity>, PendingEnds) {
+        let mut copy = self.copy.write().unwrap_or_else(PoisonError::into_inner);
+        (copy.collision.checkpoint(), self.pending_ends.clone())
+    }
+
+    fn rewind(&mut self, (collision, pending_ends): &(CollisionCheckpoint<Entity>, PendingEnds)) {
+        self.copy_mut().rewind(collision);
+        self.pending_ends.clone_from(pending_ends);
     }
 }
 
@@ -149,6 +166,7 @@ fn with_copy<T>(
 fn register(world: &mut World) -> Result {
     world.insert_resource(Physics::default());
     world.save_resource::<Physics>("playhouse.Physics")?;
+    world.checkpoint_resource_with(Physics::checkpoint, Physics::rewind);
     world
         .register::<Collider>()?
         .track_changes()

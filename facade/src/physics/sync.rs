@@ -1,7 +1,7 @@
 //! Keeping a collision world equal to the components.
 //!
-//! Watchers list the entities that may have changed. After a load they list every entity, so
-//! copying one that has not changed must leave the collision world exactly as it is.
+//! Watchers list the entities that may have changed. After a load they list every entity, and after
+//! a rewind those that it put back, so copying one that has not changed must leave the collision world exactly as it is.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -9,7 +9,9 @@ use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "dynamics")]
 use playhouse_collision::{Body, BodyKind};
-use playhouse_collision::{Character, Collider, ColliderShape, CollisionWorld};
+use playhouse_collision::{
+    Character, Collider, ColliderShape, CollisionCheckpoint, CollisionWorld,
+};
 use playhouse_components::{
     Change, Component, Context, Entity, Result, Watcher, World, WorldMatrices,
 };
@@ -44,6 +46,8 @@ pub(super) struct PhysicsCopy {
 #[derive(Default)]
 struct Watchers {
     started: bool,
+    /// The collision world has been rewound since they were last polled.
+    rewound: bool,
     /// There was a collider, character or body when the watchers were last polled.
     busy: bool,
     matrices: WorldMatrices,
@@ -141,12 +145,13 @@ impl PhysicsCopy {
         #[cfg(feature = "dynamics")]
         let busy = busy || world.count::<Body>() > 0;
         let is_first = !std::mem::replace(&mut self.watchers.started, true);
+        let is_restored = std::mem::take(&mut self.watchers.rewound) || is_first;
         if is_first {
             // A loaded copy may hold objects that were destroyed just before the save.
             self.watchers.changed.extend(self.collision.colliders().iter().map(|it| it.collider));
             #[cfg(feature = "dynamics")]
             self.watchers.changed.extend(self.collision.bodies().map(|(entity, _)| entity));
-        } else if !busy && !self.watchers.busy {
+        } else if !busy && !self.watchers.busy && !is_restored {
             return;
         }
         self.watchers.busy = busy;
@@ -166,7 +171,7 @@ impl PhysicsCopy {
                 changed.extend(world.descendants(entity));
             }
             #[cfg(feature = "dynamics")]
-            if is_first && self.has_paused_copy(world, entity) {
+            if is_restored && self.has_paused_copy(world, entity) {
                 continue;
             }
             self.copy_body_or_character(world, entity);
@@ -194,6 +199,16 @@ impl PhysicsCopy {
         }
         (self.watchers.changed, self.watchers.queue) = (changed, queue);
         self.fitter.drop_unused();
+    }
+
+    /// Goes back to a checkpoint, as the components do at the same time.
+    pub fn rewind(&mut self, checkpoint: &CollisionCheckpoint<Entity>) {
+        self.collision.rewind(checkpoint);
+        (self.watchers.rewound, self.failures) = (true, Failures::default());
+    }
+
+    pub fn is_just_rewound(&self) -> bool {
+        self.watchers.rewound
     }
 
     /// Forgets every collider and body. The components that are left are copied again.

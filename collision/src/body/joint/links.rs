@@ -54,7 +54,7 @@ impl Link {
 }
 
 /// Rapier's copies of the joints, keyed by solver id.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::body) struct Links(BTreeMap<u64, Copied>);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

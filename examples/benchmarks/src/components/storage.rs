@@ -99,6 +99,101 @@ pub fn iterate() -> Result {
     iterate_over(Worlds::new())
 }
 
+pub fn iterate_for() -> Result {
+    outcome(plain_loops(&mut Worlds::new())?)
+}
+
+pub fn iterate_mixed() -> Result {
+    let mut worlds = Worlds::empty();
+    for n in 0..COUNT {
+        if n % 4 == 3 {
+            let (position, _) = body(n);
+            worlds.ours.spawn(position).expect(VALID);
+            worlds.hecs.spawn((position,));
+            worlds.bevy.spawn(position);
+        } else {
+            worlds.spawn(n);
+        }
+    }
+    let times = plain_loops(&mut worlds)?;
+    Ok(outcome(times)?.note(format!("by `for_each`: {}", iterate_over(worlds)?.to_string().trim())))
+}
+
+fn our_loop(world: &mut World) {
+    for (position, velocity) in world.query::<(&mut Position, &Velocity)>() {
+        advance(position, velocity);
+    }
+}
+
+fn hecs_loop(world: &mut hecs::World) {
+    for (position, velocity) in world.query_mut::<(&mut Position, &Velocity)>() {
+        advance(position, velocity);
+    }
+}
+
+fn bevy_loop(world: &mut bevy::World, query: &mut bevy::QueryState<(&mut Position, &Velocity)>) {
+    for (mut position, velocity) in query.iter_mut(world) {
+        advance(position.bypass_change_detection(), velocity);
+    }
+}
+
+fn passes(pass: &mut dyn FnMut()) -> f64 {
+    time(|| (0..PASSES).for_each(|_| pass())) / PASSES as f64
+}
+
+fn plain_loops(worlds: &mut Worlds) -> Result<[f64; 3]> {
+    let Worlds { ours, hecs, bevy, .. } = worlds;
+    let mut bevy_query = bevy.query();
+    let times = race(
+        101,
+        [
+            &mut || passes(&mut || our_loop(ours)),
+            &mut || passes(&mut || hecs_loop(hecs)),
+            &mut || passes(&mut || bevy_loop(bevy, &mut bevy_query)),
+        ],
+    );
+    worlds.check().map(|()| times)
+}
+
+pub fn churn_frame() -> Result {
+    let mut worlds = Worlds::new();
+    let (mut our_ids, mut hecs_ids, mut bevy_ids) = worlds.handles();
+    let Worlds { ours, hecs, bevy, .. } = &mut worlds;
+    let mut bevy_query = bevy.query();
+    // Each side takes the same random hundredths of the entities in turn.
+    let mut order: Vec<_> = (0..COUNT).collect();
+    Rng::new(5).shuffle(&mut order);
+    let [mut our_turns, mut hecs_turns, mut bevy_turns] =
+        [(); 3].map(|()| order.chunks(COUNT / 100).cycle());
+    let mut our_frame = || {
+        let turn = our_turns.next().unwrap_or_default();
+        turn.iter().for_each(|&n| ours.destroy(our_ids[n]).expect(VALID));
+        turn.iter().for_each(|&n| our_ids[n] = ours.spawn(body(n)).expect(VALID).id());
+        our_loop(ours);
+        ours.end_frame().expect(VALID);
+    };
+    let mut hecs_frame = || {
+        let turn = hecs_turns.next().unwrap_or_default();
+        turn.iter().for_each(|&n| hecs.despawn(hecs_ids[n]).expect(VALID));
+        turn.iter().for_each(|&n| hecs_ids[n] = hecs.spawn(body(n)));
+        hecs_loop(hecs);
+    };
+    let mut bevy_frame = || {
+        let turn = bevy_turns.next().unwrap_or_default();
+        turn.iter().for_each(|&n| _ = bevy.despawn(bevy_ids[n]));
+        turn.iter().for_each(|&n| bevy_ids[n] = bevy.spawn(body(n)).id());
+        bevy_loop(bevy, &mut bevy_query);
+    };
+    let times = race(
+        101,
+        [&mut || passes(&mut our_frame), &mut || passes(&mut hecs_frame), &mut || {
+            passes(&mut bevy_frame)
+        }],
+    );
+    worlds.check()?;
+    outcome(times)
+}
+
 pub fn iterate_churned() -> Result {
     let (mut worlds, mut rng) = (Worlds::new(), Rng::new(3));
     rng.shuffle(&mut worlds.entities);
@@ -127,7 +222,6 @@ fn iterate_over(mut worlds: Worlds) -> Result {
     let Worlds { ours, hecs, bevy, .. } = &mut worlds;
     let mut hecs_query = hecs::PreparedQuery::<(&mut Position, &Velocity)>::new();
     let mut bevy_query = bevy.query::<(&mut Position, &Velocity)>();
-    let passes = |pass: &mut dyn FnMut()| time(|| (0..PASSES).for_each(|_| pass())) / PASSES as f64;
     let times = race(
         101,
         [

@@ -1,10 +1,12 @@
 //! The whole engine.
 
+mod checkpoint;
+
 use playhouse::prelude::{Component, Deserialize, Engine, Rng, Serialize, Transform, Vec3};
 
 use crate::harness::{Case, Outcome, Result, agree, race, time};
 
-pub const CASES: &[Case] = &[("save", save)];
+pub const CASES: &[Case] = &[("save", save), ("checkpoint", checkpoint::checkpoint)];
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(save)]

@@ -88,6 +88,12 @@ impl Kernel {
         failures.finish().map(|()| runs)
     }
 
+    /// All that entered the latest frame that [`poll`](Self::poll) ran, to [`simulate`](Self::simulate)
+    /// it again after a [`rewind`](Self::rewind).
+    pub fn last_input(&self) -> &FrameInput {
+        &self.last_input
+    }
+
     /// When the next frame is due, if the clock is one that holds frames back.
     pub fn next_frame_due(&self) -> Option<Instant> {
         self.clock.due()
@@ -199,6 +205,9 @@ impl Kernel {
             ..RecordedFrame::default()
         });
 
+        self.last_input.seconds = frame.seconds;
+        self.last_input.events.clone_from(&frame.events);
+        self.last_input.landed.clone_from(&frame.landed);
         failures.note(self.run_stages(frame.seconds, &frame.events, landed));
         failures.note(self.serve_save_requests(&mut frame.failed));
         let seconds = frame.seconds;

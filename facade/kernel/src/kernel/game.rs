@@ -17,7 +17,9 @@ use crate::level::{LevelState, Levels};
 use crate::services::Requests;
 use crate::time::timers::{Calls, Timers};
 use crate::warnings::Warnings;
-use crate::{AssetRegistry, Bindings, Clock, Cues, FrameTimes, Input, InputEvent, Time};
+use crate::{
+    AssetRegistry, Bindings, Clock, Cues, FrameInput, FrameTimes, Input, InputEvent, Time,
+};
 
 /// What a builder has chosen, with every default filled in.
 pub(crate) struct Options {
@@ -48,6 +50,7 @@ pub struct Kernel {
     pub(super) clock: Clock,
     /// Input for the next frame.
     pub(super) queue: Vec<InputEvent>,
+    pub(super) last_input: FrameInput,
     pub(super) tape: Tape,
     notices: Notices,
     warnings: Warnings,
@@ -96,6 +99,7 @@ impl Kernel {
             headless: options.headless,
             clock: options.clock,
             queue: Vec::new(),
+            last_input: FrameInput::default(),
             tape: Tape::default(),
             notices: Notices::default(),
             warnings,

@@ -112,16 +112,26 @@ impl<K> Hooks<K> {
         self.level_resources.iter().map(|remove| remove(world)).collect()
     }
 
-    /// Runs `work` inside every serde scope.
-    pub fn in_serde_scopes<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    /// Lets the plugins get the state ready to be read, or refuse.
+    pub fn before_saving(&self, world: &World) -> Result {
+        self.saving.iter().try_for_each(|hook| Error::catch(|| hook(world)))
+    }
+
+    /// Gives `work` to the innermost of all the serde scopes.
+    pub fn nest_serde_scopes(&self, work: &mut dyn FnMut()) {
         fn nest(scopes: &[SerdeScope], work: &mut dyn FnMut()) {
             match scopes.split_first() {
                 Some((outer, rest)) => outer(&mut || nest(rest, work)),
                 None => work(),
             }
         }
+        nest(&self.serde_scopes, work);
+    }
+
+    /// Runs `work` inside every serde scope.
+    pub fn in_serde_scopes<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let (mut work, mut outcome) = (Some(work), None);
-        nest(&self.serde_scopes, &mut || {
+        self.nest_serde_scopes(&mut || {
             if let Some(work) = work.take() {
                 outcome = Some(work());
             }

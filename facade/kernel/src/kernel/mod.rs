@@ -1,5 +1,6 @@
 //! The running game. Each file here adds one group of methods to [`Kernel`].
 
+mod checkpoints;
 mod frames;
 mod game;
 mod hooks;
@@ -11,9 +12,9 @@ mod saving;
 mod services;
 mod tape;
 
+pub use checkpoints::Checkpoint;
 pub(crate) use frames::own_stages;
 pub use game::Kernel;
 pub(crate) use game::Options;
 pub use hooks::Moment;
 pub(crate) use hooks::{AfterLoad, level_resource};
-pub use saving::Checkpoint;

@@ -1,31 +1,21 @@
-//! Saving the whole game, loading it, and going back to an earlier state.
+//! Saving the whole game, and loading it.
 
 use std::path::Path;
 
 use playhouse_components::{Error, Result, World};
 
-use super::hooks::{AfterLoad, discard};
+use super::hooks::{AfterLoad, Hooks, discard};
 use super::{Kernel, Moment};
+use crate::assets::LoadState;
+use crate::input::InputState;
 use crate::outside::Value;
 use crate::save::{FileFailures, SAVE, SavedGame};
 use crate::services::Requests;
 use crate::time::timers;
 use crate::{Cues, Failures, KernelExt, SaveEvent};
 
-/// A game's state in memory, from [`Kernel::checkpoint`], to [`rewind`](Kernel::rewind) to.
-#[derive(Clone, Debug)]
-pub struct Checkpoint {
-    frame: u64,
-    state: SavedGame,
-    facts: Vec<Value>,
-}
-
-impl Checkpoint {
-    /// How many frames had run when it was taken.
-    pub fn frame(&self) -> u64 {
-        self.frame
-    }
-}
+/// What adds the level's closures again, once a state is in place.
+type Reinstall<'a> = &'a mut dyn FnMut(&mut World) -> Result;
 
 impl Kernel {
     /// Writes the whole game to a file of the [`store`](Self::store), in one step: a crash leaves
@@ -82,44 +72,9 @@ impl Kernel {
         self.read_state(World::state_hash)
     }
 
-    /// Copies the game's state, between frames.
-    ///
-    /// # Errors
-    /// As [`save_to_bytes`](Self::save_to_bytes).
-    pub fn checkpoint(&self) -> Result<Checkpoint> {
-        let state = self.capture().map_err(|cause| cause.context("cannot take a checkpoint"))?;
-        Ok(Checkpoint {
-            frame: self.world.time().frame(),
-            state,
-            facts: self.hooks.outside.known(&self.world),
-        })
-    }
-
-    /// Goes back to a checkpoint of this game. It is a load, except that the frames which follow do
-    /// not repeat the [`Cues`] that they emitted the first time, and start from the
-    /// [facts](crate::Setup::add_fact) that were known then.
-    ///
-    /// # Errors
-    /// If a `restored` hook fails, or an asset is gone. The game is then untouched.
-    pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result {
-        let Checkpoint { frame, state, facts } = checkpoint;
-        let (reached, known) = (self.world.time().frame(), self.hooks.outside.known(&self.world));
-        let changed = self.hooks.outside.change(&mut self.world, facts);
-        let restored = changed.and_then(|()| self.restore(state, "the game was rewound"));
-        if restored.is_err()
-            && let Err(error) = self.hooks.outside.change(&mut self.world, &known)
-        {
-            self.report(&error);
-        }
-        restored.map_err(|cause| cause.context(format_args!("cannot rewind to frame {frame}")))?;
-        self.world.resource_or_default::<Cues>().rewind(*frame);
-        self.hooks.outside.refresh_after(reached);
-        Ok(())
-    }
-
     /// Runs `read` on a world that is ready to be serialised.
     pub(super) fn read_state<T>(&self, read: impl FnOnce(&World) -> Result<T>) -> Result<T> {
-        self.hooks.saving.iter().try_for_each(|hook| Error::catch(|| hook(&self.world)))?;
+        self.hooks.before_saving(&self.world)?;
         self.assets.resolving(|| self.hooks.in_serde_scopes(|| read(&self.world)))
     }
 
@@ -160,7 +115,10 @@ impl Kernel {
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result {
-        self.restore(&SAVE.decode(bytes)?, "a saved game was loaded")?;
+        let SavedGame { input, loads, world: snapshot } = SAVE.decode(bytes)?;
+        self.put_in_place(&input, &loads, "a saved game was loaded", |world, hooks, reinstall| {
+            hooks.in_serde_scopes(|| world.restore_with_report(&snapshot, reinstall))
+        })?;
         let frame = self.world.time().frame();
         self.world.resource_or_default::<Cues>().restart(frame);
         self.loads += 1;
@@ -171,20 +129,25 @@ impl Kernel {
     }
 
     /// Puts a state in place, or fails and changes nothing. `why` is what ends a recording.
-    fn restore(&mut self, saved: &SavedGame, why: &str) -> Result {
+    pub(super) fn put_in_place(
+        &mut self,
+        input: &InputState,
+        loads: &LoadState,
+        why: &str,
+        restore: impl FnOnce(&mut World, &Hooks<Self>, Reinstall<'_>) -> Result<Option<Error>>,
+    ) -> Result {
         let Self { world, levels, hooks, assets, tape, .. } = self;
 
         // What lives beside the snapshot goes in first, for the `restored` hooks to see.
-        let old_input = std::mem::replace(&mut world.input_mut().state, saved.input.clone());
+        let old_input = std::mem::replace(&mut world.input_mut().state, input.clone());
         let old_resources = hooks.remove_level_resources(world);
         let old_loads = assets.load_state();
-        assets.restore_load_state(saved.loads.clone());
-        let reinstall = |world: &mut World| {
+        assets.restore_load_state(loads.clone());
+        let mut reinstall = |world: &mut World| {
             hooks.call(Moment::Restoring, world)?;
             levels.restored(world)
         };
-        let restore = || world.restore_with_report(&saved.world, reinstall);
-        match assets.resolving(|| hooks.in_serde_scopes(restore)) {
+        match assets.resolving(|| restore(world, hooks, &mut reinstall)) {
             Ok(drop_failure) => {
                 tape.interrupt(world, why);
                 // The new state is in place, whatever a `Drop` of the old one has done.

@@ -69,7 +69,7 @@ impl Setup<'_> {
     }
 
     /// Ties a resource that is not saved to the open level: it is removed when the level closes, and
-    /// when a game is loaded. A load that fails puts it back.
+    /// when a game is loaded or rewound. One of those that fails puts it back.
     pub fn level_resource<R: Send + Sync + 'static>(&mut self) {
         self.kernel.hooks.level_resources.push(level_resource::<R>);
     }
@@ -106,7 +106,8 @@ impl Setup<'_> {
     }
 
     /// Wraps all saving, hashing and loading, for types whose serde code needs a thread-local
-    /// context. `scope` must call the work that it is given, once.
+    /// context. In a checkpoint it wraps each value by itself. `scope` must call the work that it is
+    /// given, once.
     pub fn add_serde_scope(&mut self, scope: impl Fn(&mut dyn FnMut()) + 'static) {
         self.kernel.hooks.serde_scopes.push(Box::new(scope));
     }

@@ -91,3 +91,16 @@ fn cues_that_nobody_reads_are_forgotten() -> Result {
     assert_eq!(heard(&mut CueReader::default(), &game).len(), Cues::MAX_KEPT);
     Ok(())
 }
+
+#[test]
+fn a_cue_that_is_undone_before_it_is_read_is_heard_only_if_it_is_emitted_again() -> Result {
+    let (mut game, mut reader) = (typewriter()?, CueReader::default());
+    let start = game.checkpoint()?;
+    type_in(&mut game, "ab")?;
+    game.rewind(&start)?;
+    assert_eq!(heard(&mut reader, &game), []);
+    type_in(&mut game, "bc")?;
+    assert_eq!(heard(&mut reader, &game), [(1, 'b'), (1, 'c')]);
+    assert_eq!(heard(&mut reader, &game), []);
+    Ok(())
+}

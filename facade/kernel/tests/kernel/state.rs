@@ -103,6 +103,7 @@ fn a_serde_scope_surrounds_saving_hashing_and_loading() -> Result {
     .headless()?;
     let hash = game.state_hash()?;
     game.load_from_bytes(&game.save_to_bytes()?)?;
+    game.rewind(&game.checkpoint()?)?;
     assert_eq!(game.state_hash()?, hash);
     Ok(())
 }

@@ -32,6 +32,8 @@ pub(crate) struct Scenery {
     looks: BTreeMap<Entity, Look>,
     /// The looks with a model that plays a clip.
     animated: BTreeSet<Entity>,
+    /// The looks that were drawn ahead of their components, which a rewind may never touch.
+    early: Vec<Entity>,
     edition: u64,
     meshes: MeshCache,
     particles: Particles,
@@ -46,6 +48,7 @@ impl Scenery {
             watcher: Watcher::new(),
             looks: BTreeMap::new(),
             animated: BTreeSet::new(),
+            early: Vec::new(),
             edition: 0,
             meshes: MeshCache::default(),
             particles: Particles::default(),
@@ -78,9 +81,9 @@ impl Scenery {
             self.particles.clear(scene)?;
             return self.set_mirrors(BTreeMap::new(), scene).and(failures.finish());
         };
-        stale.extend(
-            rebuilt.into_iter().chain(sim.changed().filter_map(|handle| entity_of(world, handle))),
-        );
+        stale.extend(rebuilt.into_iter().chain(self.early.drain(..)));
+        self.early.extend(sim.changed().filter_map(|handle| entity_of(world, handle)));
+        stale.extend(&self.early);
 
         for entity in stale {
             let drawn = self.refresh(world, sim, entity, scene);

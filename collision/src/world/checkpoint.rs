@@ -1,0 +1,223 @@
+//! Copies of a world in memory, and going back to them.
+//!
+//! Colliders and contacts are held in pages that checkpoints share, and the world notes which it
+//! has changed since the last one. Bodies and characters, which change in every step, are cloned.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::hash::BuildHasher;
+
+use parry3d::bounding_volume::BoundingVolume;
+use parry3d::math::Vector;
+use playhouse_math::Vec3;
+
+use super::pages::Pages;
+use super::passing::Passing;
+use super::update::Touch;
+use super::{ColliderId, CollisionWorld, Cull, Entry};
+use crate::character::Footing;
+use crate::geometry::Solid;
+use crate::{ColliderRef, Manifold};
+
+/// How many groups the contacts are spread over, by a hash of their pair.
+const BUCKETS: u64 = 4096;
+
+type Pair<Id> = [ColliderRef<Id>; 2];
+
+/// A [`CollisionWorld`] at one moment, from [`checkpoint`](CollisionWorld::checkpoint).
+pub struct CollisionCheckpoint<Id> {
+    shared: Shared<Id>,
+    reach: usize,
+    free: Vec<u32>,
+    dirty: Vec<u32>,
+    orphaned: bool,
+    reported: BTreeMap<Pair<Id>, Manifold>,
+    characters: BTreeMap<Id, Option<Footing<Id>>>,
+    #[cfg(feature = "dynamics")]
+    bodies: crate::body::Bodies<Id>,
+    passing: Passing<Id>,
+    gravity: Vec3,
+}
+
+/// The part that checkpoints share. The world keeps that of the last one that it matched.
+#[derive(Clone)]
+pub(super) struct Shared<Id> {
+    slots: Pages<Slot<Id>>,
+    /// Each in order of key.
+    buckets: Pages<Vec<Touch<Id>>>,
+}
+
+impl<Id> Default for Shared<Id> {
+    fn default() -> Self {
+        Self { slots: Pages::default(), buckets: Pages::default() }
+    }
+}
+
+struct Slot<Id> {
+    entry: Entry<Id>,
+    solid: Solid,
+    cull: Cull,
+    is_used: bool,
+}
+
+fn bucket_of<Id: ColliderId>(key: Pair<Id>) -> usize {
+    (foldhash::fast::FixedState::default().hash_one(key) % BUCKETS) as usize
+}
+
+impl<Id: ColliderId> CollisionWorld<Id> {
+    /// Copies the world, to [`rewind`](Self::rewind) to. It costs in proportion to the bodies and
+    /// characters, and to the colliders and contacts that have changed since the last one.
+    ///
+    /// ```
+    /// use playhouse_collision::math::{ORIGIN, UP};
+    /// use playhouse_collision::{Collider, CollisionWorld};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert(1, Collider::sphere(0.5), ORIGIN)?;
+    /// let before = world.checkpoint();
+    /// world.set_transform(1, UP)?;
+    /// world.rewind(&before);
+    /// assert_eq!(world.transform(1), Some(ORIGIN.into()));
+    /// # Ok::<(), playhouse_collision::CollisionError>(())
+    /// ```
+    pub fn checkpoint(&mut self) -> CollisionCheckpoint<Id> {
+        self.share_changes();
+        CollisionCheckpoint {
+            shared: self.shared.clone(),
+            reach: self.entries.len(),
+            free: self.free.clone(),
+            dirty: self.dirty.slots().to_vec(),
+            orphaned: self.contacts.orphaned,
+            reported: self.contacts.reported.clone(),
+            characters: self.characters.clone(),
+            #[cfg(feature = "dynamics")]
+            bodies: self.bodies.clone(),
+            passing: self.passing.clone(),
+            gravity: self.gravity,
+        }
+    }
+
+    /// Becomes the world of a checkpoint, which may be another's, and goes on as that would have.
+    pub fn rewind(&mut self, checkpoint: &CollisionCheckpoint<Id>) {
+        self.share_changes();
+        let old = std::mem::replace(&mut self.shared, checkpoint.shared.clone());
+        self.put_slots(&old.slots, checkpoint);
+        self.put_contacts(&old.buckets, &checkpoint.shared.buckets);
+        self.free.clone_from(&checkpoint.free);
+        self.dirty.clear();
+        checkpoint.dirty.iter().for_each(|&slot| self.dirty.add(slot));
+        self.contacts.orphaned = checkpoint.orphaned;
+        self.contacts.reported.clone_from(&checkpoint.reported);
+        self.characters.clone_from(&checkpoint.characters);
+        #[cfg(feature = "dynamics")]
+        self.bodies.clone_from(&checkpoint.bodies);
+        self.passing.clone_from(&checkpoint.passing);
+        self.gravity = checkpoint.gravity;
+    }
+
+    /// Brings the shared part up to date.
+    fn share_changes(&mut self) {
+        for slot in self.entries.take_changed() {
+            let (at, entry) = (slot as usize, self.entries[slot as usize].clone());
+            let is_used = self.slot(entry.who.collider) == Some(slot);
+            let (solid, cull) = (self.solids[at].clone(), self.culls[at]);
+            self.shared.slots.set(at, Slot { entry, solid, cull, is_used });
+        }
+
+        let (current, buckets) = (&self.contacts.current, &mut self.shared.buckets);
+        let mut keys = self.contacts.changed.replace(Vec::new()).unwrap_or_else(|| {
+            *buckets = Pages::default();
+            current.iter().map(|touch| touch.contact.key()).collect()
+        });
+        keys.sort_unstable();
+        keys.dedup();
+        for key in keys {
+            let place = |list: &[Touch<Id>]| list.binary_search_by_key(&key, |it| it.contact.key());
+            let bucket = buckets.edit(bucket_of(key));
+            match (place(bucket), place(current)) {
+                (Ok(old), Ok(new)) => bucket[old] = current[new],
+                (Err(gap), Ok(new)) => bucket.insert(gap, current[new]),
+                (Ok(old), Err(_)) => _ = bucket.remove(old),
+                (Err(_), Err(_)) => {}
+            }
+        }
+    }
+
+    fn put_slots(&mut self, old: &Pages<Slot<Id>>, checkpoint: &CollisionCheckpoint<Id>) {
+        let changes: Vec<_> = old.unshared(&checkpoint.shared.slots).collect();
+        let who = |slot: Option<&Slot<Id>>| slot.filter(|it| it.is_used).map(|it| it.entry.who);
+        // A collider may go from one slot to another, so all leave before any arrives.
+        for &(at, old, new) in &changes {
+            if let Some(leaving) = who(old).filter(|&it| Some(it) != who(new)) {
+                self.slots.remove(&leaving.collider);
+                self.vacate(at as u32, leaving.owner);
+            }
+        }
+        self.entries.truncate(checkpoint.reach);
+        self.solids.truncate(checkpoint.reach);
+        self.culls.truncate(checkpoint.reach);
+        for &(at, _, new) in &changes {
+            if let Some(Slot { entry, solid, cull, .. }) = new {
+                self.fill(at, entry.clone(), solid.clone(), *cull);
+            }
+        }
+        for (at, old, new) in changes {
+            let Some(Slot { entry, cull, .. }) = new.filter(|it| it.is_used) else { continue };
+            let stayed = old.filter(|_| who(old) == Some(entry.who));
+            if stayed.is_none() {
+                self.enlist(at as u32, entry.who);
+            }
+            self.set_swept(at as u32, entry.collider.swept);
+            if stayed.is_some_and(|old| old.cull.bounds.intersects(&cull.bounds)) {
+                self.broad.moved(at as u32, &cull.bounds, Vector::ZERO);
+            } else {
+                self.broad.insert(at as u32, cull.bounds);
+            }
+        }
+        self.entries.take_changed();
+    }
+
+    fn put_contacts(&mut self, old: &Pages<Vec<Touch<Id>>>, new: &Pages<Vec<Touch<Id>>>) {
+        let current = &mut self.contacts.current;
+        let (mut ended, mut begun) = (BTreeSet::new(), Vec::new());
+        for (_, old, new) in old.unshared(new) {
+            let [old, new] = [old, new].map(|bucket| bucket.map_or(&[][..], Vec::as_slice));
+            let lacks = |key| new.binary_search_by_key(&key, |it| it.contact.key()).is_err();
+            ended.extend(old.iter().map(|it| it.contact.key()).filter(|&key| lacks(key)));
+            for touch in new.iter().filter(|touch| !old.iter().any(|it| it.is(touch))) {
+                match current.binary_search_by_key(&touch.contact.key(), |it| it.contact.key()) {
+                    Ok(at) => current[at] = *touch,
+                    Err(_) => begun.push(*touch),
+                }
+            }
+        }
+        // Only the stretch of the list in which contacts come or go is made anew.
+        let keys = ended.iter().copied().chain(begun.iter().map(|it| it.contact.key()));
+        let Some((first, last)) = keys.clone().min().zip(keys.max()) else { return };
+        let stretch = current.partition_point(|it| it.contact.key() < first)
+            ..current.partition_point(|it| it.contact.key() <= last);
+        let mut stretch_now: Vec<_> = current[stretch.clone()].to_vec();
+        let mut ended = ended.into_iter().peekable();
+        stretch_now.retain(|it| ended.next_if_eq(&it.contact.key()).is_none());
+        stretch_now.extend(begun);
+        stretch_now.sort_by_key(|it| it.contact.key());
+        current.splice(stretch, stretch_now);
+    }
+}
+
+impl<Id: PartialEq> Touch<Id> {
+    /// Whether the two are the same, down to the sign of a zero.
+    fn is(&self, other: &Self) -> bool {
+        let bits = |Manifold { normal, point, depth, .. }: Manifold| {
+            (normal.map(f32::to_bits), point.map(f32::to_bits), depth.to_bits())
+        };
+        (self.slots, &self.contact) == (other.slots, &other.contact)
+            && bits(self.contact.manifold) == bits(other.contact.manifold)
+    }
+}
+
+impl<Id> fmt::Debug for CollisionCheckpoint<Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CollisionCheckpoint").finish_non_exhaustive()
+    }
+}

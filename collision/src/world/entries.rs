@@ -1,0 +1,55 @@
+//! The entries by slot, which note every change for the next checkpoint.
+
+use std::ops::{Index, IndexMut};
+
+use super::Entry;
+use super::slot_set::SlotSet;
+
+/// Whatever changes a slot's solid or cull borrows its entry mutably too.
+pub(crate) struct Entries<Id> {
+    list: Vec<Entry<Id>>,
+    changed: SlotSet,
+}
+
+impl<Id> Entries<Id> {
+    pub fn new() -> Self {
+        Self { list: Vec::new(), changed: SlotSet::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn push(&mut self, entry: Entry<Id>) {
+        self.changed.add(self.list.len() as u32);
+        self.list.push(entry);
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.list.truncate(len);
+    }
+
+    /// The slots that were added or borrowed mutably since the last call.
+    pub fn take_changed(&mut self) -> Vec<u32> {
+        let changed = self.changed.slots().to_vec();
+        self.changed.clear();
+        changed
+    }
+}
+
+impl<Id> Index<usize> for Entries<Id> {
+    type Output = Entry<Id>;
+
+    #[inline]
+    fn index(&self, slot: usize) -> &Entry<Id> {
+        &self.list[slot]
+    }
+}
+
+impl<Id> IndexMut<usize> for Entries<Id> {
+    #[inline]
+    fn index_mut(&mut self, slot: usize) -> &mut Entry<Id> {
+        self.changed.add(slot as u32);
+        &mut self.list[slot]
+    }
+}

@@ -1,0 +1,6 @@
+//! Checkpoints and rewinds of whole games.
+
+#[cfg(all(feature = "audio", feature = "dynamics", feature = "navigation"))]
+mod fairground;
+mod presentation;
+mod unsaved;
