@@ -19,7 +19,7 @@ pub enum Unsaved {
     Field(&'static str, &'static str),
     /// A resource that is not saved, and has been borrowed mutably.
     Resource(&'static str),
-    /// A transient type of which there is a component.
+    /// A transient type that the world has met.
     Component(&'static str),
 }
 
@@ -52,10 +52,13 @@ impl World {
         let written = self.resources.written().filter(|named| !is_saved(named.type_id));
         let mut found: BTreeSet<_> =
             written.map(|named| Unsaved::Resource(named.full_name)).collect();
-        for id in self.state.stores.ids().filter(|&id| self.state.stores[id].len() > 0) {
+        for id in self.state.stores.ids() {
             match &self.registry[id].persistence {
                 Persistence::Saved(codec) => self.find_lost_fields(id, codec, &mut found, scope)?,
-                _ => _ = found.insert(Unsaved::Component(self.registry[id].rust_type.full_name)),
+                Persistence::Transient => {
+                    found.insert(Unsaved::Component(self.registry[id].rust_type.full_name));
+                }
+                Persistence::Undeclared => {}
             }
         }
         Ok(found.into_iter().collect())

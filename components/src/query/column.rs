@@ -113,12 +113,12 @@ impl<'w, T: Component> Column<'w, T> {
     }
 }
 
-#[inline(never)]
+#[cold]
 fn available_in(store: Option<&Store>, word: usize) -> u64 {
     store.map_or(0, |store| store.available(word))
 }
 
-#[inline(never)]
+#[cold]
 fn row_in(store: Option<&Store>, index: u32) -> usize {
     store.and_then(|store| store.row(index)).expect("the entity matched")
 }

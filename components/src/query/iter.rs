@@ -14,6 +14,7 @@ use crate::{Entity, World};
 #[must_use]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
     slots: &'w Slots,
+    alive: &'w [u64],
     data: D::State<'w>,
     filter: F::State<'w>,
     /// What is left: whole blocks, the words of the current block, and the matches of its current word.
@@ -36,6 +37,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         let (data, filter) = (D::state(world, ticks), F::state(world, ticks));
         Self {
             slots,
+            alive: slots.alive().words(),
             data,
             filter,
             blocks: 0..slots.alive().blocks(),
@@ -74,22 +76,16 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         F::narrow(&self.filter, word, D::narrow(&self.data, word, among))
     }
 
-    /// Takes the whole block, or else the current word, if all of it matches and lies side by side.
-    /// Returns the run with its length.
-    #[inline]
-    fn take_run(&mut self) -> Option<(D::Run, usize)> {
-        if self.matches != !0 {
-            return None;
-        }
+    /// The run of the whole block, or else of the current word, all of which matches, if it lies side
+    /// by side. It takes a copy, so that the loop that calls it can keep its own in registers.
+    #[inline(never)]
+    fn find_run(self) -> Option<(D::Run, usize)> {
         let (word, block) = (self.word..self.word + 1, self.word..self.word + 64);
         let passes = |word| F::narrow(&self.filter, word, self.slots.alive().word(word));
         let whole =
             self.words == !1 && block.clone().fold(!0, |all, word| all & passes(word)) == !0;
         let (run, words) = match whole.then(|| D::run(&self.data, block.clone())).flatten() {
-            Some(run) => {
-                self.words = 0;
-                (run, block)
-            }
+            Some(run) => (run, block),
             None => (D::run(&self.data, word.clone())?, word),
         };
         D::enter_run(&self.data, run, words.clone());
@@ -100,12 +96,13 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     #[inline(always)]
     fn advance(&mut self) -> Option<()> {
         while self.words == 0 {
+            std::hint::cold_path();
             self.block = self.blocks.next()?;
             self.words = self.words_of(self.block);
         }
         self.word = self.block * 64 + self.words.trailing_zeros() as usize;
         self.words &= self.words - 1;
-        self.matches = self.narrow(self.word, self.slots.alive().word(self.word));
+        self.matches = self.narrow(self.word, self.alive[self.word]);
         Some(())
     }
 
@@ -135,6 +132,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         while self.placed == 0 {
             std::hint::cold_path();
             if self.matches != 0 {
+                std::hint::cold_path();
                 self.place_one();
             } else {
                 self.advance()?;
@@ -154,8 +152,13 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     fn fold<B, G: FnMut(B, Self::Item) -> B>(mut self, mut sum: B, mut add: G) -> B {
         loop {
             let first = self.word as u32 * 64;
-            if let Some((run, length)) = self.take_run() {
-                let (data, add) = (&self.data, &mut add);
+            if self.matches == !0
+                && let Some((run, length)) = (Self { blocks: 0..0, ..self }).find_run()
+            {
+                if length > 64 {
+                    self.words = 0;
+                }
+                let (data, add) = (&{ self.data }, &mut add);
                 let visit = move |run| {
                     for four in 0..length / 4 {
                         for offset in (0..4).map(|at| four * 4 + at) {
@@ -185,6 +188,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
                     if self.matches == 0 {
                         break;
                     }
+                    std::hint::cold_path();
                     self.place_one();
                 }
             }

@@ -82,6 +82,12 @@ impl Snapshot {
     /// Takes back stored bytes. It fails if they are not a snapshot, are damaged, or are newer.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let bytes = bytes.into();
+        Self::body_of(&bytes)?;
+        Ok(Self { bytes })
+    }
+
+    /// What follows the header of stored bytes, if they are sound.
+    fn body_of(bytes: &[u8]) -> Result<&[u8]> {
         let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
         let Some((version, rest)) = rest else {
             return Err(WorldErrorKind::InvalidSnapshot.error("this is not a snapshot of a world"));
@@ -94,7 +100,7 @@ impl Snapshot {
             )));
         }
         match rest.split_first_chunk() {
-            Some((sum, body)) if u64::from_le_bytes(*sum) == checksum(body) => Ok(Self { bytes }),
+            Some((sum, body)) if u64::from_le_bytes(*sum) == checksum(body) => Ok(body),
             _ => Err(damaged("its checksum does not match")),
         }
     }

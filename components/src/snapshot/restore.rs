@@ -34,9 +34,27 @@ impl World {
         snapshot: &Snapshot,
         reinstall: impl FnOnce(&mut Self) -> Result,
     ) -> Result<Option<Error>> {
+        self.restore_body(&snapshot.bytes[HEADER..], reinstall)
+    }
+
+    /// Like [`restore_with_report`](Self::restore_with_report), straight from a snapshot's stored
+    /// bytes, which spares a large game a copy of them. It also fails as [`Snapshot::from_bytes`] does.
+    pub fn restore_from_bytes(
+        &mut self,
+        bytes: &[u8],
+        reinstall: impl FnOnce(&mut Self) -> Result,
+    ) -> Result<Option<Error>> {
+        self.restore_body(Snapshot::body_of(bytes)?, reinstall)
+    }
+
+    fn restore_body(
+        &mut self,
+        body: &[u8],
+        reinstall: impl FnOnce(&mut Self) -> Result,
+    ) -> Result<Option<Error>> {
         self.at_rest("restore a snapshot")?;
         let (mut values, earlier) = (Values::default(), self.calls.failures.len());
-        let read = Error::catch(|| self.read_snapshot(&snapshot.bytes[HEADER..], &mut values));
+        let read = Error::catch(|| self.read_snapshot(body, &mut values));
         let result = read.and_then(|(closures, pending)| {
             self.swap_in(&mut values, closures, pending, reinstall)
         });

@@ -53,7 +53,7 @@ impl Stamps {
         page.cells.as_deref()
     }
 
-    #[inline(never)]
+    #[cold]
     fn raise(&self, word: usize, now: u64) {
         for latest in [&self.pages[word].latest, &self.blocks[word / 64], &self.latest] {
             if latest.load(Relaxed) < now {

@@ -344,7 +344,8 @@ fn what_is_not_saved_is_listed() -> Result {
     }
 
     let mut world = World::new();
-    world.spawn((Gun { ammo: 1, heat: 3 }, Glow))?;
+    world.spawn(Gun { ammo: 1, heat: 3 })?;
+    world.spawn(Glow)?.destroy()?;
     world.insert_resource(1_u8);
     world.insert_resource(1_u16);
     *world.resource_mut::<u16>()? += 1;

@@ -47,7 +47,8 @@ impl On<Timer> for Showman {
     fn on(&mut self, me: &mut Actor, _: &Timer) -> Result {
         let world = me.world_mut();
         let crates = world.tagged("crate");
-        let (place, act) = (world.rng().direction() * 1.5 + UP * 2.5, world.rng().range(0..16));
+        let (place, act) =
+            (world.rng().direction() * 1.5 + UP * 2.5, world.rng().range(0..16_usize));
         let picked = world.rng().pick(&crates).copied();
         let Some(it) = picked.filter(|_| act > 4) else {
             let texture = Image::filled(2, 2, [Color::RED, Color::LIME][act % 2])?;

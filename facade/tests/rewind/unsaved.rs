@@ -74,7 +74,7 @@ fn a_transient_component_is_named() {
 
     impl Hooks for Fuse {
         fn tick(&mut self, me: &mut Actor, _: f32) -> Result {
-            if me.time().frame() == 9 { me.destroy() } else { Ok(()) }
+            if me.time().frame() == 9 { me.tag("lit") } else { Ok(()) }
         }
     }
 
@@ -83,7 +83,10 @@ fn a_transient_component_is_named() {
         (fault.frame, fault.unsaved[0].to_string()),
         (9, "the component Fuse, which is transient".into())
     );
-    assert_eq!(fault.differences[0].to_string(), "object 0v1 [\"ball\"]: absent and present");
+    assert_eq!(
+        fault.differences[0].to_string(),
+        r#"`tags` of object 0v1 ["ball", "lit"]: ["ball", "lit"] and ["ball"]"#
+    );
 }
 
 #[test]

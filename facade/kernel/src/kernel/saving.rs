@@ -78,15 +78,10 @@ impl Kernel {
         self.assets.resolving(|| self.hooks.in_serde_scopes(|| read(&self.world)))
     }
 
-    fn capture(&self) -> Result<SavedGame> {
+    fn encode(&self) -> Result<Vec<u8>> {
         timers::check_savable(&self.world)?;
         let world = self.read_state(World::snapshot)?;
-        let input = self.world.input().state.clone();
-        Ok(SavedGame { input, loads: self.assets.load_state(), world })
-    }
-
-    fn encode(&self) -> Result<Vec<u8>> {
-        SAVE.encode(&self.capture()?)
+        SavedGame::encode(self.world.input().state.clone(), self.assets.load_state(), world)
     }
 
     /// Loads a game for the player to go on with, and carries over what plugins keep.
@@ -117,7 +112,7 @@ impl Kernel {
     fn decode(&mut self, bytes: &[u8]) -> Result {
         let SavedGame { input, loads, world: snapshot } = SAVE.decode(bytes)?;
         self.put_in_place(&input, &loads, "a saved game was loaded", |world, hooks, reinstall| {
-            hooks.in_serde_scopes(|| world.restore_with_report(&snapshot, reinstall))
+            hooks.in_serde_scopes(|| world.restore_from_bytes(snapshot, reinstall))
         })?;
         let frame = self.world.time().frame();
         self.world.resource_or_default::<Cues>().restart(frame);

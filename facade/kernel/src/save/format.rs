@@ -7,13 +7,12 @@ use std::io::Read;
 use std::path::Path;
 
 use playhouse_components::{Error, Result};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::files::Store;
 use crate::{EngineError, ErrorSource};
 
-const HEADER: usize = 24;
+pub(super) const HEADER: usize = 24;
 
 /// One kind of stored file.
 #[derive(Clone, Copy, Debug)]
@@ -27,15 +26,20 @@ impl Format {
     pub fn encode(self, body: &impl Serialize) -> Result<Vec<u8>> {
         let mut bytes = vec![0; HEADER];
         rmp_serde::encode::write_named(&mut bytes, body)?;
+        Ok(self.sealed(bytes))
+    }
+
+    /// Fills in the header, for which there is room before the body.
+    pub(super) fn sealed(self, mut bytes: Vec<u8>) -> Vec<u8> {
         let (header, body) = bytes.split_at_mut(HEADER);
         header[..8].copy_from_slice(&self.magic);
         header[8..12].copy_from_slice(&self.version.to_le_bytes());
         header[12..20].copy_from_slice(&(body.len() as u64).to_le_bytes());
         header[20..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
-        Ok(bytes)
+        bytes
     }
 
-    pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, String> {
+    pub fn decode<'a, T: Deserialize<'a>>(self, bytes: &'a [u8]) -> Result<T, String> {
         let (length, checksum) = self.header(bytes)?;
         let body = &bytes[HEADER..];
         if body.len() as u64 != length {
