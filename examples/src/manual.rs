@@ -1,5 +1,7 @@
 //! The Rust blocks of the manual's pages, as doctests.
 
+#[doc = include_str!("../../docs/animation.md")]
+mod animation {}
 #[doc = include_str!("../../docs/carrying.md")]
 mod carrying {}
 #[doc = include_str!("../../docs/collision.md")]
@@ -24,6 +26,8 @@ mod interactive_objects {}
 mod joints {}
 #[doc = include_str!("../../docs/menus.md")]
 mod menus {}
+#[doc = include_str!("../../docs/looks.md")]
+mod looks {}
 #[doc = include_str!("../../docs/models.md")]
 mod models {}
 #[doc = include_str!("../../docs/motion.md")]
