@@ -50,6 +50,8 @@ mod saves {}
 mod screen {}
 #[doc = include_str!("../../docs/settings.md")]
 mod settings {}
+#[doc = include_str!("../../docs/shaders.md")]
+mod shaders {}
 #[doc = include_str!("../../docs/sound.md")]
 mod sound {}
 #[doc = include_str!("../../docs/stats.md")]

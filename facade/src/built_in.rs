@@ -21,6 +21,7 @@ use crate::navigation::{self, NavigationPlugin};
 use crate::physics::{self, PhysicsPlugin};
 use crate::scenes::ScenesPlugin;
 use crate::settings::{self, SettingsPlugin};
+use crate::shaders::ShadersPlugin;
 #[cfg(feature = "ui")]
 use crate::ui::{self, UiPlugin};
 use crate::view::{self, ViewPlugin};
@@ -101,6 +102,7 @@ impl BuiltIn {
             .plugin(CombatPlugin)
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
+            .plugin(ShadersPlugin)
             .plugin(GameplayPlugin::default());
         #[cfg(feature = "ui")]
         let kernel = kernel.plugin(self.ui).plugin(crate::inspector_panels::InspectorPanelsPlugin);

@@ -31,6 +31,7 @@ mod readings;
 pub mod rewind;
 pub mod scenes;
 pub mod settings;
+pub mod shaders;
 #[cfg(feature = "ui")]
 pub mod ui;
 mod view;

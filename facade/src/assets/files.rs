@@ -6,7 +6,7 @@ use playhouse_components::{Context, Result};
 use playhouse_kernel::files::{decode_json, decode_text};
 use playhouse_kernel::{AssetReader, AssetType};
 use playhouse_render::looks::Panorama;
-use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError};
+use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError, Shader};
 use serde::de::DeserializeOwned;
 
 use super::folder::unreadable;
@@ -51,6 +51,16 @@ impl Asset for Model {
 impl Asset for Panorama {
     fn load(files: &AssetFiles, path: &str) -> Result<Self> {
         Ok(files.panorama(path)?)
+    }
+
+    fn reload(&mut self, fresh: Self) {
+        self.replace(&fresh);
+    }
+}
+
+impl Asset for Shader {
+    fn load(files: &AssetFiles, path: &str) -> Result<Self> {
+        Ok(files.shader(path)?)
     }
 
     fn reload(&mut self, fresh: Self) {

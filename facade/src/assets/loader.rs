@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use playhouse_components::Result;
 use playhouse_kernel::{AssetRegistry, LoadProgress};
 use playhouse_render::looks::Panorama;
-use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError};
+use playhouse_render::{AssetRoot, AssetSource, Image, Model, RenderError, Shader};
 use serde::de::DeserializeOwned;
 
 use super::files::{Asset, AssetFiles, Json, Registered, decode_image};
@@ -63,6 +63,14 @@ impl Assets {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn panorama(&self, path: &str) -> Result<Panorama> {
+        self.load(path)
+    }
+
+    /// A WGSL shader, with every parameter at its default.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), with the line and column of what does not compile.
+    pub fn shader(&self, path: &str) -> Result<Shader> {
         self.load(path)
     }
 
@@ -153,6 +161,11 @@ impl AssetSource for Cached {
 
     fn panorama(&self, path: &str) -> Result<Panorama, RenderError> {
         let load = |reader: &_, path: &str| AssetFiles::new(reader).panorama(path).map(Registered);
+        Ok(self.0.load_with(path, load)?.0)
+    }
+
+    fn shader(&self, path: &str) -> Result<Shader, RenderError> {
+        let load = |reader: &_, path: &str| AssetFiles::new(reader).shader(path).map(Registered);
         Ok(self.0.load_with(path, load)?.0)
     }
 

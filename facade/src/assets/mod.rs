@@ -7,7 +7,7 @@ mod loader;
 use playhouse_components::Result;
 use playhouse_kernel::{Plugin, PluginExt, Setup};
 use playhouse_render::looks::Panorama;
-use playhouse_render::{AssetRoot, Image, Model, with_assets};
+use playhouse_render::{AssetRoot, Image, Model, Shader, with_assets};
 
 use files::Registered;
 pub use files::{Asset, AssetFiles};
@@ -25,6 +25,7 @@ impl Plugin for AssetsPlugin {
         setup.add_asset_type::<Registered<Image>>(&["png", "jpg", "jpeg"])?;
         setup.add_asset_type::<Registered<Model>>(&["gltf", "glb"])?;
         setup.add_asset_type::<Registered<Panorama>>(&["hdr"])?;
+        setup.add_asset_type::<Registered<Shader>>(&["wgsl"])?;
         let assets = Assets::new(setup.world().asset_registry().clone(), self.root);
         let source = assets.source();
         setup.add_serde_scope(move |work| with_assets(source.clone(), work));

@@ -20,4 +20,6 @@ mod plugins;
 mod probe;
 mod replays;
 mod saves;
+#[cfg(feature = "shaders")]
+mod shaders;
 mod timers;

@@ -15,6 +15,8 @@ mod looks;
 mod menu;
 mod prepare;
 mod scroll;
+#[cfg(feature = "gpu")]
+mod shaders;
 
 use crate::harness::Case;
 
@@ -32,4 +34,6 @@ pub const CASES: &[Case] = &[
     ("hud", hud::run),
     ("menu", menu::run),
     ("scroll", scroll::run),
+    #[cfg(feature = "gpu")]
+    ("shaders", shaders::run),
 ];
