@@ -4,7 +4,7 @@ use playhouse::files::MemoryFiles;
 use playhouse::prelude::{Component, Deserialize, Engine, Ref, Rng, Serialize};
 
 use super::take_peak_memory;
-use crate::harness::{Outcome, Result, agree, race, time};
+use crate::harness::{Outcome, Result, agree, time};
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(save)]
@@ -55,10 +55,15 @@ fn measure(objects: usize) -> Result<([f64; 2], Option<f64>)> {
     let texts = [1.0, 2.0].map(|speed| level(objects, speed));
     take_peak_memory();
     let before = take_peak_memory();
-    open_and_edit(&texts, objects)?;
+    let first = open_and_edit(&texts, objects)?;
     let memory = take_peak_memory().zip(before).map(|(peak, before)| peak - before);
-    let run = |nth: usize| open_and_edit(&texts, objects).map_or(f64::NAN, |times| times[nth]);
-    Ok((race(3, [&mut || run(0), &mut || run(1)]), memory))
+    let runs = [first, open_and_edit(&texts, objects)?, open_and_edit(&texts, objects)?];
+    let median = |nth: usize| {
+        let mut times = runs.map(|run| run[nth]);
+        times.sort_by(f64::total_cmp);
+        times[1]
+    };
+    Ok(([median(0), median(1)], memory))
 }
 
 pub fn scene() -> Result {
