@@ -46,6 +46,8 @@ mod rendering {}
 mod rewind {}
 #[doc = include_str!("../../docs/saves.md")]
 mod saves {}
+#[doc = include_str!("../../docs/scenes.md")]
+mod scenes {}
 #[doc = include_str!("../../docs/screen.md")]
 mod screen {}
 #[doc = include_str!("../../docs/settings.md")]

@@ -1,12 +1,14 @@
 //! The whole engine.
 
 mod checkpoint;
+mod scene;
 
 use playhouse::prelude::{Component, Deserialize, Engine, Rng, Serialize, Transform, Vec3};
 
 use crate::harness::{Case, Outcome, Result, agree, race, time};
 
-pub const CASES: &[Case] = &[("save", save), ("checkpoint", checkpoint::checkpoint)];
+pub const CASES: &[Case] =
+    &[("save", save), ("checkpoint", checkpoint::checkpoint), ("scene", scene::scene)];
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(save)]
