@@ -1,8 +1,13 @@
 //! A game that uses every feature at once, rewound at random.
 
+use playhouse::files::MemoryFiles;
 use playhouse::interactables::{Motion, PartSpec, VisualSpec};
 use playhouse::{audio::*, combat::*, controls::*, gameplay::*, interact::*, navigation::*};
-use playhouse::{physics::*, plugin::*, prelude::*, rewind::*};
+use playhouse::{physics::*, plugin::*, prelude::*, rewind::*, scenes::*, ui::*};
+
+const STALL: &str = r#"{ "version": 1, "children": [
+    { "Mesh": { "cuboid": [1, 1, 1], "color": "gold" }, "Collider": { "solid": true } }
+] }"#;
 
 fn block(size: [f32; 3], [x, y, z]: [f32; 3]) -> impl Bundle {
     (Mesh::cuboid(size[0], size[1], size[2]), Collider::from_mesh().solid(), pos(x, y, z))
@@ -31,6 +36,15 @@ fn fairground(world: &mut World) -> Result {
     let lift = Tween::position(vec3(-2.0, 1.0, 0.0), 0.6).yoyo().forever();
     world.spawn((block([2.0, 0.2, 2.0], [-2.0, 0.1, 0.0]), lift))?;
 
+    let keys = |seconds| [(0.0, ORIGIN), (seconds, UP)];
+    let clip =
+        |name, time| AnimationClip::new(name).position("hat", Interpolation::Linear, keys(time));
+    let model = Model::builder().node("hat", pos(0.0, 1.0, 0.0)).mesh("hat", Mesh::cube(0.6));
+    let mut juggler =
+        ModelInstance::new(&model.clip(clip("slow", 1.0)).clip(clip("fast", 0.3)).build()?);
+    juggler.blend(&[("slow", 0.0), ("fast", 1.0)], 0.4, 0.2)?;
+    world.spawn((juggler, pos(2.0, 0.0, 1.0)))?;
+
     let bullet = ProjectileSpec::new(20.0, 10.0).with_effect(HitEffect::damage(1.0));
     let gun = Weapon::new("pistol", WeaponSpec::new(0.1, bullet));
     world.spawn((gun, Intent::new().shooting(LEFT), pos(5.0, 0.3, 0.0)))?;
@@ -48,7 +62,7 @@ impl On<Timer> for Showman {
         let world = me.world_mut();
         let crates = world.tagged("crate");
         let (place, act) =
-            (world.rng().direction() * 1.5 + UP * 2.5, world.rng().range(0..16_usize));
+            (world.rng().direction() * 1.5 + UP * 2.5, world.rng().range(0..17_usize));
         let picked = world.rng().pick(&crates).copied();
         let Some(it) = picked.filter(|_| act > 4) else {
             let texture = Image::filled(2, 2, [Color::RED, Color::LIME][act % 2])?;
@@ -69,6 +83,7 @@ impl On<Timer> for Showman {
             12 => world.insert(it, Joint::rope(3.0)),
             13 => world.insert(it, Collider::sphere(0.4)),
             14 => world.make_noise(Noise::new("bell", 20.0).at(place)),
+            15 => world.spawn_scene("stall.json", pos(place.x * 4.0, 0.5, -5.0)).map(drop),
             _ if world.time().frame() > 100 && world.level() == "day" => world.open_level("night"),
             _ => world.set_passing(it, crates[0], true),
         }
@@ -81,6 +96,11 @@ fn game(seed: u64) -> EngineBuilder {
         Ok(())
     };
     let game = Engine::builder().size(64, 36).seed(seed).clock(Clock::jitter(0.01, 0.03, seed));
+    let hud = |ui: &mut Ui, world: &mut World| {
+        ui.label(format!("{} crates", world.tagged("crate").len()));
+        Ok(())
+    };
+    let game = game.asset_source(MemoryFiles::new().with("stall.json", STALL)).ui(hud);
     game.combat().setup(rules).level("day", fairground).level("night", fairground)
 }
 

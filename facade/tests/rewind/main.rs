@@ -1,6 +1,6 @@
 //! Checkpoints and rewinds of whole games.
 
-#[cfg(all(feature = "audio", feature = "dynamics", feature = "navigation"))]
+#[cfg(all(feature = "audio", feature = "dynamics", feature = "navigation", feature = "ui"))]
 mod fairground;
 mod presentation;
 mod unsaved;
