@@ -16,6 +16,8 @@ mod controllers {}
 mod engine {}
 #[doc = include_str!("../../docs/gameplay.md")]
 mod gameplay {}
+#[doc = include_str!("../../docs/history.md")]
+mod history {}
 #[doc = include_str!("../../docs/input.md")]
 mod input {}
 #[doc = include_str!("../../docs/interactables.md")]

@@ -11,6 +11,7 @@ use crate::combat::{self, CombatPlugin};
 use crate::controls::{self, ControlsPlugin};
 use crate::draw::{self, DrawPlugin};
 use crate::gameplay::{self, GameplayPlugin};
+use crate::history::HistoryPlugin;
 use crate::input::InputPlugin;
 use crate::inspector::InspectorPlugin;
 use crate::interact::{self, InteractPlugin};
@@ -77,6 +78,7 @@ pub(crate) struct BuiltIn {
     #[cfg(feature = "ui")]
     pub ui: UiPlugin,
     pub inspector: InspectorPlugin,
+    pub history: HistoryPlugin,
     pub settings: SettingsPlugin,
     pub input: InputPlugin,
     #[cfg(feature = "audio")]
@@ -92,6 +94,7 @@ impl BuiltIn {
             .plugin(self.draw)
             .plugin(LooksPlugin::default())
             .plugin(self.inspector)
+            .plugin(self.history)
             .plugin(self.settings)
             .plugin(self.input)
             .plugin(PhysicsPlugin)

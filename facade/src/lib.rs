@@ -14,6 +14,7 @@ mod draw;
 mod engine;
 mod game;
 pub mod gameplay;
+mod history;
 pub mod input;
 mod inspector;
 #[cfg(feature = "ui")]

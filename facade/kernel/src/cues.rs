@@ -19,6 +19,8 @@ pub struct Cues {
     frame: u64,
     /// The latest frame that a rewind has undone.
     undone_through: Option<u64>,
+    /// Whether the frame has run before, so long ago that its cues may be forgotten.
+    pub(crate) is_repeating: bool,
 }
 
 #[derive(Debug)]
@@ -58,7 +60,7 @@ impl Cues {
             self.forget_oldest();
         }
         self.entries.push_back(Entry { frame, value: Box::new(value), undone: false });
-        true
+        !self.is_repeating
     }
 
     fn forget_oldest(&mut self) {

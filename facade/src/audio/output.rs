@@ -19,6 +19,7 @@ const RETRY: Duration = Duration::from_secs(2);
 /// A frame may last a year, and no more of it than this is mixed.
 const LONGEST_FRAME_SECONDS: f64 = 60.0;
 
+#[expect(clippy::large_enum_variant, reason = "an engine has one, and never moves it")]
 enum Output {
     /// Nobody listens.
     None,

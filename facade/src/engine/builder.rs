@@ -51,6 +51,7 @@ impl Default for EngineBuilder {
             draw: DrawPlugin::new(View::SIZE),
             #[cfg(feature = "ui")]
             ui: crate::ui::UiPlugin::default(),
+            history: crate::history::HistoryPlugin::default(),
             inspector: InspectorPlugin { key: Some(Key::F1), readings: Readings::default() },
             settings: crate::settings::SettingsPlugin::default(),
             input: crate::input::InputPlugin::default(),

@@ -4,6 +4,7 @@
 mod audio;
 mod builder;
 mod game;
+mod history;
 mod input;
 #[cfg(feature = "navigation")]
 mod navigation;

@@ -49,8 +49,11 @@ pub(super) fn observe(kernel: &mut Kernel, event: &InputEvent) {
 
 /// The line that lists the keys.
 pub(super) fn legend(inspector: &Inspector, mode: RenderMode) -> String {
-    let own =
-        [(MODE, format!("mode ({mode:?})")), (FREEZE, "freeze".into()), (STEP, "step".into())];
+    let own = [
+        (MODE, format!("mode ({mode:?})")),
+        (FREEZE, "freeze".into()),
+        (STEP, "step (Shift: back)".into()),
+    ];
     let overlays = inspector.overlays.iter().map(|overlay| (overlay.key, overlay.name.to_owned()));
     let mut keys: Vec<_> = own.into_iter().chain(overlays).collect();
     keys.sort();

@@ -51,7 +51,6 @@ impl Inspector {
         kernel.service_mut().expect("every engine has the inspector plugin")
     }
 
-    #[cfg(feature = "ui")]
     pub fn is_open(&self) -> bool {
         self.open
     }

@@ -6,6 +6,7 @@ mod edit;
 mod fields;
 mod panels;
 mod plugin;
+mod scrubber;
 mod tree;
 
 pub(crate) use plugin::{InspectorPanels, InspectorPanelsPlugin};

@@ -5,6 +5,7 @@ use playhouse_render::Font;
 use playhouse_ui::{Align, Anchor, Phrase, Theme, Ui, Widget};
 
 use super::fields::{Fields, clipped};
+use super::scrubber::{self, Travel};
 use super::tree::Tree;
 use crate::inspector::{self, Inspector};
 
@@ -29,6 +30,8 @@ pub(super) struct Panels {
     pub pointed_at: Vec<String>,
     pub tree: Tree,
     pub fields: Fields,
+    /// What is to be done between frames.
+    pub travel: Option<Travel>,
     tab: usize,
 }
 
@@ -41,8 +44,9 @@ impl Panels {
             ui.column(|_| {}).height(32.0).paint(move |canvas, look| {
                 inspector::draw_graph(frames.iter().copied(), look.rect, canvas);
             });
+            self.travel = scrubber::show(ui, kernel).or(self.travel);
         });
-        frame.gap(1.0).width(WIDTH).anchor(Anchor::TopLeft);
+        self.place(frame.gap(1.0), Anchor::TopLeft);
         let tallest = (ui.size().y / 2.0 - 16.0).max(0.0);
         let objects = ui.panel("Objects", |ui| {
             if self.tree.show(ui, world) {
@@ -64,7 +68,7 @@ impl Panels {
     fn details(&mut self, ui: &mut Ui, kernel: &Kernel) {
         let (world, panels) = (kernel.world(), Inspector::of(kernel).panels(kernel));
         ui.tabs(&mut self.tab, ["Object"].into_iter().chain(panels.iter().map(|it| it.0))).wrap();
-        let chosen = self.tree.chosen.filter(|&object| world.is_alive(object));
+        let chosen = self.tree.chosen.and_then(|object| object.get(world));
         let page =
             ui.scroll(|ui| match (self.tab.checked_sub(1).and_then(|at| panels.get(at)), chosen) {
                 (Some((_, rows)), _) => {

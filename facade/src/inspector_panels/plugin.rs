@@ -74,7 +74,7 @@ impl InspectorPanels {
                 if !taken && self.devices.holds_alt() =>
             {
                 let picked = Inspector::of(kernel).picked(kernel, &view::followed(kernel.world()));
-                panels.tree.chosen = picked.map(|picked| picked.entity);
+                panels.tree.chosen = picked.map(|picked| kernel.world().pin(picked.entity));
                 return Ok(true);
             }
             InputEvent::Press(Button::Pointer(_)) | InputEvent::Touch(..) => {
@@ -101,7 +101,7 @@ impl InspectorPanels {
                 kernel.send_outside_event(&edit)?;
             }
         }
-        Ok(())
+        self.panels.get_mut().travel.take().map_or(Ok(()), |travel| travel.carry_out(kernel))
     }
 
     /// Runs a frame of the interface, at a point of the window to a unit, and gives what was copied.

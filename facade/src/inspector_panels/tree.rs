@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playhouse_components::{Entity, World};
+use playhouse_components::{Entity, Pinned, World};
 use playhouse_ui::{Align, Phrase, Role, Ui};
 
 use super::fields::clipped;
@@ -14,7 +14,8 @@ const REFRESH: u32 = 60;
 
 #[derive(Default)]
 pub(super) struct Tree {
-    pub chosen: Option<Entity>,
+    /// Pinned, so that it is never taken for another object after a rewind.
+    pub chosen: Option<Pinned>,
     search: String,
     unfolded: BTreeSet<Entity>,
     /// The roots, or what the search has found.
@@ -54,7 +55,7 @@ impl Tree {
             }
         });
         list.gap(0.0).padding(2.0, 2.0);
-        self.chosen = clicked.or(self.chosen);
+        self.chosen = clicked.map(|object| world.pin(object)).or(self.chosen);
         clicked.is_some()
     }
 
@@ -97,7 +98,10 @@ impl Tree {
                 .skin("row")
                 .justify(Align::Start)
                 .padding(4.0, 1.0);
-            clicked = line.grow().selected(self.chosen == Some(object)).clicked();
+            clicked = line
+                .grow()
+                .selected(self.chosen.and_then(|it| it.get(world)) == Some(object))
+                .clicked();
         });
         row.gap(0.0);
         clicked

@@ -21,3 +21,5 @@ mod check;
 pub use check::{RollbackFault, check_rollback};
 pub use playhouse_components::{Difference, Holder, Pinned, Unsaved};
 pub use playhouse_kernel::Checkpoint;
+
+pub use crate::history::{History, HistoryEvent, HistoryExt};

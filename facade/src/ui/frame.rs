@@ -19,12 +19,15 @@ const ROOM: Vec2 = vec2(800.0, 540.0);
 
 pub(super) type Show = Box<dyn Fn(&mut Ui, &mut World) -> Result>;
 
+/// Whether a menu fills the screen, so that the game's own widgets are not listed.
+type CoversGame = fn(&World) -> bool;
+
 /// The functions that list widgets.
 #[derive(Default)]
 pub(super) struct Shows {
     pub game: Vec<Show>,
-    /// It goes in front of the game's, which are not called while the test holds.
-    pub menus: Option<(Show, fn(&World) -> bool)>,
+    /// It goes in front of the game's.
+    pub menus: Option<(Show, CoversGame)>,
 }
 
 impl Shows {

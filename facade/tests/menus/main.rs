@@ -1,6 +1,7 @@
 //! Menus and HUDs, used as a player uses them.
 #![cfg(feature = "ui")]
 
+mod history;
 mod input;
 mod inspector;
 mod looks;

@@ -135,7 +135,8 @@ fn a_damaged_file_is_set_aside_and_never_overwritten() -> Result {
 fn a_bad_change_is_refused_whole() -> Result {
     let mut engine = game().headless()?;
     let before = engine.settings().clone();
-    let bad: [(fn(&mut Settings), &str); 8] = [
+    type Change = fn(&mut Settings);
+    let bad: [(Change, &str); 8] = [
         (|it| it.render_scale = f32::NAN, "render scale is NaN"),
         (|it| it.frame_cap = Some(0), "use 10 to 1000"),
         (|it| it.window_size = Some([0, 5]), "use 1 to 16384"),

@@ -28,7 +28,8 @@ fn every_preset_is_heard_with_room_to_spare_and_ends_in_silence() -> Result {
 
 #[test]
 fn waves_have_their_harmonics_and_do_not_alias() -> Result {
-    let waves: [(fn(f32) -> Synth, _); 4] = [
+    type Wave = fn(f32) -> Synth;
+    let waves: [(Wave, _); 4] = [
         (Synth::sine, [0.0, 0.0]),
         (Synth::triangle, [0.0, 1.0 / 9.0]),
         (Synth::square, [0.0, 1.0 / 3.0]),

@@ -94,6 +94,11 @@ impl Kernel {
         &self.last_input
     }
 
+    /// Whether a hook, system or stage failed in the latest frame that [`poll`](Self::poll) ran.
+    pub fn last_frame_failed(&self) -> bool {
+        self.last_frame_failed
+    }
+
     /// When the next frame is due, if the clock is one that holds frames back.
     pub fn next_frame_due(&self) -> Option<Instant> {
         self.clock.due()
@@ -208,7 +213,9 @@ impl Kernel {
         self.last_input.seconds = frame.seconds;
         self.last_input.events.clone_from(&frame.events);
         self.last_input.landed.clone_from(&frame.landed);
-        failures.note(self.run_stages(frame.seconds, &frame.events, landed));
+        let ran = self.run_stages(frame.seconds, &frame.events, landed);
+        self.last_frame_failed = ran.is_err();
+        failures.note(ran);
         failures.note(self.serve_save_requests(&mut frame.failed));
         let seconds = frame.seconds;
         failures.note(self.close_tape_frame(frame));
@@ -228,6 +235,15 @@ impl Kernel {
     /// # Errors
     /// If the length is out of range, and then nothing runs; otherwise as [`advance`](Self::advance).
     pub fn simulate(&mut self, input: &FrameInput) -> Result {
+        self.simulate_with(input, |_| Ok(()))
+    }
+
+    /// `finish` runs after the stages, and before the frame is recorded.
+    pub(super) fn simulate_with(
+        &mut self,
+        input: &FrameInput,
+        finish: fn(&mut Self) -> Result,
+    ) -> Result {
         let FrameInput { seconds, events, landed } = input;
         if !(0.0..=Clock::LONGEST_FRAME).contains(seconds) {
             let problem = format_args!("lasts {seconds} s; use 0 or more, and at most a year");
@@ -237,6 +253,7 @@ impl Kernel {
         let mut failures = Failures::default();
         let arrivals = self.assets.land(Landing::Recorded(landed));
         failures.note(self.run_stages(*seconds, events, arrivals));
+        failures.note(finish(self));
         if self.tape.rolling {
             let (seconds, events, landed) = (*seconds, events.clone(), landed.clone());
             let frame = RecordedFrame { seconds, events, landed, ..RecordedFrame::default() };

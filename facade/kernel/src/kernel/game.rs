@@ -51,6 +51,7 @@ pub struct Kernel {
     /// Input for the next frame.
     pub(super) queue: Vec<InputEvent>,
     pub(super) last_input: FrameInput,
+    pub(super) last_frame_failed: bool,
     pub(super) tape: Tape,
     notices: Notices,
     warnings: Warnings,
@@ -100,6 +101,7 @@ impl Kernel {
             clock: options.clock,
             queue: Vec::new(),
             last_input: FrameInput::default(),
+            last_frame_failed: false,
             tape: Tape::default(),
             notices: Notices::default(),
             warnings,

@@ -7,6 +7,7 @@ mod hooks;
 mod levels;
 mod notices;
 mod outside;
+mod repeats;
 mod replays;
 mod saving;
 mod services;

@@ -162,13 +162,21 @@ impl Kernel {
     /// Carries out the saves and the load that the game asked for during the frame, and notes in
     /// `failed` which did. A replay touches no file: each goes as `failed` says that it went.
     pub(super) fn serve_save_requests(&mut self, failed: &mut FileFailures) -> Result {
+        self.answer_save_requests(self.is_replaying(), failed)
+    }
+
+    pub(super) fn answer_save_requests(
+        &mut self,
+        replaying: bool,
+        failed: &mut FileFailures,
+    ) -> Result {
         let requests = self.world.resource_or_default::<Requests>();
         if requests.saves.is_empty() && requests.load.is_none() {
             return Ok(());
         }
         let (saves, load) = (std::mem::take(&mut requests.saves), requests.load.take());
         let requests = saves.into_iter().map(|path| (path, true)).chain(load.map(|it| (it, false)));
-        let (replaying, mut events) = (self.is_replaying(), Vec::new());
+        let mut events = Vec::new();
         for (nth, (path, is_save)) in (0..).zip(requests) {
             if !replaying
                 && let Err(error) = if is_save { self.save(&path) } else { self.load(&path) }

@@ -144,7 +144,7 @@ fn overlapping_rumbles_run_at_the_strongest_and_stop_with_the_focus() -> Result 
     engine.advance(1)?;
     engine.world_mut().rumble(Rumble::new(0.25, 20.0))?;
     engine.world_mut().rumble(Rumble::new(0.0, 1.0).heavy(1.0))?;
-    let (hub, start) = (engine.kernel().service::<Hub>()?.clone(), Instant::now());
+    let (hub, start) = (engine.kernel().service::<Hub>()?.clone(), crate::Clock::now());
     for seconds in [0.0, 0.5, 1.5, 2.0] {
         hub.pads().after_frame(engine.kernel(), start + Duration::from_secs_f32(seconds));
     }

@@ -37,7 +37,8 @@ fn destroying_the_other_end_breaks_the_joint() -> Result {
 
 #[test]
 fn a_joint_lets_go_while_it_or_an_end_is_out_of_play_and_then_holds_as_before() -> Result {
-    let switches: [fn(&mut World, [Entity; 2], bool) -> Result; 3] = [
+    type Switch = fn(&mut World, [Entity; 2], bool) -> Result;
+    let switches: [Switch; 3] = [
         |world, [hook, _], on| world.set_enabled(hook, on),
         |world, [_, weight], on| world.set_component_enabled::<Joint>(weight, on),
         |world, [hook, _], on| {

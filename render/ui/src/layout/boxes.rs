@@ -167,15 +167,13 @@ fn taffy_style(style: &Style, around: Flow) -> taffy::Style {
             Align::Center => AlignItems::CENTER,
             Align::End => AlignItems::FLEX_END,
             Align::Stretch => AlignItems::STRETCH,
-        }
-        .into(),
+        },
         justify_content: match style.justify {
             Align::Start => JustifyContent::FLEX_START,
             Align::Center => JustifyContent::CENTER,
             Align::End => JustifyContent::FLEX_END,
             Align::Stretch => JustifyContent::SPACE_BETWEEN,
-        }
-        .into(),
+        },
         ..taffy::Style::default()
     };
     let may_shrink = match around {
