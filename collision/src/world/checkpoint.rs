@@ -3,7 +3,7 @@
 //! Colliders and contacts are held in pages that checkpoints share, and the world notes which it
 //! has changed since the last one. Bodies and characters, which change in every step, are cloned.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::BuildHasher;
 
@@ -62,6 +62,10 @@ struct Slot<Id> {
 
 fn bucket_of<Id: ColliderId>(key: Pair<Id>) -> usize {
     (foldhash::fast::FixedState::default().hash_one(key) % BUCKETS) as usize
+}
+
+fn find<Id: ColliderId>(sorted: &[Touch<Id>], key: Pair<Id>) -> Result<usize, usize> {
+    sorted.binary_search_by_key(&key, |touch| touch.contact.key())
 }
 
 impl<Id: ColliderId> CollisionWorld<Id> {
@@ -132,9 +136,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         keys.sort_unstable();
         keys.dedup();
         for key in keys {
-            let place = |list: &[Touch<Id>]| list.binary_search_by_key(&key, |it| it.contact.key());
             let bucket = buckets.edit(bucket_of(key));
-            match (place(bucket), place(current)) {
+            match (find(bucket, key), find(current, key)) {
                 (Ok(old), Ok(new)) => bucket[old] = current[new],
                 (Err(gap), Ok(new)) => bucket.insert(gap, current[new]),
                 (Ok(old), Err(_)) => _ = bucket.remove(old),
@@ -179,40 +182,31 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     fn put_contacts(&mut self, old: &Pages<Vec<Touch<Id>>>, new: &Pages<Vec<Touch<Id>>>) {
         let current = &mut self.contacts.current;
-        let (mut ended, mut begun) = (BTreeSet::new(), Vec::new());
+        // The contacts that begin, and with `None` those that end.
+        let mut edits = BTreeMap::new();
         for (_, old, new) in old.unshared(new) {
             let [old, new] = [old, new].map(|bucket| bucket.map_or(&[][..], Vec::as_slice));
-            let lacks = |key| new.binary_search_by_key(&key, |it| it.contact.key()).is_err();
-            ended.extend(old.iter().map(|it| it.contact.key()).filter(|&key| lacks(key)));
+            let ended =
+                old.iter().map(|it| it.contact.key()).filter(|&key| find(new, key).is_err());
+            edits.extend(ended.map(|key| (key, None)));
             for touch in new.iter().filter(|touch| !old.iter().any(|it| it.is(touch))) {
-                match current.binary_search_by_key(&touch.contact.key(), |it| it.contact.key()) {
+                match find(current, touch.contact.key()) {
                     Ok(at) => current[at] = *touch,
-                    Err(_) => begun.push(*touch),
+                    Err(_) => _ = edits.insert(touch.contact.key(), Some(*touch)),
                 }
             }
         }
-        // Only the stretch of the list in which contacts come or go is made anew.
-        let keys = ended.iter().copied().chain(begun.iter().map(|it| it.contact.key()));
-        let Some((first, last)) = keys.clone().min().zip(keys.max()) else { return };
-        let stretch = current.partition_point(|it| it.contact.key() < first)
-            ..current.partition_point(|it| it.contact.key() <= last);
-        let mut stretch_now: Vec<_> = current[stretch.clone()].to_vec();
-        let mut ended = ended.into_iter().peekable();
-        stretch_now.retain(|it| ended.next_if_eq(&it.contact.key()).is_none());
-        stretch_now.extend(begun);
-        stretch_now.sort_by_key(|it| it.contact.key());
-        current.splice(stretch, stretch_now);
-    }
-}
-
-impl<Id: PartialEq> Touch<Id> {
-    /// Whether the two are the same, down to the sign of a zero.
-    fn is(&self, other: &Self) -> bool {
-        let bits = |Manifold { normal, point, depth, .. }: Manifold| {
-            (normal.map(f32::to_bits), point.map(f32::to_bits), depth.to_bits())
-        };
-        (self.slots, &self.contact) == (other.slots, &other.contact)
-            && bits(self.contact.manifold) == bits(other.contact.manifold)
+        // Only the stretch of the list between the first and the last is made anew.
+        let Some(&first) = edits.keys().next() else { return };
+        let (Ok(start) | Err(start)) = find(current, first);
+        let (mut stretch, mut end) = (Vec::new(), start);
+        for (key, begun) in edits {
+            let (Ok(at) | Err(at)) = find(current, key);
+            stretch.extend_from_slice(&current[end..at]);
+            stretch.extend(begun);
+            end = at + usize::from(begun.is_none());
+        }
+        current.splice(start..end, stretch);
     }
 }
 

@@ -15,6 +15,17 @@ pub(super) struct Touch<Id> {
     pub slots: [u32; 2],
 }
 
+impl<Id: PartialEq> Touch<Id> {
+    /// Whether the two are the same, down to the sign of a zero.
+    pub fn is(&self, other: &Self) -> bool {
+        let bits = |Manifold { normal, point, depth, .. }: Manifold| {
+            (normal.map(f32::to_bits), point.map(f32::to_bits), depth.to_bits())
+        };
+        (self.slots, &self.contact) == (other.slots, &other.contact)
+            && bits(self.contact.manifold) == bits(other.contact.manifold)
+    }
+}
+
 pub(super) struct Contacts<Id> {
     /// In order of key.
     pub current: Vec<Touch<Id>>,
@@ -129,12 +140,6 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
 
         self.merge(&found);
-        let Contacts { changed, ended, current, .. } = &mut self.contacts;
-        if let Some(keys) = changed {
-            keys.extend(found.iter().map(|touch| &touch.contact).chain(&*ended).map(Contact::key));
-        }
-        // A game that has stopped taking checkpoints must not make the list grow for ever.
-        changed.take_if(|keys| keys.len() > 65_536 + current.len());
         self.contacts.found = found;
         self.dirty.clear();
         // A contact made in passing must be tested again even if nothing moves.
@@ -183,7 +188,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// Replaces the contacts of changed colliders by `found`, noting what begins and ends.
     fn merge(&mut self, found: &[Touch<Id>]) {
-        let Contacts { current, orphaned, spare, ended, begun, .. } = &mut self.contacts;
+        let Contacts { current, orphaned, spare, ended, begun, changed, .. } = &mut self.contacts;
         mem::swap(current, spare);
         current.clear();
         let mut found = found.iter().peekable();
@@ -200,6 +205,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                     ended.push(old.contact);
                     begun.push(new.contact);
                 }
+                if let Some(changed) = changed.as_mut().filter(|_| !new.is(old)) {
+                    changed.push(key);
+                }
                 current.push(*new);
             } else {
                 ended.push(old.contact);
@@ -208,6 +216,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         begun.extend(found.clone().map(|new| new.contact));
         current.extend(found);
         *orphaned = false;
+        if let Some(changed) = changed {
+            changed.extend(begun.iter().chain(&*ended).map(Contact::key));
+        }
+        // A game that has stopped taking checkpoints must not make the list grow for ever.
+        changed.take_if(|keys| keys.len() > 65_536 + current.len());
     }
 
     pub(super) fn were_touching(&self, key: [ColliderRef<Id>; 2]) -> bool {
