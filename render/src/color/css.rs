@@ -101,3 +101,18 @@ impl<'de> Deserialize<'de> for Color {
         deserializer.deserialize_str(Css)
     }
 }
+
+/// The inspector shows a colour as CSS, and takes any CSS colour for it.
+#[cfg(feature = "components")]
+impl playhouse_components::Field for Color {
+    fn to_value(&self) -> playhouse_components::FieldValue {
+        playhouse_components::FieldValue::Opaque(format!("{self:?}"))
+    }
+
+    fn from_value(value: &playhouse_components::FieldValue) -> playhouse_components::Result<Self> {
+        match value {
+            playhouse_components::FieldValue::Text(css) => Ok(Self::parse(css)?),
+            other => Err(format!("{other} is not a colour; write one as CSS does").into()),
+        }
+    }
+}
