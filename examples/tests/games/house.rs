@@ -13,7 +13,7 @@ use playhouse::{audio::*, input::*, prelude::*};
 use playhouse_examples::{ASSETS, run_script};
 
 use crate::desktop::{Desktop, differ, wait_for};
-use crate::process::assert_resumes;
+use crate::process::{assert_resumes, backends};
 
 /// An event that the tour is about, in a few words.
 fn summary(event: &InteractEvent) -> Option<String> {
@@ -276,5 +276,25 @@ fn real_keys_and_a_real_mouse_open_the_fridge_change_the_language_and_walk() -> 
     });
     desktop.xdotool("key q");
     desktop.finish();
+    Ok(())
+}
+
+#[test]
+fn no_pipeline_is_compiled_after_the_first_picture_of_the_tour() -> Result {
+    if !backends().contains(&"gpu") {
+        return Ok(());
+    }
+    let mut engine = tour::game().backend(BackendChoice::Gpu).headless()?;
+    engine.resize(32, 18);
+    engine.draw()?;
+    assert!(engine.render_stats().compiled_pipelines > 12);
+    while tour::script(&mut engine)?.is_continue() {
+        engine.advance(1)?;
+        let frame = engine.world().time().frame();
+        if frame % 30 == 0 {
+            engine.draw()?;
+            assert_eq!(engine.render_stats().compiled_pipelines, 0, "at frame {frame}");
+        }
+    }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod loose;
 mod particles;
 mod piece;
 mod shapes;
+mod stand_ins;
 mod surface;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,6 +38,7 @@ pub(crate) struct Scenery {
     edition: u64,
     meshes: MeshCache,
     particles: Particles,
+    stand_ins: stand_ins::StandIns,
     loose: loose::LooseItems,
     pub(super) icons: Icons,
     mirrors: BTreeMap<MemberHandle<MirrorSpec>, (SceneHandle, Mirror)>,
@@ -52,6 +54,7 @@ impl Scenery {
             edition: 0,
             meshes: MeshCache::default(),
             particles: Particles::default(),
+            stand_ins: stand_ins::StandIns::default(),
             loose: loose::LooseItems::default(),
             icons: Icons::default(),
             mirrors: BTreeMap::new(),
@@ -74,6 +77,9 @@ impl Scenery {
         }
         for entity in &rebuilt {
             self.forget(*entity, scene)?;
+        }
+        if self.looks.is_empty() {
+            self.stand_ins.clear(scene)?;
         }
         let mut failures = Failures::default();
         failures.note(self.loose.update(world, is_new_edition, &mut self.meshes, scene));
@@ -130,6 +136,7 @@ impl Scenery {
             self.forget(entity, scene)?;
         }
         let Some(object) = object else { return Ok(()) };
+        self.stand_ins.add_for(object.spec(), scene)?;
         let mut context =
             piece::DrawContext { world, sim, object, meshes: &mut self.meshes, scene };
         let mut built = Ok(());

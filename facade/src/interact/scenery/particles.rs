@@ -125,6 +125,16 @@ fn puff() -> Result<Image> {
     Ok(Image::from_rgba(SIDE, SIDE, (0..SIDE * SIDE).flat_map(pixel).collect::<Vec<_>>())?)
 }
 
+fn quad(image: &Image, mode: AlphaMode) -> Mesh {
+    Mesh::plane(1.0, 1.0).material(Material::basic().map(image).alpha_mode(mode)).billboard()
+}
+
+/// A hidden particle of each kind.
+pub(super) fn samples() -> Result<[Mesh; 2]> {
+    let image = puff()?;
+    Ok([AlphaMode::Blend, AlphaMode::Add].map(|mode| quad(&image, mode).hidden()))
+}
+
 impl Particles {
     pub fn clear(&mut self, scene: &mut Scene) -> Result {
         Ok(self.handles.drain(..).try_for_each(|handle| scene.remove(handle))?)
@@ -138,9 +148,7 @@ impl Particles {
                 None => self.puff.insert(puff()?),
             };
             let (count, life, mode) = recipe(emitter);
-            let mut mesh = Mesh::plane(1.0, 1.0)
-                .material(Material::basic().map(image).alpha_mode(mode))
-                .billboard();
+            let mut mesh = quad(image, mode);
             let salt = (emitter.position.x + 3.0 * emitter.position.z).to_bits();
             for i in 0..count {
                 // The golden ratio spreads births evenly in time, unrelated to places on the ring.
