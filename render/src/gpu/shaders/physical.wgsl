@@ -90,7 +90,8 @@ fn read_transmission(in: Fragment) -> f32 {
 }
 
 fn behind(pixel: vec2f, level: u32) -> vec3f {
-    let size = vec2f(textureDimensions(screen, level) << vec2(level));
+    // Some drivers give neighbouring pixels the size of one level, when each asks for its own.
+    let size = vec2f(max(textureDimensions(screen) >> vec2(level), vec2(1u)) << vec2(level));
     return textureSampleLevel(screen, bilinear, pixel / size, f32(level)).rgb;
 }
 

@@ -4,6 +4,7 @@ use playhouse_math::{ORIGIN, pos, vec3};
 use playhouse_render::looks::Sky;
 use playhouse_render::{
     Antialiasing, Camera, Color, Geometry, Image, Light, Material, Mesh, Physical, Scene, Texture,
+    TextureFilter,
 };
 
 use super::{Both, assert_within, void};
@@ -110,6 +111,10 @@ fn glass_shows_tints_and_blurs_what_is_behind_it() {
     assert_within(1, through(Material::glass().color(Color::RED)).at(left), [250, 0, 0]);
     let frosted = through(Material::glass().roughness(0.6));
     assert!(frosted.at(left)[0] < 235 && frosted.at(right)[0] > 80);
+    let stripes = Image::from_fn(16, 1, |x, _| Color::rgb(0.0, (x % 2) as f32, 0.0)).unwrap();
+    let stripes = Texture::new(stripes).filter(TextureFilter::Nearest);
+    let etched = through(Material::glass().roughness(0.6).metalness_roughness_map(stripes));
+    assert!(etched.at(vec3(0.12, 0.0, 0.0))[0] == 0 && etched.at(vec3(0.37, 0.0, 0.0))[0] > 60);
     let half = Color::from_linear([0.5, 0.5, 0.5, 1.0]);
     let thick = through(Material::glass().thickness(0.2).attenuation(half, 0.1));
     assert!((thick.light(left) - 0.24).abs() < 0.01);
