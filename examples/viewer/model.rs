@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use playhouse::prelude::*;
+use playhouse::{looks::LooksExt, prelude::*};
 use serde_json::{Value, json};
 
 const FOV: f32 = 40.0;
@@ -88,7 +88,9 @@ pub fn show(mut instance: ModelInstance, player: bool) -> EngineBuilder {
         let mut eye = world.spawn((lens, orbit))?;
         eye.attach(Light::directional().intensity(2.2))?
             .offset(pos(-1.0, 1.5, 2.0).looking_at(ORIGIN));
-        world.spawn(Light::hemisphere().intensity(1.4))?;
+        if world.looks().sky.is_none() {
+            world.spawn(Light::hemisphere().intensity(1.4))?;
+        }
         world.spawn((instance.clone(), on_tick(keys)))?;
         Ok(())
     });

@@ -21,7 +21,7 @@ fn game() -> EngineBuilder {
         .level("dusk", |world| {
             let sky = Sky::panorama(&world.assets().panorama("red.hdr")?);
             *world.looks_mut() = Looks::modern().sky(sky).grade(ColorGrade::default().warmth(0.5));
-            world.spawn((Probe::new(2.0, 2.0, 2.0).fixed(), pos(0.0, 0.0, 0.0)))?;
+            world.spawn((Probe::new(2.0, 2.0, 2.0).fade(0.3).fixed(), pos(0.0, 0.0, 0.0)))?;
             world.spawn((Light::point().cast_shadow().shadow_strength(0.5), pos(0.0, 3.0, 3.0)))?;
             world.spawn(Mesh::sphere(1.0).material(Material::glass().clearcoat(1.0, 0.1)))?;
             world.fade_screen_to(Color::WHITE.with_alpha(0.5), 1.0)

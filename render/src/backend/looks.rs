@@ -29,7 +29,6 @@ pub(crate) struct LooksData {
     /// [dither](dither) of faint casters.
     pub soft_shadows: bool,
     /// Whether any point light may have shadow maps.
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only pipelines need it"))]
     pub point_shadows: bool,
     /// From 1 to 16.
     pub anisotropy: u8,

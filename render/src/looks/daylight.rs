@@ -17,7 +17,7 @@ struct Hour {
 /// Night, twilight, sunset, the golden hour and day.
 #[rustfmt::skip]
 const HOURS: [Hour; 5] = [
-    Hour { sun: -0.3, top: [0.003, 0.005, 0.016], horizon: [0.012, 0.018, 0.04], glow: [0.0; 3], land: [0.025, 0.035, 0.07] },
+    Hour { sun: -0.3, top: [0.009, 0.014, 0.03], horizon: [0.028, 0.038, 0.066], glow: [0.0; 3], land: [0.05, 0.065, 0.11] },
     Hour { sun: -0.1, top: [0.012, 0.022, 0.085], horizon: [0.08, 0.07, 0.15], glow: [0.3, 0.07, 0.02], land: [0.1, 0.1, 0.17] },
     Hour { sun: 0.02, top: [0.05, 0.09, 0.26], horizon: [0.44, 0.28, 0.3], glow: [1.3, 0.42, 0.04], land: [0.42, 0.3, 0.28] },
     Hour { sun: 0.2, top: [0.09, 0.2, 0.48], horizon: [0.62, 0.58, 0.57], glow: [0.8, 0.45, 0.13], land: [0.85, 0.74, 0.64] },

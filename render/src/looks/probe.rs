@@ -28,8 +28,8 @@ use super::setters;
 pub struct Probe {
     /// The size of the box, in metres. Default: 4 by 3 by 4.
     pub size: Vec3,
-    /// How far outside the box it gives way to the sky, in metres. The outer faces of the walls
-    /// are left to the sky however thin they are. Default: 0.3.
+    /// How far outside the box it gives way to the sky, in metres. Keep it within the walls'
+    /// thickness, or the room's light shows on the ground outside. Default: 0.2.
     pub fade: f32,
     /// Multiplies its light. Default: 1.
     pub intensity: f32,
@@ -51,7 +51,7 @@ impl Probe {
     pub fn new(width: f32, height: f32, depth: f32) -> Self {
         Self {
             size: vec3(width, height, depth),
-            fade: 0.3,
+            fade: 0.2,
             intensity: 1.0,
             fixed: false,
             captures: 0,

@@ -16,6 +16,7 @@ mod sample;
 mod shade;
 mod shaded;
 mod shadow;
+mod sky;
 mod surroundings;
 mod tile;
 

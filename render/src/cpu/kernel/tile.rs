@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::finish::{resolve, write};
 use super::interpolate::{alpha_test, interpolate};
-use super::lanes::{V3, f, i, lane_numbers};
+use super::lanes::{i, lane_numbers};
 use super::raster::{Span, bounds_in_tile, rasterize};
 use super::shade::{Fragments, shade};
 use super::shaded::Kept;
-use super::surroundings::{sky_bytes, sky_light};
+use super::sky::paint_sky;
 use super::{F, I, linear, outlined};
 use crate::backend::{Blend, LightGrid, SkyData, View};
 use crate::cpu::binning::Triangle;
@@ -125,7 +125,13 @@ impl<'a> Tile<'a, '_> {
                     }
                 }
                 if let Some((sky, picture)) = self.sky {
-                    self.paint_sky::<S>(sky, picture);
+                    paint_sky::<S>(
+                        pass,
+                        self.illumination,
+                        (sky, picture),
+                        self.origin,
+                        self.scratch,
+                    );
                 }
                 for (owner, triangle) in (0..).zip(&*shown) {
                     let count = self.owned_fragments::<S>(triangle, owner);
@@ -165,50 +171,6 @@ impl<'a> Tile<'a, '_> {
                             *means = resolve(&samples.color, y * TILE_WIDTH + span * LANES);
                         }
                         row.copy_from_slice(&means.as_flattened()[..row.len()]);
-                    }
-                }
-            },
-        );
-    }
-
-    /// Gives the sky's colour to each pixel of the viewport that has a sample with no owner.
-    #[inline(always)]
-    fn paint_sky<const S: usize>(&mut self, sky: &SkyData, picture: &Octahedral) {
-        outlined(
-            #[inline(always)]
-            || {
-                let (frame, field, [left, top]) =
-                    (self.pass.frame, self.pass.viewport, self.origin);
-                let (Scratch { samples, light, .. }, rows) =
-                    (&mut *self.scratch, (-self.illumination.to_eye).transpose().data.0);
-                for at in (0..TILE_PIXELS).step_by(LANES) {
-                    let (x, y) = (
-                        lane_numbers() + i((left + at % TILE_WIDTH) as i32),
-                        top + at / TILE_WIDTH,
-                    );
-                    let mut open = i(0);
-                    for plane in &samples.owner[..S] {
-                        open = open | I::load(plane, at);
-                    }
-                    let inside =
-                        x.gt(i(field.x as i32 - 1)) & i((field.x + field.width) as i32).gt(x);
-                    let lanes = (open & inside).signs();
-                    if lanes == 0 || !(field.y..field.y + field.height).contains(&(y as u32)) {
-                        continue;
-                    }
-                    let direction =
-                        V3(x.to_floats() + f(0.5), f(y as f32 + 0.5), f(1.0)).transform(rows);
-                    let color = sky_light(frame, sky, picture, direction);
-                    let lanes = (0..LANES).filter(|lane| lanes >> lane & 1 == 1);
-                    if frame.looks.linear {
-                        let [r, g, b] =
-                            [color.0.to_array(), color.1.to_array(), color.2.to_array()];
-                        lanes
-                            .for_each(|n| light[(at + n) * S..][..S].fill([r[n], g[n], b[n], 1.0]));
-                    } else {
-                        let bytes = sky_bytes(frame, color).to_array();
-                        lanes
-                            .for_each(|n| samples.color[(at + n) * S..][..S].fill(bytes[n] as u32));
                     }
                 }
             },
