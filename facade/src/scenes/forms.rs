@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use playhouse_collision::{Character, Collider, ColliderShape, CollisionResponse, MeshFit};
 use playhouse_components::{Context, Result};
 use playhouse_math::{Quat, Transform, Vec3};
+use playhouse_render::looks::{Looks, Sky};
 use playhouse_render::{Color, Geometry, Light, Mesh, ModelInstance, Texture};
 use playhouse_stats::{Health, Intent, Mana, MoveSpeed, Velocity};
 use serde::Deserialize;
@@ -12,6 +13,7 @@ use serde_json::{Value, json, to_value};
 
 use super::data::Data;
 use super::form::Form;
+use crate::animation::AimBone;
 use crate::controls::{ChaseCamera, FirstPerson, Orbit, RespawnPoint, ThirdPerson};
 use crate::gameplay::{CountedTimer, Sight, StateMachine};
 use crate::{Easing, Tween};
@@ -26,6 +28,9 @@ pub(super) fn all() -> Result<Vec<Form>> {
         },
         Form::of::<Texture>().degrees(&["rotation"]).short(texture).main("image"),
         Form::of::<Light>().degrees(&["angle"]),
+        Form::of::<Looks>().short(looks),
+        Form::of::<Sky>().degrees(&["rotation"]).short(sky),
+        Form::of::<AimBone>().degrees(&["limit"]),
         Form::based_on(Collider::from_mesh())?.short(collider),
         Form::of::<Character>().degrees(&["max_slope"]),
         Form::of::<FirstPerson>()
@@ -157,6 +162,38 @@ struct TextureKeys {
 
 fn texture(keys: TextureKeys) -> Result<Value> {
     Ok(json!({ "scale": keys.repeat, "sampler": { "wrap_u": "repeat", "wrap_v": "repeat" } }))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Preset {
+    Modern,
+}
+
+#[derive(Deserialize)]
+struct LooksKeys {
+    preset: Preset,
+}
+
+fn looks(LooksKeys { preset: Preset::Modern }: LooksKeys) -> Result<Value> {
+    Ok(to_value(Looks::modern())?)
+}
+
+#[derive(Deserialize)]
+struct SkyKeys {
+    panorama: Option<String>,
+    gradient: Option<[Color; 3]>,
+}
+
+fn sky(keys: SkyKeys) -> Result<Value> {
+    let source = match (keys.panorama, keys.gradient) {
+        (Some(path), None) => json!({ "panorama": path }),
+        (None, Some([top, horizon, ground])) => {
+            to_value(Sky::gradient(top, horizon, ground).source)?
+        }
+        _ => return Err("it has a panorama and a gradient; keep one".into()),
+    };
+    Ok(json!({ "source": source }))
 }
 
 #[derive(Deserialize)]

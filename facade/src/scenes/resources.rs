@@ -3,13 +3,15 @@
 use playhouse_components::__data::Traceable;
 use playhouse_components::{Result, World};
 use playhouse_render::Environment;
+use playhouse_render::looks::Looks;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::data::Data;
 use super::document::with_files;
 
-pub(super) const RESOURCES: [Resource; 1] = [Resource::of::<Environment>("environment")];
+pub(super) const RESOURCES: [Resource; 2] =
+    [Resource::of::<Environment>("environment"), Resource::of::<Looks>("looks")];
 
 /// What a file says of each of the [`RESOURCES`].
 pub(super) type Written = [Option<Data>; RESOURCES.len()];

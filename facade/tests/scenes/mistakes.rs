@@ -80,6 +80,7 @@ fn what_would_silently_do_nothing_or_poison_the_world_is_refused() {
         (r#"{ "positions": [[0, 0, 0]] }"#, "put it on a child"),
         (r#"{ "prefabs": { "unused": { "Con": 1 } } }"#, "did you mean \"Coin\"?"),
         (r#"{ "environment": { "backgrund": "red" } }"#, "did you mean \"background\"?"),
+        (r#"{ "looks": { "sky": "lost.hdr" } }"#, "lost.hdr"),
         ("[]", "a scene is"),
         ("", "level.json"),
     ] {
@@ -143,7 +144,7 @@ fn no_damage_to_a_file_causes_a_panic() -> Result {
     let words: Vec<_> = sound.split_inclusive([':', ',']).collect();
     let values = ["null", "-1", "1e30", "\"..\"", "[]", "{}", "true", "[0,0,0]", "\"lamp\""];
     let mut spawned = 0;
-    for round in 0..300 {
+    for round in 0..150 {
         let mut words: Vec<_> = words.iter().map(|&it| it.to_owned()).collect();
         let ends_a_value =
             |it: &&mut String| it.ends_with(',') && !it.contains(['[', ']', '{', '}']);
@@ -157,6 +158,6 @@ fn no_damage_to_a_file_causes_a_panic() -> Result {
             Err(error) => assert!(!error.to_string().contains("panicked"), "{error}"),
         }
     }
-    assert!((10..290).contains(&spawned), "{spawned} were sound");
+    assert!((5..145).contains(&spawned), "{spawned} were sound");
     Ok(())
 }

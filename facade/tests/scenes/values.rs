@@ -65,6 +65,7 @@ fn every_component_of_the_engine_is_written_without_its_private_state() -> Resul
         "Knockback",
         "LooseItem",
         "Projectile",
+        "ScreenEffect",
         "TextureCamera",
         "Thrown",
         "Weapon",
@@ -163,5 +164,24 @@ fn a_controller_finds_the_camera_that_is_attached_in_the_file() -> Result {
         start(r#"{ "FirstPerson": {}, "attachments": [{ "Camera": { "fov": 80 } }] }"#)?;
     engine.advance(1)?;
     assert_eq!((engine.world().count::<Camera>(), engine.world().view().camera.fov), (1, 80.0));
+    Ok(())
+}
+
+#[test]
+fn looks_start_from_a_preset_and_follow_an_edit() -> Result {
+    use playhouse::looks::*;
+    let sky = r#""sky": { "gradient": ["blue", "white", "gray"], "rotation": 90 }"#;
+    let scene = |more| format!(r#"{{ "looks": {{ "preset": "modern", {sky} {more} }} }}"#);
+    let files = MemoryFiles::new().with("level.json", scene(""));
+    let mut engine = game(&files).headless()?;
+    let sky = Sky::gradient(Color::BLUE, Color::WHITE, Color::GRAY).rotation(90f32.to_radians());
+    let mut expected = Looks::modern().sky(sky);
+    assert_eq!(engine.world().looks(), &expected);
+
+    engine.world_mut().looks_mut().anisotropy = 8;
+    files.insert("level.json", scene(r#", "bloom": null"#));
+    engine.reload_assets()?;
+    (expected.anisotropy, expected.bloom) = (8, None);
+    assert_eq!(engine.world().looks(), &expected);
     Ok(())
 }
