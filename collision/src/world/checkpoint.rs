@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Vector;
@@ -23,6 +24,9 @@ use crate::{ColliderRef, Manifold};
 const BUCKETS: u64 = 4096;
 
 type Pair<Id> = [ColliderRef<Id>; 2];
+
+/// Each contact has a number that no other copy has, so that two buckets are quickly compared.
+type Bucket<Id> = Vec<(u64, Touch<Id>)>;
 
 /// A [`CollisionWorld`] at one moment, from [`checkpoint`](CollisionWorld::checkpoint).
 pub struct CollisionCheckpoint<Id> {
@@ -43,8 +47,7 @@ pub struct CollisionCheckpoint<Id> {
 #[derive(Clone)]
 pub(super) struct Shared<Id> {
     slots: Pages<Slot<Id>>,
-    /// Each in order of key.
-    buckets: Pages<Vec<Touch<Id>>>,
+    buckets: Pages<Bucket<Id>>,
 }
 
 impl<Id> Default for Shared<Id> {
@@ -62,6 +65,13 @@ struct Slot<Id> {
 
 fn bucket_of<Id: ColliderId>(key: Pair<Id>) -> usize {
     (foldhash::fast::FixedState::default().hash_one(key) % BUCKETS) as usize
+}
+
+fn only_in<'a, Id>(
+    own: &'a [(u64, Touch<Id>)],
+    other: &'a [(u64, Touch<Id>)],
+) -> impl Iterator<Item = &'a Touch<Id>> {
+    own.iter().filter(|own| other.iter().all(|other| other.0 != own.0)).map(|(_, touch)| touch)
 }
 
 fn find<Id: ColliderId>(sorted: &[Touch<Id>], key: Pair<Id>) -> Result<usize, usize> {
@@ -135,14 +145,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         });
         keys.sort_unstable();
         keys.dedup();
-        for key in keys {
+        static COPIES: AtomicU64 = AtomicU64::new(0);
+        for (number, key) in (COPIES.fetch_add(keys.len() as u64, Relaxed)..).zip(keys) {
             let bucket = buckets.edit(bucket_of(key));
-            match (find(bucket, key), find(current, key)) {
-                (Ok(old), Ok(new)) => bucket[old] = current[new],
-                (Err(gap), Ok(new)) => bucket.insert(gap, current[new]),
-                (Ok(old), Err(_)) => _ = bucket.remove(old),
-                (Err(_), Err(_)) => {}
-            }
+            bucket.retain(|(_, touch)| touch.contact.key() != key);
+            bucket.extend(find(current, key).ok().map(|at| (number, current[at])));
         }
     }
 
@@ -180,16 +187,16 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         self.entries.take_changed();
     }
 
-    fn put_contacts(&mut self, old: &Pages<Vec<Touch<Id>>>, new: &Pages<Vec<Touch<Id>>>) {
+    fn put_contacts(&mut self, old: &Pages<Bucket<Id>>, new: &Pages<Bucket<Id>>) {
         let current = &mut self.contacts.current;
         // The contacts that begin, and with `None` those that end.
         let mut edits = BTreeMap::new();
         for (_, old, new) in old.unshared(new) {
             let [old, new] = [old, new].map(|bucket| bucket.map_or(&[][..], Vec::as_slice));
-            let ended =
-                old.iter().map(|it| it.contact.key()).filter(|&key| find(new, key).is_err());
+            let ended = only_in(old, new).map(|it| it.contact.key());
+            let ended = ended.filter(|&key| only_in(new, old).all(|it| it.contact.key() != key));
             edits.extend(ended.map(|key| (key, None)));
-            for touch in new.iter().filter(|touch| !old.iter().any(|it| it.is(touch))) {
+            for touch in only_in(new, old) {
                 match find(current, touch.contact.key()) {
                     Ok(at) => current[at] = *touch,
                     Err(_) => _ = edits.insert(touch.contact.key(), Some(*touch)),

@@ -17,7 +17,7 @@ pub(super) struct Touch<Id> {
 
 impl<Id: PartialEq> Touch<Id> {
     /// Whether the two are the same, down to the sign of a zero.
-    pub fn is(&self, other: &Self) -> bool {
+    fn is(&self, other: &Self) -> bool {
         let bits = |Manifold { normal, point, depth, .. }: Manifold| {
             (normal.map(f32::to_bits), point.map(f32::to_bits), depth.to_bits())
         };

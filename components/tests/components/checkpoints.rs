@@ -125,7 +125,10 @@ fn act(world: &mut World, rng: &mut Rng) -> Result {
         14 => world.transform_mut(a).map(|it| it.position.y = n as f32),
         15 => world.remove::<Transform>(a).map(drop),
         16 => world.get_mut::<Purse>(a).map(|it| it.gold = n % 2),
-        17 => Ok(world.set_game_paused(n < 20)),
+        17 => {
+            world.set_game_paused(n < 20);
+            Ok(())
+        }
         18 => return world.run_stage(Stage::FIXED, 0.5).and(world.end_frame()),
         _ => return world.step(0.5),
     };
