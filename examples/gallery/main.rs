@@ -2,7 +2,9 @@
 //!
 //! Drag to orbit and scroll to zoom. M changes the render mode, C the camera's projection, F the fog
 //! and T the tone mapping. L goes to a second stage, of skies, glass and effects, which lists its keys.
+//! V goes to a stage of shaders and levels of detail, which is seen through several cameras.
 
+mod cameras;
 mod exhibits;
 mod looks;
 mod screen;
@@ -36,6 +38,13 @@ fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
 
 fn keys(world: &mut World, _: f32) -> Result {
     for key in world.input().text().to_lowercase().chars() {
+        if key == 'v' {
+            return world.open_level(if world.level() == "cameras" {
+                "gallery"
+            } else {
+                "cameras"
+            });
+        }
         if key == 'l' {
             return world.open_level(if world.level() == "looks" { "gallery" } else { "looks" });
         }
@@ -50,7 +59,7 @@ fn keys(world: &mut World, _: f32) -> Result {
                 environment.fog =
                     environment.fog.xor(Some(Fog::linear(environment.background, 10.0, 24.0)))
             }
-            'c' => {
+            'c' if world.count::<Camera>() == 1 => {
                 let (_, camera) = world.single_mut::<Camera>()?;
                 *camera = after(*camera, &exhibits::cameras());
             }
@@ -72,6 +81,9 @@ fn main() -> Result {
         .shadows(true)
         .drawn::<screen::Caption>()
         .overlay(|world, canvas| {
+            if world.level() == "cameras" {
+                return Ok(());
+            }
             if world.level() != "looks" {
                 return screen::overlay(world, canvas);
             }
@@ -82,6 +94,10 @@ fn main() -> Result {
             world.on_tick(keys);
             exhibits::spawn(world)?;
             screen::spawn(world)
+        })
+        .level("cameras", |world| {
+            world.on_tick(keys);
+            cameras::spawn(world)
         })
         .level("looks", |world| {
             world.on_tick(keys);

@@ -2,6 +2,8 @@
 
 #[doc = include_str!("../../docs/animation.md")]
 mod animation {}
+#[doc = include_str!("../../docs/cameras.md")]
+mod cameras {}
 #[doc = include_str!("../../docs/carrying.md")]
 mod carrying {}
 #[doc = include_str!("../../docs/collision.md")]

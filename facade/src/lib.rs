@@ -8,6 +8,7 @@ mod assets;
 #[cfg(feature = "audio")]
 pub mod audio;
 mod built_in;
+pub mod cameras;
 pub mod combat;
 pub mod controls;
 mod draw;

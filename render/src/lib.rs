@@ -47,8 +47,8 @@ pub use model::{
 pub use playhouse_math as math;
 pub use renderer::{Antialiasing, BackendChoice, RenderStats, Renderer, RendererBuilder};
 pub use scene::{
-    Environment, Fog, Mirror, OverlayLine, Placement, RenderMode, Scene, SceneHandle, SceneItem,
-    TextureCamera, ToneMapping,
+    Environment, Fog, Mirror, OverlayLine, Pane, Placement, RenderMode, Scene, SceneHandle,
+    SceneItem, TextureCamera, ToneMapping, Visibility,
 };
 pub use screen::{
     Canvas, CanvasBlend, FillRule, Font, Fonts, Gradient, LineCap, LineJoin, Paint, Path2d,

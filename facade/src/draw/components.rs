@@ -2,8 +2,8 @@
 
 use playhouse_components::{Active, Enabled, Entity, Mut, Result, World};
 use playhouse_render::{
-    AnimationStep, Camera, Light, Mesh, Mirror, ModelInstance, Node, Projection, Shape, Sprite,
-    Text, TextureCamera,
+    AnimationStep, Camera, Light, Mesh, Mirror, ModelInstance, Node, Pane, Projection, Shape,
+    Sprite, Text, TextureCamera, Visibility,
 };
 
 pub(super) fn register(world: &mut World) -> Result {
@@ -34,6 +34,8 @@ pub(super) fn register(world: &mut World) -> Result {
         Projection::Perspective => format!("{} degrees", camera.fov),
         other => format!("{other:?}"),
     });
+    world.register::<Pane>()?;
+    world.register::<Visibility>()?;
     world.register::<Sprite>()?;
     world.register::<Shape>()?;
     world.register::<Text>()?.inspect(|text| format!("{:?}", text.text));

@@ -10,6 +10,7 @@ use playhouse_render::{
 };
 
 use super::blank::BlankCheck;
+use super::cameras::{self, Visibilities};
 use super::errors::draw_errors;
 use super::mistakes::Mistakes;
 use super::output::Output;
@@ -31,6 +32,7 @@ pub(crate) struct Drawing {
     viewport: Viewport,
     scene: Scene,
     sync: SceneSync,
+    visibilities: Visibilities,
     /// Each with the name of its type.
     painters: Vec<(&'static str, Box<dyn Painter>)>,
     /// How many things the painters have in the scene.
@@ -116,6 +118,7 @@ impl Drawing {
             viewport: Viewport::new(field, width, height),
             scene: Scene::new(),
             sync: SceneSync::new(),
+            visibilities: Visibilities::default(),
             painters: Vec::new(),
             painted: 0,
             content,
@@ -202,6 +205,8 @@ impl Drawing {
         scene.looks = looks::shown(world);
         scene.clear_lines();
         failures.note(sync.update(world, scene));
+        failures.note(self.visibilities.update(world, sync, scene));
+        cameras::set_panes(world, &view, scene);
         let (picture, before) = (Picture { kernel, view: &view, last_stats, sync }, scene.len());
         for (name, painter) in &mut *painters {
             failures
@@ -213,6 +218,7 @@ impl Drawing {
         if purpose == Purpose::Thumbnail && !scene.is_empty() {
             return output.draw_unseen(scene, None, *viewport);
         }
+        content.feeds = cameras::feeds(world, output.renderer()?, scene)?;
         screen.leave_images_to_backend(output.renderer()?.draws_screen_images());
         let mut frame = screen.begin(viewport, scene.environment.mode);
         for (name, painter) in painters {

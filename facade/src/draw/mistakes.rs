@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use playhouse_components::{Change, Component, Entity, Watcher, World};
 use playhouse_kernel::PluginExt;
-use playhouse_render::{Camera, Light, RenderError, Shape, Sprite, Text};
+use playhouse_render::{Camera, Light, Pane, RenderError, Shape, Sprite, Text};
 
 use super::screen::ScreenContent;
 use super::undrawn;
@@ -78,6 +78,15 @@ impl Mistakes {
         told.warn(world, None, world.view().camera.check());
         told.warn(world, None, world.environment().check());
         told.warn(world, None, world.looks().check());
+        for (entity, pane) in world.query_ref::<(Entity, &Pane)>() {
+            told.warn(world, Some(entity), pane.check());
+            if !world.has::<Camera>(entity) {
+                let it = world.describe(entity);
+                world.warn_once(format_args!(
+                    "{it} has a `Pane` and no `Camera`, so it draws nothing; give it one"
+                ));
+            }
+        }
         undrawn::warn(world, content);
     }
 

@@ -1,6 +1,7 @@
 //! Drawing the world. Nothing here but the animation stage changes it.
 
 mod blank;
+mod cameras;
 mod components;
 mod drawing;
 mod errors;

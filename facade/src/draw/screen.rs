@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use playhouse_components::{Component, Context, Entity, Error, Result, SpawnOrder, World};
 use playhouse_kernel::Failures;
-use playhouse_render::{Canvas, ScreenFrame, Shape, Sprite, Text};
+use playhouse_render::{AssetId, Canvas, Image, ScreenFrame, Shape, Sprite, Text};
 
 /// A component that draws on the screen itself. Tell the engine of the type with
 /// [`EngineBuilder::drawn`](crate::EngineBuilder::drawn).
@@ -48,7 +48,7 @@ pub trait Draw: Component {
 }
 
 type Overlay = Box<dyn Fn(&World, &mut Canvas<'_>) -> Result>;
-type DrawFn = fn(&World, Entity, &mut ScreenFrame<'_>) -> Result;
+type DrawFn = fn(&World, Entity, &mut ScreenFrame<'_>, &[(AssetId, Image)]) -> Result;
 type Collect = fn(&World, &mut Vec<Item>);
 
 struct Item {
@@ -67,17 +67,30 @@ fn collect<T: Component>(world: &World, items: &mut Vec<Item>, draw: DrawFn) {
 fn collect_declared(world: &World, items: &mut Vec<Item>) {
     macro_rules! declared {
         ($($kind:ty => $method:ident),+) => {$(
-            collect::<$kind>(world, items, |world, entity, frame| {
+            collect::<$kind>(world, items, |world, entity, frame, _| {
                 frame.$method(world.get::<$kind>(entity)?, &world.world_transform(entity)?);
                 Ok(())
             });
         )+};
     }
-    declared!(Shape => shape, Sprite => sprite, Text => text);
+    declared!(Shape => shape);
+    collect::<Sprite>(world, items, |world, entity, frame, feeds| {
+        let (sprite, place) = (world.get::<Sprite>(entity)?, world.world_transform(entity)?);
+        match feeds.iter().find(|feed| feed.0 == sprite.image.id()) {
+            Some((_, picture)) => {
+                let mut live = sprite.clone();
+                live.image = picture.clone();
+                frame.sprite(&live, &place);
+            }
+            None => frame.sprite(sprite, &place),
+        }
+        Ok(())
+    });
+    declared!(Text => text);
 }
 
 fn collect_hooks<T: Draw>(world: &World, items: &mut Vec<Item>) {
-    collect::<T>(world, items, |world, entity, frame| {
+    collect::<T>(world, items, |world, entity, frame, _| {
         let hook = world.get::<T>(entity)?;
         Error::catch(|| hook.draw(entity, world, &mut frame.canvas(hook.layer()))).with_context(
             || format!("{} failed to draw {}", std::any::type_name::<T>(), world.describe(entity)),
@@ -90,6 +103,8 @@ fn collect_hooks<T: Draw>(world: &World, items: &mut Vec<Item>) {
 pub(crate) struct ScreenContent {
     hooks: Vec<(TypeId, Collect)>,
     pub overlays: Vec<Overlay>,
+    /// What sprites show in place of the targets of texture cameras.
+    pub feeds: Vec<(AssetId, Image)>,
     items: Vec<Item>,
 }
 
@@ -119,7 +134,7 @@ impl ScreenContent {
         self.items.sort_by_key(|item| item.order);
         let mut failures = Failures::default();
         for item in self.items.drain(..) {
-            failures.note((item.draw)(world, item.entity, frame));
+            failures.note((item.draw)(world, item.entity, frame, &self.feeds));
         }
         for overlay in &self.overlays {
             let drawn = Error::catch(|| overlay(world, &mut frame.canvas(i32::MAX)));

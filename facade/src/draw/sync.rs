@@ -104,9 +104,14 @@ impl SceneSync {
         self.kinds.iter_mut().try_for_each(|kind| kind.update(world, &self.matrices, scene))
     }
 
+    /// The scene's copies of an object's components.
+    pub fn handles(&self, object: Entity) -> impl Iterator<Item = SceneHandle> {
+        self.kinds.iter().filter_map(move |kind| kind.handle(object))
+    }
+
     /// Places the scene's copies of an object's components at its world matrix, times `offset`.
     pub fn displace(&self, object: Entity, offset: Option<Mat4>, scene: &mut Scene) -> Result {
-        for handle in self.kinds.iter().filter_map(|kind| kind.handle(object)) {
+        for handle in self.handles(object) {
             let matrix = self.matrices.get(object);
             scene.set_matrix(handle, &offset.map_or(*matrix, |offset| offset * matrix))?;
         }

@@ -3,7 +3,7 @@
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::PluginExt;
 use playhouse_math::Transform;
-use playhouse_render::Camera;
+use playhouse_render::{Camera, Pane};
 
 use super::point_of_view::{View, ViewTarget};
 
@@ -15,16 +15,7 @@ pub struct DrawnTransform(pub fn(&World, Entity) -> Result<Transform>);
 /// The world's view after following its target.
 pub(crate) fn followed(world: &World) -> View {
     let mut view = world.try_resource::<View>().cloned().unwrap_or_default();
-    let enabled = |&(entity, _): &(Entity, &Camera)| world.is_component_enabled::<Camera>(entity);
-    let chosen = match view.target {
-        ViewTarget::FirstCamera => {
-            let cameras = world.query_ref::<(Entity, &Camera)>().into_iter();
-            cameras.filter(enabled).min_by_key(|&(entity, _)| world.order(entity))
-        }
-        ViewTarget::Object(object) => world.components_of::<Camera>(object).find(enabled),
-        ViewTarget::Free => None,
-    };
-    if let Some((entity, camera)) = chosen
+    if let Some((entity, camera)) = followed_camera(world, &view)
         && let Some(pose) = pose_of(world, entity)
     {
         view.transform = Transform::at(pose.position).with_rotation(pose.rotation);
@@ -36,7 +27,24 @@ pub(crate) fn followed(world: &World) -> View {
     view
 }
 
-fn pose_of(world: &World, camera: Entity) -> Option<Transform> {
+/// The camera that a view follows. Of several, one that fills the field comes before any with a pane.
+pub(crate) fn followed_camera<'w>(world: &'w World, view: &View) -> Option<(Entity, &'w Camera)> {
+    let enabled = |&(entity, _): &(Entity, &Camera)| world.is_component_enabled::<Camera>(entity);
+    let rank = |entity: Entity| (world.has::<Pane>(entity), world.order(entity));
+    match view.target {
+        ViewTarget::FirstCamera => {
+            let cameras = world.query_ref::<(Entity, &Camera)>().into_iter();
+            cameras.filter(enabled).min_by_key(|&(entity, _)| rank(entity))
+        }
+        ViewTarget::Object(object) => world
+            .components_of::<Camera>(object)
+            .filter(enabled)
+            .min_by_key(|&(it, _)| world.has::<Pane>(it)),
+        ViewTarget::Free => None,
+    }
+}
+
+pub(crate) fn pose_of(world: &World, camera: Entity) -> Option<Transform> {
     let pose = match world.try_resource() {
         Some(DrawnTransform(drawn)) => drawn(world, camera).ok()?,
         None => world.world_transform(camera).ok()?,

@@ -9,7 +9,7 @@ use playhouse_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use following::DrawnTransform;
-pub(crate) use following::followed;
+pub(crate) use following::{followed, followed_camera, pose_of};
 pub use point_of_view::{View, ViewTarget};
 
 /// The stage in which the [`View`] copies its camera.

@@ -1,6 +1,7 @@
 //! The engine through its public API.
 
 mod assets;
+mod cameras;
 mod characters_and_bodies;
 mod collisions;
 mod combat;

@@ -55,6 +55,7 @@ pub struct Frame<'a> {
     /// How a back end that has a window shows the picture there.
     pub presenting: Presenting,
     pub(crate) looks: &'a LooksData,
+    pub(crate) portion: Portion,
     /// What shaders are given, in seconds.
     pub(crate) time: f32,
     /// Run in order over the last view, before its lines.
@@ -70,6 +71,21 @@ impl Frame<'_> {
         let size = self.views.last().map(|view| [view.width, view.height]);
         size.filter(|&size| size != [self.width, self.height])
     }
+}
+
+/// How much of a picture a frame is. One with panes takes a frame for each, and then a last one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Portion {
+    Whole,
+    /// Its views are drawn as usual, but nothing is stretched, laid over them or shown.
+    First,
+    /// Its last view is drawn apart, and then put at `place` in what the first frame drew.
+    Next {
+        place: PixelRect,
+        see_through: bool,
+    },
+    /// Only what comes after the views is done. Its one view is empty, and gives the field.
+    Last,
 }
 
 /// How a back end that has a window shows its pictures.

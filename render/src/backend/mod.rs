@@ -23,6 +23,7 @@ mod specular;
 use std::fmt;
 
 pub use batch::{Batch, Blend, Cull, DrawList, DrawState, Shading};
+pub(crate) use frame::Portion;
 pub use frame::{Frame, Presenting, Table, View};
 pub use instance::InstanceData;
 pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
@@ -58,6 +59,13 @@ pub trait Backend: Send {
     /// [leaves out](crate::ScreenPass::leave_images_to_backend) of its pixels. Only this crate's can.
     #[doc(hidden)]
     fn draws_screen_images(&self) -> bool {
+        false
+    }
+
+    /// Whether it builds a picture of several [panes](crate::Pane). Only this crate's can; any other
+    /// is given the first alone, over the whole field.
+    #[doc(hidden)]
+    fn draws_panes(&self) -> bool {
         false
     }
 
@@ -103,6 +111,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn draws_screen_images(&self) -> bool {
         B::draws_screen_images(self)
+    }
+
+    fn draws_panes(&self) -> bool {
+        B::draws_panes(self)
     }
 
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
@@ -176,4 +188,6 @@ pub enum RenderFeature {
     Anisotropy,
     /// Materials and screen effects that run a [`Shader`](crate::Shader).
     Shaders,
+    /// More than one camera in a picture.
+    Panes,
 }

@@ -16,7 +16,7 @@ use super::shaded::{Moved, apply_effects};
 use super::stretch::stretch;
 use super::texels::Texels;
 use super::{Kernel, TILE_HEIGHT, overlay_lines, portable};
-use crate::backend::{Backend, Frame, View};
+use crate::backend::{Backend, Frame, Portion, View};
 use crate::{PixelRect, RenderError};
 
 /// The back end that needs no GPU and no driver.
@@ -27,6 +27,10 @@ pub struct CpuBackend {
     kernel: Kernel,
     textures: Vec<Option<Texels>>,
     moved: Moved,
+    /// A pane before it is put in the picture.
+    pane: Vec<u32>,
+    /// The width of the picture that it is put in.
+    stride: usize,
     shadow_maps: Vec<Vec<f32>>,
     bins: Vec<Bins>,
     /// One for each thread that has been at work at once.
@@ -80,6 +84,8 @@ impl CpuBackend {
         Self {
             kernel,
             moved: Moved::default(),
+            pane: Vec::new(),
+            stride: 0,
             textures,
             shadow_maps,
             bins,
@@ -105,6 +111,21 @@ impl CpuBackend {
             self.update_shadows(frame);
             frame.views.iter().for_each(|view| self.draw_view(frame, view));
         });
+    }
+
+    fn draw_pane(&mut self, frame: &Frame<'_>, place: PixelRect, see_through: bool) {
+        std::mem::swap(&mut self.picture, &mut self.pane);
+        self.draw_views(frame);
+        std::mem::swap(&mut self.picture, &mut self.pane);
+        let rows = self.picture.chunks_mut(self.stride).skip(place.y as usize);
+        for (row, own) in rows.zip(self.pane.chunks(place.width as usize)) {
+            let row = &mut row[place.x as usize..][..own.len()];
+            if see_through {
+                row.iter_mut().zip(own).for_each(|(below, &above)| *below = over(*below, above));
+            } else {
+                row.copy_from_slice(own);
+            }
+        }
     }
 
     fn update_textures(&mut self, frame: &Frame<'_>) {
@@ -223,9 +244,20 @@ impl CpuBackend {
     }
 }
 
+/// One premultiplied pixel over another.
+fn over(below: u32, above: u32) -> u32 {
+    let (below, above) = (below.to_ne_bytes(), above.to_ne_bytes());
+    let kept = |channel: u8| ((u16::from(channel) * u16::from(255 - above[3]) + 127) / 255) as u8;
+    u32::from_ne_bytes([0, 1, 2, 3].map(|at| above[at].saturating_add(kept(below[at]))))
+}
+
 impl Backend for CpuBackend {
     fn name(&self) -> &str {
         "cpu"
+    }
+
+    fn draws_panes(&self) -> bool {
+        true
     }
 
     fn can_scale(&self) -> bool {
@@ -235,10 +267,20 @@ impl Backend for CpuBackend {
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
         let size = [frame.width, frame.height];
         let scaled = frame.scaled_size();
-        if scaled.is_some() {
-            std::mem::swap(&mut self.picture, &mut self.unstretched);
+        match frame.portion {
+            Portion::Whole | Portion::First => {
+                if scaled.is_some() {
+                    std::mem::swap(&mut self.picture, &mut self.unstretched);
+                }
+                self.stride = scaled.unwrap_or(size)[0] as usize;
+                self.draw_views(frame);
+            }
+            Portion::Next { place, see_through } => {
+                self.draw_pane(frame, place, see_through);
+                return Ok(());
+            }
+            Portion::Last => {}
         }
-        self.draw_views(frame);
         if let Some(view) = frame.views.last() {
             apply_effects(
                 self.kernel,
@@ -251,6 +293,9 @@ impl Backend for CpuBackend {
             if let Some(color) = frame.looks.fade {
                 fade(view, color, bytemuck::cast_slice_mut(&mut self.picture));
             }
+        }
+        if frame.portion == Portion::First {
+            return Ok(());
         }
         if let Some(scaled) = scaled {
             std::mem::swap(&mut self.picture, &mut self.unstretched);

@@ -16,6 +16,8 @@ pub(super) enum Blit {
     Over,
     /// The target has another size, as the next mip level has.
     Resize,
+    /// The whole source goes into each region, in place of what is there or over it.
+    Place { see_through: bool },
     /// Linear colours are multiplied by their alpha.
     Premultiply,
     /// The same for what a view drew, whose sRGB-encoded colours already are.
@@ -55,14 +57,14 @@ impl Blitter {
         let pipeline = self.pipelines.entry((blit, format)).or_insert_with(|| {
             use wgpu::TextureFormat::{Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
             let entry_point = match (blit, format) {
-                (Blit::Resize, _) => "resize",
+                (Blit::Resize | Blit::Place { .. }, _) => "resize",
                 (Blit::Premultiply, _) => "premultiply",
                 (Blit::PremultiplyDrawn, _) => "premultiply_drawn",
                 (Blit::Show, Bgra8UnormSrgb | Rgba8UnormSrgb | Rgba16Float) => "decode",
                 _ => "copy",
             };
-            let blend =
-                (blit == Blit::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let blend = matches!(blit, Blit::Over | Blit::Place { see_through: true })
+                .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { blend, ..format.into() })];
             let layout = gpu.pipeline_layout(&[Some(&self.layout)]);
             gpu.pipeline(&wgpu::RenderPipelineDescriptor {
@@ -75,7 +77,7 @@ impl Blitter {
         let group =
             gpu.bind(&self.layout, [source, wgpu::BindingResource::Sampler(&self.bilinear)]);
         let load = match blit {
-            Blit::Over => wgpu::LoadOp::Load,
+            Blit::Over | Blit::Place { .. } => wgpu::LoadOp::Load,
             _ => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -92,6 +94,9 @@ impl Blitter {
         pass.set_bind_group(0, &group, &[]);
         let Some(regions) = regions else { return pass.draw(0..3, 0..1) };
         for &PixelRect { x, y, width, height } in regions {
+            if let Blit::Place { .. } = blit {
+                pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+            }
             pass.set_scissor_rect(x, y, width, height);
             pass.draw(0..3, 0..1);
         }

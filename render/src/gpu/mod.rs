@@ -33,7 +33,7 @@ use std::sync::atomic::Ordering;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::RenderError;
-use crate::backend::{Backend, Frame, Presenting};
+use crate::backend::{Backend, Frame, Portion, Presenting};
 use blit::{Blit, Blitter};
 use device::Gpu;
 use picture::Picture;
@@ -155,7 +155,8 @@ impl GpuBackend {
         if picture.size() != size {
             *picture = Picture::new(gpu, size);
         }
-        if unstretched.as_ref().map(Picture::size) != frame.scaled_size() {
+        let starts = matches!(frame.portion, Portion::Whole | Portion::First);
+        if starts && unstretched.as_ref().map(Picture::size) != frame.scaled_size() {
             *unstretched = frame.scaled_size().map(|size| Picture::new(gpu, size));
         }
         if let Some(oldest) = in_flight[0].take() {
@@ -163,8 +164,36 @@ impl GpuBackend {
         }
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let target = unstretched.as_ref().unwrap_or(picture).view.texture();
-        world.record(gpu, blitter, &mut encoder, frame, target)?;
+        let target = &unstretched.as_ref().unwrap_or(picture).view;
+        match frame.portion {
+            Portion::Whole | Portion::First => {
+                world.record(gpu, blitter, &mut encoder, frame, target.texture())?
+            }
+            Portion::Next { place, see_through } => {
+                let pane = world.attachments.readable(
+                    gpu,
+                    "pane",
+                    [place.width, place.height],
+                    layouts::COLOR,
+                    1,
+                );
+                world.record(gpu, blitter, &mut encoder, frame, pane.texture())?;
+                blitter.blit(
+                    gpu,
+                    &mut encoder,
+                    Blit::Place { see_through },
+                    [&pane, target],
+                    Some(&[place]),
+                );
+            }
+            Portion::Last => world.finish_panes(gpu, &mut encoder, frame, target)?,
+        }
+        if matches!(frame.portion, Portion::First | Portion::Next { .. }) {
+            let commands = encoder.finish();
+            gpu.check()?;
+            gpu.queue.submit([commands]);
+            return gpu.check();
+        }
         if let Some(drawn) = unstretched {
             blitter.blit(gpu, &mut encoder, Blit::Resize, [&drawn.view, &picture.view], None);
         }
@@ -200,6 +229,10 @@ impl Backend for GpuBackend {
     }
 
     fn draws_screen_images(&self) -> bool {
+        true
+    }
+
+    fn draws_panes(&self) -> bool {
         true
     }
 

@@ -9,7 +9,7 @@ use super::layouts::{DEPTH, LIGHT};
 use super::uniforms::premultiplied;
 use super::world::{Pass, WorldPass, begin_depth};
 use crate::PixelRect;
-use crate::backend::{Batch, View};
+use crate::backend::{Batch, Frame, View};
 
 /// A view, and where its picture goes.
 pub(super) struct Shot<'a> {
@@ -69,7 +69,7 @@ impl WorldPass {
         if let Some(light) = &light {
             self.recorder(gpu, encoder).develop((frame, view), light, (target, viewport));
         }
-        if is_picture {
+        if is_picture && !frame.effects.is_empty() {
             self.screen_effects.record(
                 (gpu, encoder),
                 &mut self.resources,
@@ -86,6 +86,26 @@ impl WorldPass {
         if is_picture && looks.fade.is_some() {
             self.recorder(gpu, encoder).fade(target, viewport);
         }
+    }
+
+    /// Records what covers every pane of a picture: screen effects, and the fade.
+    pub(super) fn finish_panes(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+        target: &TextureView,
+    ) -> Result<(), String> {
+        let Some(field) = frame.views.last().map(|it| it.viewport).filter(|it| !it.is_empty())
+        else {
+            return Ok(());
+        };
+        self.effects.update(gpu, frame)?;
+        self.screen_effects.record((gpu, encoder), &mut self.resources, frame, (target, field));
+        if frame.looks.fade.is_some() {
+            self.recorder(gpu, encoder).fade(target, field);
+        }
+        Ok(())
     }
 
     /// Draws the depth of what is opaque, and works out ambient occlusion from it.

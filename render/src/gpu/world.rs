@@ -17,7 +17,7 @@ use super::uniforms::ViewUniform;
 use super::variant::{Switch, Variant};
 use super::views::Shot;
 use crate::PixelRect;
-use crate::backend::{Batch, DrawList, DrawState, Frame, Shading, ShadowUpdate, View};
+use crate::backend::{Batch, DrawList, DrawState, Frame, Portion, Shading, ShadowUpdate, View};
 use crate::renderer::Outlook;
 
 /// All that the world pass keeps on the device.
@@ -115,7 +115,9 @@ impl WorldPass {
         self.lights.update(gpu, frame.lighting, &self.plan.masks)?;
         self.surroundings.update(gpu, frame.looks)?;
         self.effects.update(gpu, frame)?;
-        self.foresee(gpu, blitter, frame);
+        if !matches!(frame.portion, Portion::Next { .. }) {
+            self.foresee(gpu, blitter, frame);
+        }
         let view_group = &self.update_views(gpu, frame)?;
 
         let maps = frame.lighting.shadow_maps.iter().enumerate();
@@ -142,7 +144,9 @@ impl WorldPass {
                 image.copy_drawn(gpu, blitter, encoder);
             }
         }
-        self.attachments.end_frame();
+        if !matches!(frame.portion, Portion::Next { .. }) {
+            self.attachments.end_frame();
+        }
         Ok(())
     }
 

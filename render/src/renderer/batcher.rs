@@ -53,6 +53,12 @@ impl Batcher {
         list: &mut DrawList,
     ) {
         frustum.cull(&instances.extents, &mut self.found);
+        if !instances.unseen.is_empty() {
+            let (unseen, masks) = (&instances.unseen, matches!(pass, Pass::Color { .. }));
+            self.found.retain(|slot| {
+                unseen.get(slot).is_none_or(|it| !(it.out_of_range || (masks && it.masked)))
+            });
+        }
         self.sort_by_key(instances, pass, &mut list.order);
         let depth_of = |slot: u32| {
             let [x, y, z] = instances.extents[slot as usize].center;

@@ -1,6 +1,6 @@
 //! Tells which optional features a frame uses.
 
-use crate::backend::{Blend, Frame, InstanceData};
+use crate::backend::{Blend, Frame, InstanceData, Portion};
 use crate::scene::Instances;
 use crate::{RenderFeature, RenderMode, ToneMapping, Topology};
 
@@ -51,6 +51,7 @@ pub(super) fn uses(frame: &Frame<'_>, instances: &Instances, feature: RenderFeat
             !frame.effects.is_empty()
                 || frame.materials.iter().any(|(_, material)| material.shader.is_some())
         }
+        RenderFeature::Panes => frame.portion != Portion::Whole,
         RenderFeature::Anisotropy => looks.anisotropy > 1,
     }
 }

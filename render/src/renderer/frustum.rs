@@ -71,6 +71,16 @@ pub(super) struct Found {
 }
 
 impl Found {
+    /// Keeps the instances whose slots `keep` accepts.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        for (chunk, count) in self.entries.chunks_mut(CHUNK).zip(&mut self.counts) {
+            for at in 0..std::mem::take(count) {
+                chunk[*count] = chunk[at];
+                *count += usize::from(keep(chunk[at][1] as usize));
+            }
+        }
+    }
+
     /// The [`Extent::key`] and the slot of each, in the order of their slots.
     pub fn iter(&self) -> impl Iterator<Item = &[u32; 2]> {
         self.entries.chunks(CHUNK).zip(&self.counts).flat_map(|(chunk, &count)| &chunk[..count])

@@ -63,6 +63,14 @@ pub(super) fn resolve(
         || (shaded && materials.any(|material| material.transmission() > 0.0));
 }
 
+/// Leaves out what would cover the whole of a see-through pane. A linear view keeps no alpha.
+pub(super) fn keep_coverage(data: &mut LooksData) {
+    (data.linear, data.bloom, data.grade, data.occlusion) = (false, None, None, None);
+    if let Some(sky) = &mut data.sky {
+        sky.maps.picture = None;
+    }
+}
+
 fn grade(grade: ColorGrade, vignette: Vignette) -> GradeData {
     let encoded = |color: Color| [color.r, color.g, color.b].map(crate::color::unit);
     let warmth = within(grade.warmth, -1.0, 1.0, 0.0);

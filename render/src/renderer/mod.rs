@@ -2,6 +2,7 @@
 
 mod batcher;
 mod builder;
+mod cameras;
 mod features;
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only pipelines need it"))]
 mod foresight;
@@ -12,6 +13,7 @@ mod plan;
 mod probes;
 mod shadow_fit;
 mod shadows;
+mod shot;
 mod state;
 mod views;
 
@@ -168,28 +170,9 @@ impl Renderer {
         if width.min(height) == 0 {
             return Ok(());
         }
-        let (probes, viewport) = (self.probes.update(scene), self.world_viewport());
-        self.plan.prepare(scene, &viewport, self.shadow_size, looks::Purpose::Picture, probes);
-        let samples = self.antialiasing.samples();
-        let frame = self.plan.frame(scene, &self.viewport, samples, overlay, self.presenting);
-        for &feature in self.backend.unsupported() {
-            if !self.missed.contains(&feature) && features::uses(&frame, &scene.instances, feature)
-            {
-                warn(format_args!(
-                    "the scene uses {feature:?}, which the {} back end cannot draw",
-                    self.backend.name()
-                ));
-                self.missed.push(feature);
-            }
-        }
-        let result = self.backend.draw(&frame);
-        if result.is_ok() {
-            (self.picture, self.stats) = (Some([width, height]), plan::count(&frame));
-            self.stats.compiled_pipelines = self.backend.compiled_pipelines();
-            self.plan.delivered(scene);
-        }
-        scene.instances.next_frame();
-        result
+        self.draw_cameras(scene, overlay).inspect_err(|_| self.stats = RenderStats::default())?;
+        self.picture = Some([width, height]);
+        Ok(())
     }
 
     /// The pixels that the world is drawn in.

@@ -7,11 +7,14 @@ use super::foresight::{Foresight, Outlook};
 use super::frustum::Frustum;
 use super::looks::{self, Purpose, Skies};
 use super::shadows::{ShadowScene, Shadows};
+use super::shot::Shot;
 use super::state::Pass;
 use super::{RenderStats, lights, views};
-use crate::backend::{DrawList, Frame, Lighting, LooksData, Presenting, ProbeData, Table, View};
+use crate::backend::{
+    DrawList, Frame, Lighting, LooksData, Portion, Presenting, ProbeData, Table, View,
+};
 use crate::scene::{Instances, within};
-use crate::{Fog, RenderMode, Scene, ScreenLayer, ToneMapping, Topology, Viewport};
+use crate::{Color, Fog, RenderMode, Scene, ScreenLayer, ToneMapping, Topology, Viewport};
 
 /// One frame's passes and changes, and what is remembered of the last.
 #[derive(Debug, Default)]
@@ -29,6 +32,7 @@ pub(super) struct Plan {
     batcher: Batcher,
     purpose: Purpose,
     looks: LooksData,
+    shot: Shot,
     skies: Skies,
     outlook: Outlook,
     /// The frame of the scene that the changes are counted from, or 0.
@@ -39,17 +43,18 @@ impl Plan {
     pub fn prepare(
         &mut self,
         scene: &mut Scene,
-        viewport: &Viewport,
+        shot: Shot,
         shadow_size: u32,
         purpose: Purpose,
         probes: Vec<ProbeData>,
     ) {
         scene.refresh();
+        scene.refresh_unseen(shot.mask);
         let seen = self.held.take().filter(|held| held.0 == scene.id).map(|held| held.1);
-        let camera = scene.camera.0.view(&scene.camera.1, viewport.logical_size());
+        let camera = scene.camera.0.view(&scene.camera.1, shot.logical_size);
         let mut main = self.views.pop().unwrap_or_default();
-        (main.width, main.height) = (viewport.width(), viewport.height());
-        views::aim(&mut main, &camera, viewport.field());
+        ([main.width, main.height], self.shot) = (shot.size, shot);
+        views::aim(&mut main, &camera, shot.field);
         let texture_views = views::texture_views(scene, &camera, &main);
         let sizes: Vec<_> = (texture_views.iter())
             .filter_map(|views::TextureView { view, .. }| {
@@ -64,6 +69,10 @@ impl Plan {
         lights::gather(scene, &mut self.lighting);
         (self.purpose, self.looks.probes, self.seen) = (purpose, probes, seen.unwrap_or(0));
         looks::resolve(scene, &self.lighting, purpose, &mut self.skies, &mut self.looks);
+        self.looks.fade.take_if(|_| shot.is_bare);
+        if shot.is_see_through() {
+            looks::keep_coverage(&mut self.looks);
+        }
         let mut lights = self.lighting.directional.iter().chain(&self.lighting.local);
         self.outlook = Outlook {
             mode: scene.environment.mode,
@@ -84,6 +93,11 @@ impl Plan {
             }
         }
         self.views.reverse();
+        if shot.is_see_through() {
+            for batch in self.views.iter_mut().flat_map(|view| &mut view.draws.batches) {
+                (batch.state.transmits, batch.state.scales_thickness) = (false, false);
+            }
+        }
 
         let instances = &scene.instances;
         let resized = std::mem::replace(&mut self.lighting.shadow_size, shadow_size) != shadow_size;
@@ -185,7 +199,12 @@ impl Plan {
             poses: &scene.poses,
             poses_changed: self.poses_changed,
             lighting: &self.lighting,
-            background: environment.background,
+            portion: self.shot.portion,
+            background: if self.shot.is_see_through() {
+                Color::TRANSPARENT
+            } else {
+                environment.background
+            },
             fog: environment.fog.and_then(Fog::checked).filter(|_| shaded),
             tone_mapping: match environment.tone_mapping {
                 _ if !exposed => ToneMapping::None,
@@ -195,12 +214,16 @@ impl Plan {
             exposure: if exposed { within(environment.exposure, 0.0, 1e6, 1.0) } else { 1.0 },
             mode: environment.mode,
             views: &self.views,
-            lines: &scene.lines,
+            lines: if matches!(self.shot.portion, Portion::Next { .. }) {
+                &[]
+            } else {
+                &scene.lines
+            },
             overlay,
             presenting,
             looks: &self.looks,
             time: scene.shader_time(),
-            effects: if exposed { &scene.shaders.effects } else { &[] },
+            effects: if exposed && !self.shot.is_bare { scene.effects() } else { &[] },
             foresight: Foresight {
                 outlook: self.outlook,
                 instances: &scene.instances,

@@ -10,6 +10,7 @@ use playhouse_math::{Mat3, Mat4, Transform, Vec3, vec3};
 use super::lights;
 use super::looks::{Purpose, sun};
 use super::plan::Plan;
+use super::shot::Shot;
 use crate::backend::{Lighting, Presenting, ProbeData};
 use crate::cpu::CpuBackend;
 use crate::looks::{Prefiltered, Probe, Sky};
@@ -158,7 +159,13 @@ impl Probes {
             let forward = Vec3::ith(face / 2, if face % 2 == 0 { 1.0 } else { -1.0 });
             let pose = Transform { position: center, ..Transform::IDENTITY.looking_at(forward) };
             scene.camera = (Camera::perspective(90.0).near(0.02), pose);
-            plan.prepare(scene, &viewport, SHADOW_SIZE, Purpose::Probe, probes.clone());
+            plan.prepare(
+                scene,
+                Shot::whole(&viewport),
+                SHADOW_SIZE,
+                Purpose::Probe,
+                probes.clone(),
+            );
             let frame = plan.frame(scene, &viewport, 1, None, Presenting::Off);
             let light = backend.draw_light(&frame).to_vec();
             plan.delivered(scene);

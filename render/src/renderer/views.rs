@@ -7,7 +7,7 @@ use crate::camera::{orthographic, perspective};
 use crate::scene::Content;
 use crate::{CameraView, Image, Mirror, PixelRect, Projection, Scene};
 
-const LARGEST_TARGET: u32 = 4096;
+pub(super) const LARGEST_TARGET: u32 = 4096;
 
 /// What is this near behind a mirror's glass, such as its frame or wall, is sure to be cut away.
 const MIRROR_MARGIN: f32 = 1e-3;

@@ -127,6 +127,15 @@ impl Assembly {
         self.leaves.iter_mut().for_each(|leaf| leaf.content.clear(instances));
     }
 
+    pub(super) fn instance_slots(&self) -> impl Iterator<Item = u32> {
+        let slots = self.leaves.iter().flat_map(|leaf| match &leaf.content {
+            Content::Mesh(slot) | Content::Mirror { slot, .. } => std::slice::from_ref(slot),
+            Content::Model(model) => model.slots.as_slice(),
+            _ => &[],
+        });
+        slots.copied()
+    }
+
     /// The models whose pose is out of date.
     pub(super) fn unposed(&mut self) -> impl Iterator<Item = &mut PlacedModel> {
         self.leaves.iter_mut().filter_map(|leaf| match &mut leaf.content {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::changes::{self, Block};
 use super::placing::{Rows, Shape};
 use super::resources::{Resources, Style, within};
+use super::visibility::Unseen;
 use crate::backend::InstanceData;
 use crate::{AlphaMode, Mesh};
 
@@ -67,6 +68,8 @@ const MOST_DAMAGE: usize = 256;
 pub(crate) struct Instances {
     pub data: Vec<InstanceData>,
     pub extents: Vec<Extent>,
+    /// For the camera that is being drawn. It is empty if that leaves nothing out.
+    pub unseen: Vec<Unseen>,
     shapes: Vec<Shape>,
     sources: Vec<Source>,
     /// What [`move_later`](Self::move_later) was last given.
@@ -88,6 +91,7 @@ impl Default for Instances {
         Self {
             data,
             extents,
+            unseen: Vec::new(),
             shapes,
             sources,
             matrices,
@@ -250,6 +254,18 @@ impl Instances {
                 }
                 extent.half = extent.half.map(|half| half + growth);
                 note_damage(data, extent, &mut self.damage);
+            }
+        }
+    }
+
+    /// Notes the damage to shadows of what has come into range or gone out of it.
+    pub(super) fn set_unseen(&mut self, unseen: Vec<Unseen>) {
+        let old = std::mem::replace(&mut self.unseen, unseen);
+        for at in 0..old.len().max(self.unseen.len()) {
+            let [was, is] =
+                [&old, &self.unseen].map(|all| all.get(at).is_some_and(|it| it.out_of_range));
+            if was != is {
+                note_damage(&self.data[at], &self.extents[at], &mut self.damage);
             }
         }
     }

@@ -6,6 +6,7 @@ mod environment;
 mod instances;
 mod item;
 mod keys;
+mod pane;
 mod physical;
 mod placing;
 mod pool;
@@ -13,11 +14,14 @@ mod resources;
 mod retained;
 mod shaded;
 mod viewers;
+mod visibility;
 
 pub use environment::{Environment, Fog, OverlayLine, RenderMode, ToneMapping};
 pub use item::{Placement, SceneItem};
+pub use pane::Pane;
 pub use retained::{Scene, SceneHandle};
 pub use viewers::{Mirror, TextureCamera};
+pub use visibility::Visibility;
 
 pub(crate) use assembly::Content;
 pub(crate) use instances::{Extent, Instances};

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::assembly::{Assembly, Content};
 use super::instances::{Instances, Overrides};
 use super::shaded::Shaders;
-use super::{Environment, OverlayLine, Placement, SceneItem};
+use super::visibility::Visibilities;
+use super::{Environment, OverlayLine, Pane, Placement, SceneItem};
 use crate::finite::check_matrix;
 use crate::looks::Looks;
 use crate::warnings::Warned;
@@ -68,6 +69,10 @@ pub struct Scene {
     /// What [shaders](crate::Shader) read as `time`, in seconds. Default: 0.
     pub time: f32,
     pub(crate) shaders: Shaders,
+    /// In the order of drawing.
+    pub(crate) panes: Vec<(Pane, Camera, Transform)>,
+    pub(super) has_dropped_panes: bool,
+    pub(super) visibilities: Visibilities,
     pub(crate) id: u32,
     pub(crate) camera: (Camera, Transform),
     pub(crate) lines: Vec<OverlayLine>,
@@ -108,6 +113,9 @@ impl Scene {
             looks: Looks::default(),
             time: 0.0,
             shaders: Shaders::default(),
+            panes: Vec::new(),
+            has_dropped_panes: false,
+            visibilities: Visibilities::new(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             camera: (Camera::default(), pos(0.0, 0.0, 10.0)),
             lines: Vec::new(),
@@ -240,6 +248,26 @@ impl Scene {
             }
             _ => Err(RenderError::StaleHandle),
         }
+    }
+
+    /// Calls `visit` with each instance of what a handle names, and with where that thing is.
+    pub(super) fn visit_slots(
+        &self,
+        handle: SceneHandle,
+        mut visit: impl FnMut(u32, Vec3),
+    ) -> Result<(), RenderError> {
+        match self.objects[self.find(handle)?].body {
+            Body::Mesh(slot) => visit(slot, self.instances.matrix(slot).column(3).xyz()),
+            Body::Assembly(slot) => {
+                if let Some(assembly) = &self.assemblies[slot as usize] {
+                    assembly
+                        .instance_slots()
+                        .for_each(|slot| visit(slot, assembly.matrix.column(3).xyz()));
+                }
+            }
+            Body::Free => {}
+        }
+        Ok(())
     }
 
     /// Describes an object, first changing its body if that is of the wrong kind.

@@ -7,7 +7,7 @@ use playhouse_math::Vec3;
 use super::Scene;
 use super::resources::within;
 use crate::shader::{Bound, ShaderKey};
-use crate::{RenderError, Shader};
+use crate::{RenderError, RenderMode, Shader};
 
 /// What a scene keeps for its shaders, besides its materials.
 #[derive(Debug, Default)]
@@ -35,6 +35,11 @@ impl Scene {
             self.shaders.effects.push(bound);
         }
         old.for_each(|old| resources.release_maps(&old));
+    }
+
+    /// The effects that run in its render mode.
+    pub(crate) fn effects(&self) -> &[Bound] {
+        if self.environment.mode == RenderMode::Shaded { &self.shaders.effects } else { &[] }
     }
 
     /// The time that shaders are given.

@@ -4,6 +4,7 @@
 mod gpu;
 mod looks;
 mod models;
+mod panes;
 
 mod screen;
 #[cfg(feature = "shaders")]
