@@ -142,11 +142,11 @@ impl Apply for Each<'_> {
         let [a, b, c] = self.from;
         for packet in 0..self.packets {
             let (a, b, c) = (a.at(packet).get(), b.at(packet).get(), c.at(packet).get());
-            let mut result = [0; 8];
-            for (lane, result) in result.iter_mut().enumerate() {
-                *result = function(a[lane], b[lane], c[lane]);
+            // A loop over the lanes is left scalar in a build with debug assertions.
+            macro_rules! lanes {
+                ($($lane:literal)*) => { [$(function(a[$lane], b[$lane], c[$lane])),*] };
             }
-            self.to.at(packet).set(result);
+            self.to.at(packet).set(lanes!(0 1 2 3 4 5 6 7));
         }
     }
 }
