@@ -38,6 +38,8 @@ mod models {}
 mod motion {}
 #[doc = include_str!("../../docs/navigation.md")]
 mod navigation {}
+#[doc = include_str!("../../docs/net.md")]
+mod net {}
 #[doc = include_str!("../../docs/physics.md")]
 mod physics {}
 #[doc = include_str!("../../docs/plugins.md")]

@@ -25,6 +25,8 @@ pub mod looks;
 mod motion;
 #[cfg(feature = "navigation")]
 pub mod navigation;
+#[cfg(feature = "net")]
+pub mod net;
 mod objects;
 pub mod physics;
 pub mod plugin;

@@ -31,6 +31,7 @@ pub use input::{
     PadEvent, PadId, PadKind, PlayerEvent, PlayerId, PlayerInput, PointerButton, PointerKind,
     Stick,
 };
+pub use input::{ControlState, PlayerFrame};
 pub use kernel::{Checkpoint, Kernel, Moment};
 pub use level::LevelEvent;
 pub use plugin::{Plugin, PluginId, Setup};

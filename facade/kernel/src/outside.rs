@@ -17,6 +17,8 @@ pub(crate) type Value = Arc<dyn Any + Send + Sync>;
 pub(crate) trait AnyFact: Any {
     /// A copy of what the simulation knows.
     fn known(&self, world: &World) -> Value;
+    /// The value outside, which the world may not have learned yet.
+    fn latest(&self) -> Value;
     /// What the simulation knows as JSON, unless that is the usual value.
     fn unusual(&self, world: &World) -> Result<Option<String>>;
     /// The latest value as JSON, unless the simulation knows it.
@@ -54,6 +56,10 @@ where
 {
     fn known(&self, world: &World) -> Value {
         Arc::new(self.in_world(world).clone())
+    }
+
+    fn latest(&self) -> Value {
+        Arc::new(self.latest.clone())
     }
 
     fn unusual(&self, world: &World) -> Result<Option<String>> {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use playhouse_components::Result;
+use playhouse_components::{Result, World};
 use playhouse_math::Rng;
 
 use crate::level::{LevelNames, LevelState};
@@ -74,12 +74,16 @@ pub trait KernelExt: InWorld {
 
     /// Saves the whole game at the end of the frame, then emits a [`SaveEvent`](crate::SaveEvent).
     fn save_game(&mut self, path: impl Into<PathBuf>) {
-        self.game_mut().resource_or_default::<Requests>().saves.push(path.into());
+        if may_use_files(self.game()) {
+            self.game_mut().resource_or_default::<Requests>().saves.push(path.into());
+        }
     }
 
     /// Loads a saved game at the end of the frame, then emits a [`SaveEvent`](crate::SaveEvent).
     fn load_game(&mut self, path: impl Into<PathBuf>) {
-        self.game_mut().resource_or_default::<Requests>().load = Some(path.into());
+        if may_use_files(self.game()) {
+            self.game_mut().resource_or_default::<Requests>().load = Some(path.into());
+        }
     }
 
     /// Ends the loop that runs the game, after this frame.
@@ -119,3 +123,11 @@ pub trait PluginExt: InWorld {
 }
 
 impl<T: InWorld> PluginExt for T {}
+
+fn may_use_files(world: &World) -> bool {
+    let is_shared = world.input().is_shared();
+    if is_shared {
+        world.warn_once("a frame of an online match cannot save or load, since it may be undone; do so from a `ui` function or a handler of `NetEvent`");
+    }
+    !is_shared
+}

@@ -8,6 +8,8 @@ mod history;
 mod input;
 #[cfg(feature = "navigation")]
 mod navigation;
+#[cfg(feature = "net")]
+mod net;
 mod pictures;
 mod saves;
 mod scenes;

@@ -141,8 +141,11 @@ impl Keeper {
     }
 
     fn between_frames(&mut self, kernel: &mut Kernel, inspector_is_open: bool) -> Result {
-        if !(inspector_is_open || self.is_always_on) {
-            self.timeline = Timeline::default();
+        if !(inspector_is_open || self.is_always_on) || kernel.is_in_match() {
+            (self.timeline, self.showing) = (Timeline::default(), None);
+            if kernel.world_mut().resource_mut::<Asked>().is_ok_and(|it| it.0.take().is_some()) {
+                kernel.world().warn_once("an online match cannot go back, or be shown again");
+            }
             return Ok(());
         }
         if self.showing.is_some() {

@@ -1,7 +1,7 @@
 //! How hooks, systems and levels reach the settings and the save slots.
 
 use playhouse_components::{Context, Result, World};
-use playhouse_kernel::{Cues, InWorld};
+use playhouse_kernel::{Cues, InWorld, PluginExt};
 use playhouse_render::Image;
 
 use super::entries::{self, Change};
@@ -29,7 +29,9 @@ pub(super) struct Requests(pub Vec<Request>);
 /// Queues a request, unless this frame made it before it was rewound. Cues know that; but a load
 /// forgets them, so they cannot be the queue.
 fn request(world: &mut World, request: Request) {
-    if world.resource_or_default::<Cues>().emit_new(request.clone()) {
+    if world.input().is_shared() {
+        world.warn_once("a frame of an online match cannot keep settings or use slots, since it may be undone; do so from a `ui` function or a handler of `NetEvent`");
+    } else if world.resource_or_default::<Cues>().emit_new(request.clone()) {
         world.resource_or_default::<Requests>().0.push(request);
     }
 }

@@ -23,6 +23,8 @@ mod clipboard;
 mod events;
 mod frame;
 mod menus;
+#[cfg(feature = "net")]
+mod own;
 mod panels;
 mod plugin;
 mod services;
@@ -35,6 +37,8 @@ pub(crate) use clipboard::Clipboard;
 pub(crate) use events::{Devices, Sorted};
 pub(crate) use frame::Shown;
 pub use menus::{MenuEvent, MenuExt, MenuPage, Menus};
+#[cfg(feature = "net")]
+pub(crate) use own::{OwnInterface, begin_match, has_page};
 pub use panels::{Reply, UiPanels};
 pub use playhouse_ui::{
     Align, Anchor, Dragged, GridItem, Interface, ItemMove, Length, Look, Outcome, Palette, Phrase,

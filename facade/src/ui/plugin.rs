@@ -79,12 +79,12 @@ impl Plugin for UiPlugin {
         setup.add_service(Registry { shows: shows.clone(), title });
         let listed = shows.clone();
         setup.filter_input(move |world, input| {
-            if !listed.borrow().is_empty() {
+            if !listed.borrow().is_empty() && !world.input().is_shared() {
                 frame::take_input(world, input.to_mut());
             }
         });
         let list = FrameStage::new(INTERFACE, move |world, _| match &*shows.borrow() {
-            shows if shows.is_empty() => Ok(()),
+            shows if shows.is_empty() || world.input().is_shared() => Ok(()),
             shows => frame::list_widgets(world, shows),
         });
         setup.add_stage(list.in_pause(InPause::Run));

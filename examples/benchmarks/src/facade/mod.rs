@@ -1,14 +1,19 @@
 //! The whole engine.
 
 mod checkpoint;
+mod rollback;
 mod scene;
 
 use playhouse::prelude::{Component, Deserialize, Engine, Rng, Serialize, Transform, Vec3};
 
 use crate::harness::{Case, Outcome, Result, agree, race, time};
 
-pub const CASES: &[Case] =
-    &[("save", save), ("checkpoint", checkpoint::checkpoint), ("scene", scene::scene)];
+pub const CASES: &[Case] = &[
+    ("save", save),
+    ("checkpoint", checkpoint::checkpoint),
+    ("rollback", rollback::rollback),
+    ("scene", scene::scene),
+];
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(save)]

@@ -50,7 +50,7 @@ pub(crate) enum Landing<'a> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct LoadState {
-    pub(super) pending: Vec<String>,
+    pub(crate) pending: Vec<String>,
     pub(super) ready: BTreeSet<String>,
     pub(super) progress: LoadProgress,
 }

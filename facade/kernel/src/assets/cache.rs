@@ -113,6 +113,8 @@ pub(super) struct Cache {
     /// The game's own, once there is a game.
     pub warnings: Mutex<Warnings>,
     entries: Mutex<BTreeMap<Key, Entry>>,
+    /// Of each file as it was last read, for telling whether two machines have the same.
+    pub checksums: Mutex<BTreeMap<String, u32>>,
 }
 
 fn reload<T: AssetType>(files: &AssetReader, key: &Key) -> Result {
@@ -126,12 +128,20 @@ fn reload<T: AssetType>(files: &AssetReader, key: &Key) -> Result {
 
 impl Cache {
     pub fn new(source: Box<dyn FileSource>) -> Arc<Self> {
-        Arc::new(Self { source, warnings: Mutex::default(), entries: Mutex::default() })
+        Arc::new(Self {
+            source,
+            warnings: Mutex::default(),
+            entries: Mutex::default(),
+            checksums: Mutex::default(),
+        })
     }
 
     /// Reads a file by its normalised path, and reports a path in the wrong letter case.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let read = self.source.read(path);
+        if let Ok(checksum) = read.as_deref().map(crc32fast::hash) {
+            lock(&self.checksums).insert(path.to_owned(), checksum);
+        }
         let Some(spelling) = self.source.true_spelling(path) else { return read };
         let mistake = format!(
             "the asset {path:?} is spelt {spelling:?}; write it so, since letter case matters on \

@@ -153,6 +153,10 @@ impl AssetRegistry {
         self.cache.reload_changed()
     }
 
+    pub(crate) fn files_read(&self) -> Vec<(String, u32)> {
+        lock(&self.cache.checksums).clone().into_iter().collect()
+    }
+
     pub(crate) fn load_state(&self) -> LoadState {
         lock(&self.background).state.clone()
     }

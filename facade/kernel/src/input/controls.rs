@@ -65,6 +65,9 @@ pub(super) struct Controls {
     /// What is not at rest on each pad.
     #[serde(skip_serializing_if = "is_default")]
     pad_values: PadValues,
+    /// The actions and buttons of an online match, by their ids.
+    #[serde(skip_serializing_if = "is_default")]
+    pub told: BTreeMap<u32, Signal>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -158,7 +161,7 @@ impl Controls {
         }
     }
 
-    fn move_pointer(&mut self, place: Vec2) {
+    pub fn move_pointer(&mut self, place: Vec2) {
         if self.pointer_known {
             self.pointer_motion.add(place - self.pointer);
         }
@@ -258,7 +261,8 @@ impl Controls {
     }
 
     fn signals(&mut self) -> impl Iterator<Item = &mut Signal> {
-        self.buttons.values_mut().chain(self.actions.values_mut().map(|action| &mut action.signal))
+        let actions = self.actions.values_mut().map(|action| &mut action.signal);
+        self.buttons.values_mut().chain(actions).chain(self.told.values_mut())
     }
 
     fn motions(&mut self) -> [&mut Motion; 3] {
@@ -275,6 +279,7 @@ impl Controls {
         self.motions().into_iter().for_each(|motion| motion.this_frame = Vec2::zeros());
         self.buttons.retain(|_, signal| !signal.is_idle());
         self.actions.retain(|_, action| !action.is_idle());
+        self.told.retain(|_, signal| !signal.is_idle());
     }
 }
 

@@ -83,4 +83,6 @@ pub enum PlayerEvent {
     PadLost(PlayerId),
     /// A pad of this player was plugged in.
     PadFound(PlayerId),
+    /// They have left an online match, and their place is free.
+    Left(PlayerId),
 }

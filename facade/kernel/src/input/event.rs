@@ -3,7 +3,7 @@
 use playhouse_math::{Vec2, VectorExt};
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Key, PadEvent, PadId};
+use super::{Button, Key, PadEvent, PadId, PlayerFrame, PlayerId};
 
 /// One thing that the player did.
 ///
@@ -47,6 +47,8 @@ pub enum InputEvent {
     /// given in [`Setup`](crate::Setup), and the value as JSON. [`Input`](crate::Input) does not
     /// list it.
     Outside(String, String),
+    /// What a player of an online match did in this frame.
+    Player(PlayerId, Box<PlayerFrame>),
 }
 
 impl InputEvent {

@@ -8,7 +8,9 @@ mod device;
 mod event;
 mod pad;
 mod player;
+mod player_frame;
 mod players;
+mod shared;
 mod signal;
 mod state;
 mod typing;
@@ -23,6 +25,7 @@ pub use device::{Device, DeviceKind, Finger, PlayerEvent, PlayerId, PointerKind}
 pub use event::InputEvent;
 pub use pad::{PadButton, PadEvent, PadId, PadKind, Stick};
 pub use player::PlayerInput;
+pub use player_frame::{ControlState, PlayerFrame};
 use signal::Reader;
 pub(crate) use state::InputState;
 

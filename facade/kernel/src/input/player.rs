@@ -6,6 +6,7 @@ use playhouse_math::{Vec2, vec2};
 
 use super::controls::Controls;
 use super::sealed::Source;
+use super::shared::id_of;
 use super::signal::{Reader, Signal};
 use super::state::Seat;
 use super::{
@@ -172,6 +173,12 @@ impl<'a> PlayerInput<'a> {
 
     fn signal(self, control: &impl Control) -> Signal {
         match control.source() {
+            source if self.input.is_shared() => {
+                if let Source::Name(name) = source {
+                    self.input.check_bound(name);
+                }
+                self.controls.told.get(&id_of(&source)).copied()
+            }
             Source::Button(button) => self.controls.buttons.get(&button).copied(),
             Source::Name(name) => {
                 self.input.check_bound(name);

@@ -9,7 +9,8 @@ impl Input {
     /// What one player is doing. One who has no device and no keys of their own does nothing.
     pub fn player(&self, player: impl Into<PlayerId>) -> PlayerInput<'_> {
         let has_own_keys = || self.bindings().list.iter().any(|binding| binding.player.is_some());
-        if self.state.seats.is_empty() && self.state.joining.is_none() && !has_own_keys() {
+        let has_nobody = self.state.seats.is_empty() && self.state.joining.is_none();
+        if has_nobody && !self.is_shared() && !has_own_keys() {
             self.warnings.give(
                 "a player's input is read, but no player has a device, so nothing is pressed; call \
                  `assign` or `allow_joining` on `input_mut()` first"

@@ -69,7 +69,7 @@ impl Signal {
         self.change(value, value.abs() >= if self.is_down() { Self::RELEASE } else { Self::PRESS });
     }
 
-    fn change(&mut self, value: f32, down: bool) {
+    pub fn change(&mut self, value: f32, down: bool) {
         if down && !self.is_down() {
             self.press.arm();
         } else if !down && self.is_down() {

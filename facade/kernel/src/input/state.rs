@@ -31,6 +31,8 @@ pub(crate) struct InputState {
     pub(super) text_input: Option<Rect>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) preedit: (String, Option<(usize, usize)>),
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) is_shared: bool,
 }
 
 /// One player's devices and controls.
@@ -41,6 +43,9 @@ pub(super) struct Seat {
     pub joined: bool,
     pub devices: BTreeSet<Device>,
     pub controls: Controls,
+    /// Whether the player is in an online match.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_online: bool,
 }
 
 impl Seat {
@@ -62,6 +67,7 @@ impl InputState {
             return self.apply_pad(pad, event, bindings);
         }
         match event {
+            InputEvent::Player(player, frame) => self.apply_player(*player, frame),
             InputEvent::FocusLost => {
                 self.preedit = Default::default();
                 self.all_controls().for_each(Controls::release_all);

@@ -76,9 +76,12 @@ impl Kernel {
         };
         let mut failures = Failures::default();
         self.read_input_sources(&mut failures);
-        let runs = self.steps > 0 || !self.frozen;
+        let is_driven = self.drive(seconds, &mut failures);
+        let runs = is_driven || self.steps > 0 || !self.frozen;
         self.steps = self.steps.saturating_sub(1);
-        if runs {
+        if is_driven {
+            self.timings.add_frame(seconds, Clock::now() - start);
+        } else if runs {
             self.send_outside_news(&mut failures);
             self.run_frame(seconds, start, &mut failures);
         }

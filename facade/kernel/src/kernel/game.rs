@@ -63,6 +63,7 @@ pub struct Kernel {
     /// When to look for edited assets next; never, if hot reload is off.
     pub(super) next_reload: Option<Instant>,
     pub(super) loads: u64,
+    pub(super) is_in_match: bool,
     /// Whether the game has started and not been closed.
     pub(crate) running: bool,
 }
@@ -111,6 +112,7 @@ impl Kernel {
             steps: 0,
             next_reload: options.hot_reload.then(Clock::now),
             loads: 0,
+            is_in_match: false,
             running: false,
         })
     }

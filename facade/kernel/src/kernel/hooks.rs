@@ -37,6 +37,8 @@ type InputSource = Box<dyn FnMut(&World, &mut Vec<InputEvent>) -> Result>;
 type InputObserver<K> = Box<dyn FnMut(&mut K, &InputEvent)>;
 type InputInterceptor<K> = Box<dyn FnMut(&mut K, &InputEvent) -> bool>;
 type InputFilter = Box<dyn Fn(&mut World, &mut Cow<'_, [InputEvent]>)>;
+/// Gets each poll's seconds, and says whether it has run the frames itself.
+type Driver<K> = Box<dyn FnMut(&mut K, f64, &mut Failures) -> bool>;
 type Act<K> = Box<dyn FnMut(&mut K) -> Result>;
 /// Carries something over from the game that a load replaced.
 pub(crate) type AfterLoad = Box<dyn FnOnce(&mut World) -> Result>;
@@ -57,6 +59,7 @@ pub(crate) struct Hooks<K> {
     pub between_frames: Vec<Act<K>>,
     pub before_load: Vec<BeforeLoad>,
     pub outside: Outside,
+    pub driver: Option<Driver<K>>,
 }
 
 /// Removes the resource `R`.
@@ -96,6 +99,7 @@ impl<K> Hooks<K> {
             between_frames: Vec::new(),
             before_load: Vec::new(),
             outside: Outside::default(),
+            driver: None,
         }
     }
 

@@ -11,6 +11,7 @@ mod repeats;
 mod replays;
 mod saving;
 mod services;
+mod sharing;
 mod tape;
 
 pub use checkpoints::Checkpoint;

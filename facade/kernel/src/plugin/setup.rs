@@ -211,6 +211,15 @@ impl Setup<'_> {
         self.kernel.hooks.between_frames.push(Box::new(act));
     }
 
+    /// Lets an online match run the frames in the kernel's place.
+    #[doc(hidden)]
+    pub fn drive_frames(
+        &mut self,
+        driver: impl FnMut(&mut Kernel, f64, &mut crate::Failures) -> bool + 'static,
+    ) {
+        self.kernel.hooks.driver = Some(Box::new(driver));
+    }
+
     /// Holds the game's setups and first level back until `is_ready` says yes. It is asked again
     /// and again, and must not wait itself.
     pub fn wait_for(&mut self, is_ready: impl FnMut(&mut Kernel) -> Result<bool> + 'static) {

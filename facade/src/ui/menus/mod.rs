@@ -11,3 +11,5 @@ mod title;
 
 pub use options::Menus;
 pub use state::{MenuEvent, MenuExt, MenuPage};
+#[cfg(feature = "net")]
+pub(super) use state::{MenuState, Outline};

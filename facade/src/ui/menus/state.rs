@@ -69,7 +69,7 @@ pub enum MenuEvent {
 
 /// Something that loses what cannot be got back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Deed {
+pub(in crate::ui) enum Deed {
     Quit,
     ToTitle,
     Load(String),
@@ -79,7 +79,7 @@ pub(super) enum Deed {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct MenuState {
+pub(in crate::ui) struct MenuState {
     /// From the first that was opened to the one that shows.
     pub open: Vec<MenuPage>,
     /// The one that was last left, whose button takes the focus.
@@ -100,7 +100,7 @@ pub(super) struct MenuState {
 }
 
 /// What the hooks know of the game's [`Menus`](super::Menus).
-pub(super) struct Outline {
+pub(in crate::ui) struct Outline {
     pub pages: Vec<MenuPage>,
     pub first_level: Option<String>,
 }
@@ -121,6 +121,9 @@ impl MenuState {
 
 /// Pauses the game while a menu is up, and lets it go on as it was afterwards.
 pub(super) fn hold_game(world: &mut World) -> Result {
+    if world.input().is_shared() {
+        return Ok(());
+    }
     let has_backdrop = world.resource::<Outline>()?.first_level.is_some();
     let (paused, state) = (world.is_game_paused(), MenuState::of(world));
     if state.loading || !(state.open.is_empty() || state.is_at_title() && has_backdrop) {
