@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::env::consts::{ARCH, OS};
-use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::sync::OnceLock;
 
@@ -36,9 +35,8 @@ fn executable() -> io::Result<u64> {
     if let Some(hash) = HASH.get() {
         return Ok(*hash);
     }
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&std::fs::read(std::env::current_exe()?)?);
-    Ok(*HASH.get_or_init(|| hasher.finish()))
+    let checksum = Kernel::checksum(&std::fs::read(std::env::current_exe()?)?);
+    Ok(*HASH.get_or_init(|| checksum.into()))
 }
 
 pub(super) fn refuse(refusal: &Refusal, file: u32) -> Message {

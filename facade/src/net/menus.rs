@@ -3,7 +3,7 @@
 use playhouse_components::{Result, World};
 use playhouse_kernel::Setup;
 
-use super::status::{Ending, NetEvent, NetExt, NetPhase};
+use super::status::{Ending, Net, NetEvent, NetExt, NetPhase};
 use crate::ui::{Anchor, MenuExt, MenuPage, Menus, Phrase, Ui, UiSetupExt};
 
 const PAGE: &str = "Play online";
@@ -26,22 +26,16 @@ fn page() -> MenuPage {
 }
 
 impl Menus {
-    /// Adds "Play online" to the title, a page to host, join or watch from, and "Leave the match" to
-    /// the pause menu. The game also needs [`online`](crate::EngineBuilder::online).
+    /// Adds the page "Play online", to host, join or watch from, and "Leave the match" to the pause
+    /// menu. The game also needs [`online`](crate::EngineBuilder::online).
     #[must_use]
     pub fn online(self) -> Self {
-        self.page(PAGE, lobby)
-            .extend(MenuPage::Title, |ui, world| {
-                if ui.button(PAGE).clicked() { world.open_menu(page()) } else { Ok(()) }
-            })
-            .extend(MenuPage::Pause, |ui, world| {
-                if world.net().phase() == NetPhase::Playing
-                    && ui.button("Leave the match").clicked()
-                {
-                    world.net_mut().leave();
-                }
-                Ok(())
-            })
+        self.page(PAGE, lobby).extend(MenuPage::Pause, |ui, world| {
+            if world.net().phase() == NetPhase::Playing && ui.button("Leave the match").clicked() {
+                world.net_mut().leave();
+            }
+            Ok(())
+        })
     }
 }
 
@@ -82,14 +76,15 @@ pub(super) fn install(setup: &mut Setup<'_>) -> Result {
 fn lobby(ui: &mut Ui, world: &mut World) -> Result {
     if matches!(world.net().phase(), NetPhase::Offline | NetPhase::Closing) {
         let mut form = world.remove_resource::<Form>().unwrap_or_default();
-        choose(ui, world, &mut form);
+        let chosen = choose(ui, world, &mut form);
         world.insert_resource(form);
-        return Ok(());
+        return chosen;
     }
     let net = world.net_mut();
     let is_host = net.player().is_some_and(|player| player.0 == 0);
     let text = match net.phase() {
         NetPhase::Connecting => "Calling {address}…",
+        NetPhase::Playing => "Playing at {address}",
         _ if is_host => "Hosting at {address}",
         _ => "Waiting for the host to start",
     };
@@ -97,6 +92,9 @@ fn lobby(ui: &mut Ui, world: &mut World) -> Result {
     if net.phase() == NetPhase::Lobby {
         let counts = Phrase::new("Players: {players}. Watching: {spectators}.");
         ui.label(counts.with("players", net.players()).with("spectators", net.spectators()));
+    }
+    if net.phase() == NetPhase::Playing {
+        return choose_delay(ui, net);
     }
     if is_host && ui.button("Start").enabled(net.players() >= 2).clicked() {
         net.start();
@@ -107,7 +105,7 @@ fn lobby(ui: &mut Ui, world: &mut World) -> Result {
     Ok(())
 }
 
-fn choose(ui: &mut Ui, world: &mut World, form: &mut Form) {
+fn choose(ui: &mut Ui, world: &mut World, form: &mut Form) -> Result {
     let net = world.net_mut();
     if let Some(ending) = net.ending().filter(|ending| **ending != Ending::Left) {
         ui.label(ending.to_string().as_str());
@@ -128,7 +126,11 @@ fn choose(ui: &mut Ui, world: &mut World, form: &mut Form) {
             net.watch(&address);
         }
     });
+    choose_delay(ui, net)
+}
+
+fn choose_delay(ui: &mut Ui, net: &mut Net) -> Result {
     let mut delay = f32::from(net.input_delay);
     ui.slider("Input delay", &mut delay, 0.0..=f32::from(net.input_delay.max(8)), 1.0);
-    net.input_delay = delay as u8;
+    net.set_input_delay(delay as u8)
 }

@@ -76,3 +76,14 @@ fn the_replays_play_and_the_saves_show_what_differs_between_machines() -> Result
     assert_eq!(found.iter().map(|it| it.field.as_str()).collect::<Vec<_>>(), ["position"]);
     Ok(())
 }
+
+#[test]
+fn a_stored_replay_of_a_match_plays() -> Result {
+    let mut engine = windy(&MemoryFiles::new(), 0.1, 0.0).headless()?;
+    engine.replay(&Replay::load(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/match-2.replay"
+    ))?)?;
+    assert!(runner(&engine, 0).1.jumps == 1 && runner(&engine, 1).2.x > 0.0);
+    Ok(())
+}

@@ -102,6 +102,42 @@ fn a_wrong_guess_is_eased_on_screen() -> Result {
 }
 
 #[test]
+fn the_picture_shows_the_correction_until_it_has_faded() -> Result {
+    let small = || game().size(96, 54).background(Color::hex(0xff00ff));
+    let (mut club, mut twin) = (Club::default(), small().headless()?);
+    club.add(small(), host().input_delay(0))?;
+    club.add(small(), guest().lag(0.15).input_delay(0))?;
+    club.run(120)?;
+    club.machines[1].press(Key::D);
+    let id = runner(&club.machines[0], 1).0;
+    for _ in 0..30 {
+        club.run(u32::from(club.net(0).correction(id) == ORIGIN))?;
+    }
+    for is_eased in [true, false] {
+        twin.load_from_bytes(&club.machines[0].save_to_bytes()?)?;
+        assert_eq!(
+            club.machines[0].screenshot()?.to_png()? != twin.screenshot()?.to_png()?,
+            is_eased
+        );
+        club.machines[1].release(Key::D);
+        club.run(70)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn no_history_is_kept_of_a_match() -> Result {
+    let mut club = Club::of([guest().last_frame(60)])?;
+    club.add(game().history(playhouse::rewind::History::default()), host().last_frame(60))?;
+    club.run(50)?;
+    assert!(club.machines[1].history().is_none() && club.machines[1].scrub_to(2).is_err());
+    club.finish()?;
+    club.assert_agreed(60);
+    assert!(club.machines[1].history().is_some());
+    Ok(())
+}
+
+#[test]
 fn a_silent_peer_is_waited_for_and_then_ends_the_match() -> Result {
     for survivor in [0, 1] {
         let mut club = Club::of([host().timeout(1.0), guest().timeout(1.0)])?;

@@ -68,6 +68,10 @@ impl Kernel {
         failures.finish()
     }
 
+    pub fn checksum(bytes: &[u8]) -> u32 {
+        crc32fast::hash(bytes)
+    }
+
     /// The checksum of each file that has been read, by its path.
     pub fn files_read(&self) -> Vec<(String, u32)> {
         self.assets.files_read()
