@@ -2,6 +2,7 @@
 
 mod flat;
 mod joint;
+mod rest;
 mod seams;
 mod set;
 mod snapshot;

@@ -1,23 +1,27 @@
 //! The bodies of a world.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use parry3d::math::Vector;
 use playhouse_math::Transform;
 use serde::{Deserialize, Serialize};
 
 use super::joint::JointRecord;
+use super::rest::Rest;
 use super::solver::Solver;
 use super::{Body, BodyKind};
 use crate::geometry::{from_parry, in_range, to_parry};
 use crate::{ColliderId, CollisionError, CollisionWorld, limits};
 
-#[derive(Clone)]
 pub(crate) struct Bodies<Id> {
-    pub(super) records: BTreeMap<Id, Record>,
+    pub(super) records: Arc<BTreeMap<Id, Record>>,
     pub(super) joints: BTreeMap<Id, JointRecord<Id>>,
     /// There only while there is a dynamic body.
-    pub(super) solver: Option<Box<Solver>>,
+    pub(super) solver: Option<Arc<Solver>>,
+    /// Steps at rest that the solver has yet to take.
+    pub(super) owed_steps: u32,
+    pub rest: Option<Arc<Rest<Id>>>,
     /// The last id that a collider or joint was given for the solver.
     pub(super) last_solver_id: u64,
 }
@@ -35,17 +39,51 @@ pub(super) struct Record {
 
 impl<Id> Default for Bodies<Id> {
     fn default() -> Self {
-        Self { records: BTreeMap::new(), joints: BTreeMap::new(), solver: None, last_solver_id: 0 }
+        let (records, joints) = Default::default();
+        Self { records, joints, solver: None, owed_steps: 0, rest: None, last_solver_id: 0 }
+    }
+}
+
+/// Bodies at rest are shared. Others would be copied by their next step anyway.
+impl<Id: Clone> Clone for Bodies<Id> {
+    fn clone(&self) -> Self {
+        let (mut records, mut solver) = (self.records.clone(), self.solver.clone());
+        if self.rest.is_none() {
+            Arc::make_mut(&mut records);
+            solver.as_mut().map(Arc::make_mut);
+        }
+        Self { records, solver, joints: self.joints.clone(), rest: self.rest.clone(), ..*self }
     }
 }
 
 impl<Id: ColliderId> Bodies<Id> {
+    pub fn end_rest(&mut self) {
+        self.rest = None;
+    }
+
+    pub(super) fn records_mut(&mut self) -> &mut BTreeMap<Id, Record> {
+        self.end_rest();
+        Arc::make_mut(&mut self.records)
+    }
+
+    fn record_mut(&mut self, id: Id, wanted: impl FnOnce(&Record) -> bool) -> Option<&mut Record> {
+        self.records.get(&id).filter(|it| wanted(it))?;
+        self.records_mut().get_mut(&id)
+    }
+
+    pub(super) fn take_owed_steps(&mut self) {
+        let steps = std::mem::take(&mut self.owed_steps);
+        if let Some(solver) = self.solver.as_mut().filter(|_| steps > 0) {
+            Arc::make_mut(solver).idle(steps);
+        }
+    }
+
     pub fn transform(&self, id: Id) -> Option<Transform> {
         self.records.get(&id).map(|record| record.transform)
     }
 
     pub fn set_transform(&mut self, id: Id, transform: &Transform) {
-        if let Some(record) = self.records.get_mut(&id).filter(|it| it.transform != *transform) {
+        if let Some(record) = self.record_mut(id, |it| it.transform != *transform) {
             // A body that is only turned, to face somewhere, is still drawn moving smoothly.
             let moved = transform.position != record.transform.position;
             let position = if moved { transform.position } else { record.previous.position };
@@ -63,10 +101,11 @@ impl<Id: ColliderId> Bodies<Id> {
 
     /// Brings a dynamic body up to `speed` along `direction`, with at most `impulse`.
     pub fn push(&mut self, id: Id, direction: Vector, speed: f32, impulse: f32) {
-        let Some(Record { body, .. }) = self.records.get_mut(&id) else { return };
+        let is_dynamic = |it: &Record| it.body.kind == BodyKind::Dynamic;
+        let Some(Record { body, .. }) = self.record_mut(id, is_dynamic) else { return };
         let velocity = to_parry(body.velocity);
         let gain = (speed - velocity.dot(direction)).min(impulse / body.mass);
-        if body.kind == BodyKind::Dynamic && speed > 0.0 && gain > 0.0 {
+        if speed > 0.0 && gain > 0.0 {
             body.velocity = from_parry(in_range(velocity + direction * gain));
         }
     }
@@ -97,7 +136,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             return self.modify_body(owner, |old| *old = body);
         }
         self.bodies
-            .records
+            .records_mut()
             .insert(owner, Record { body, transform, previous: transform, moved_by_caller: true });
         self.role_changed(owner);
         Ok(())
@@ -123,7 +162,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         change: impl FnOnce(&mut Body) -> R,
     ) -> Result<R, CollisionError> {
         let missing = || CollisionError::NoBody { id: format!("{owner:?}") };
-        let record = self.bodies.records.get_mut(&owner).ok_or_else(missing)?;
+        let record = self.bodies.record_mut(owner, |_| true).ok_or_else(missing)?;
         let mut body = record.body;
         let result = change(&mut body);
         body.check().map_err(|fault| fault.of("body", owner))?;
@@ -135,7 +174,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// Removes the body of `owner` and returns it. Its colliders stay where they are.
     pub fn remove_body(&mut self, owner: Id) -> Option<Body> {
-        let record = self.bodies.records.remove(&owner)?;
+        self.body(owner)?;
+        let record = self.bodies.records_mut().remove(&owner)?;
         self.role_changed(owner);
         Some(record.body)
     }

@@ -5,6 +5,7 @@
 //! the name of its layout, so a build with another solver can drop it and still open the save.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -81,10 +82,14 @@ impl<Id: ColliderId> Bodies<Id> {
         if self.records.is_empty() && self.solver.is_none() && self.last_solver_id == 0 {
             return Ok(None);
         }
+        let mut solver = self.solver.clone();
+        if let Some(solver) = solver.as_mut().filter(|_| self.owed_steps > 0) {
+            Arc::make_mut(solver).idle(self.owed_steps);
+        }
         Ok(Some(SavedBodies {
             bodies: self.records.iter().map(|(&id, &record)| (id, record)).collect(),
             last_solver_id: self.last_solver_id,
-            solver: self.solver.as_deref().map(Memory::of).transpose()?,
+            solver: solver.as_deref().map(Memory::of).transpose()?,
         }))
     }
 }
@@ -98,10 +103,10 @@ impl<Id: ColliderId> SavedBodies<Id> {
         }
         let solver = self.solver.as_ref().map_or(Ok(None), Memory::open)?;
         Ok(Bodies {
-            records: self.bodies.into_iter().collect(),
-            joints: Default::default(),
-            solver,
+            records: Arc::new(self.bodies.into_iter().collect()),
+            solver: solver.map(Arc::from),
             last_solver_id: self.last_solver_id,
+            ..Bodies::default()
         })
     }
 }

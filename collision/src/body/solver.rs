@@ -203,6 +203,18 @@ impl Solver {
         hits
     }
 
+    /// Whether nothing that it holds is awake.
+    pub fn is_idle(&self) -> bool {
+        self.world.islands.num_active_bodies() == 0 && self.links.is_empty()
+    }
+
+    /// Takes steps in which nothing is awake, and nothing has changed.
+    pub fn idle(&mut self, steps: u32) {
+        let passing = &BTreeSet::new();
+        let hooks = Hooks { parts: BTreeMap::new(), passing, seams: Seams::default() };
+        (0..steps).for_each(|_| self.world.step_with_events(&hooks, &()));
+    }
+
     /// `near_seams` is in the order of `bodies` and their parts.
     fn prepare_seams(
         &mut self,

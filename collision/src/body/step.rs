@@ -1,11 +1,14 @@
 //! Advancing the bodies of a world.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use parry3d::bounding_volume::BoundingVolume;
 use playhouse_math::{Quat, Vec3};
 
 use super::joint::links::Link;
+use super::rest::Findings;
+use super::set::Record;
 use super::solver::{DynamicBody, NearSeams, Part, Surroundings};
 use super::{Body, BodyKind};
 use crate::geometry::{from_parry, grown, in_range, pose_of, to_parry, with_pose};
@@ -26,8 +29,42 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         if dt < 1e-7 {
             return Ok(());
         }
+        let Err(calm_steps) = self.skip_step(dt) else { return Ok(()) };
+        self.bodies.take_owed_steps();
+        let before = self.is_calm().then(|| self.bodies().map(|it| *it.1).collect::<Vec<_>>());
+        let findings = self.move_bodies(dt);
+        if before.is_some_and(|it| self.is_calm() && self.bodies().map(|it| it.1).eq(&it)) {
+            self.start_rest(findings, dt, calm_steps + 1);
+        }
+        Ok(())
+    }
+
+    /// Whether no body is moving or has just moved.
+    fn is_calm(&self) -> bool {
+        let is_still = |(&id, record): (&Id, &Record)| {
+            let body = &record.body;
+            let is_stopped = [body.velocity, body.angular_velocity] == [Vec3::zeros(); 2];
+            let is_solid = |&slot: &u32| !self.culls[slot as usize].summary.trigger;
+            record.previous == record.transform
+                && match body.kind {
+                    BodyKind::Static => true,
+                    BodyKind::Kinematic => is_stopped,
+                    BodyKind::Dynamic => {
+                        is_stopped
+                            && body.asleep
+                            && !record.moved_by_caller
+                            && self.slots_of(id).iter().any(is_solid)
+                    }
+                }
+        };
+        self.bodies.joints.is_empty()
+            && self.bodies.solver.as_ref().is_none_or(|solver| solver.is_idle())
+            && self.bodies.records.iter().all(is_still)
+    }
+
+    fn move_bodies(&mut self, dt: f32) -> Findings {
         let (mut dynamic, mut moved) = (Vec::new(), Vec::new());
-        for (&id, record) in &mut self.bodies.records {
+        for (&id, record) in self.bodies.records_mut() {
             let (body, transform) = (&mut record.body, &mut record.transform);
             record.previous = *transform;
             if body.kind == BodyKind::Dynamic {
@@ -51,14 +88,15 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         self.carry_bodies(&moved);
         let mut links = self.links(&dynamic, dt);
+        let mut findings = Findings::default();
         if dynamic.is_empty() {
             self.bodies.solver = None;
         } else {
-            self.solve(&dynamic, &mut links, dt);
+            findings = self.solve(&dynamic, &mut links, dt);
             self.carry_bodies(&dynamic);
         }
         self.read_joints(&links, dt);
-        Ok(())
+        findings
     }
 
     fn carry_bodies(&mut self, owners: &[Id]) {
@@ -71,8 +109,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
     }
 
-    fn solve(&mut self, dynamic: &[Id], links: &mut [Link], dt: f32) {
-        let (obstacles, near_seams) = self.obstacles(dynamic, dt);
+    fn solve(&mut self, dynamic: &[Id], links: &mut [Link], dt: f32) -> Findings {
+        let (obstacles, near_seams, reach) = self.obstacles(dynamic, dt);
         let solid_slots = |owner| {
             self.slots_of(owner)
                 .iter()
@@ -122,13 +160,14 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let passing = &self.passing_parts();
         let around =
             Surroundings { obstacles: &obstacles, near_seams: &near_seams, passing, links };
-        let hits = solver.step(&mut bodies, around, to_parry(self.gravity()), dt);
+        let hits =
+            Arc::make_mut(&mut solver).step(&mut bodies, around, to_parry(self.gravity()), dt);
         let results: Vec<_> =
             bodies.into_iter().map(|dynamic| (dynamic.body, dynamic.pose)).collect();
         self.bodies.solver = Some(solver);
 
         let records =
-            self.bodies.records.values_mut().filter(|it| it.body.kind == BodyKind::Dynamic);
+            self.bodies.records_mut().values_mut().filter(|it| it.body.kind == BodyKind::Dynamic);
         for (record, (body, pose)) in records.zip(results) {
             (record.body, record.moved_by_caller) = (body, false);
             record.body.forget_pushes();
@@ -136,11 +175,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 record.transform = with_pose(&record.transform, &pose);
             }
         }
-        for (a, b, gap) in hits {
-            if let (Some(&a), Some(&b)) = (slots.get(&a), slots.get(&b)) {
-                self.report_hit(a, b, gap);
-            }
-        }
+        let hits: Vec<_> = (hits.into_iter())
+            .filter_map(|(a, b, gap)| Some((*slots.get(&a)?, *slots.get(&b)?, gap)))
+            .collect();
+        hits.iter().for_each(|&(a, b, gap)| self.report_hit(a, b, gap));
+        Findings { slots: slots.into_values().collect(), hits, reach }
     }
 
     /// The solver ids of each two colliders whose owners pass through each other.
@@ -155,11 +194,13 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     }
 
     /// What the dynamic bodies could run into in this step, apart from each other, in order of id.
-    /// The solver hears of nothing else, so a large level costs it nothing.
-    fn obstacles(&self, dynamic: &[Id], dt: f32) -> (Vec<u32>, Vec<NearSeams<u32>>) {
+    /// The solver hears of nothing else, so a large level costs it nothing. Last comes a distance
+    /// beyond which nothing was looked for around a body that does not turn.
+    fn obstacles(&self, dynamic: &[Id], dt: f32) -> (Vec<u32>, Vec<NearSeams<u32>>, f32) {
         let travel = |owner: &Id| self.travel(&self.bodies.records[owner].body, dt);
         // A slow body may be struck by the fastest one in this step, and go twice as far as that.
-        let knock = (dynamic.iter().map(travel).fold(0.0, f32::max) * 2.0).min(2.0);
+        let furthest = dynamic.iter().map(travel).fold(0.0, f32::max);
+        let knock = (furthest * 2.0).min(2.0);
         let (mut found, mut near_seams, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
         for owner in dynamic {
             let turn = (self.bodies.records[owner].body.angular_velocity.norm() * dt).min(1.0);
@@ -182,7 +223,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         found.sort_unstable_by_key(|&slot| self.who(slot));
         found.dedup();
-        (found, near_seams)
+        (found, near_seams, 1.25 * (SURROUNDINGS + furthest + knock))
     }
 
     /// How far `body` goes in `dt` seconds if it hits nothing.

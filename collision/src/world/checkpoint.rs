@@ -1,11 +1,12 @@
 //! Copies of a world in memory, and going back to them.
 //!
 //! Colliders and contacts are held in pages that checkpoints share, and the world notes which it
-//! has changed since the last one. Bodies and characters, which change in every step, are cloned.
+//! has changed since the last one. Characters are cloned, and so are bodies unless all are at rest.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parry3d::bounding_volume::BoundingVolume;
@@ -15,7 +16,7 @@ use playhouse_math::Vec3;
 use super::pages::Pages;
 use super::passing::Passing;
 use super::update::Touch;
-use super::{ColliderId, CollisionWorld, Cull, Entry};
+use super::{ColliderId, CollisionWorld, Cull, Entry, Hits};
 use crate::character::Footing;
 use crate::geometry::Solid;
 use crate::{ColliderRef, Manifold};
@@ -35,7 +36,8 @@ pub struct CollisionCheckpoint<Id> {
     free: Vec<u32>,
     dirty: Vec<u32>,
     orphaned: bool,
-    reported: BTreeMap<Pair<Id>, Manifold>,
+    reported: Hits<Id>,
+    resting: Option<Arc<Hits<Id>>>,
     characters: BTreeMap<Id, Option<Footing<Id>>>,
     #[cfg(feature = "dynamics")]
     bodies: crate::body::Bodies<Id>,
@@ -79,8 +81,9 @@ fn find<Id: ColliderId>(sorted: &[Touch<Id>], key: Pair<Id>) -> Result<usize, us
 }
 
 impl<Id: ColliderId> CollisionWorld<Id> {
-    /// Copies the world, to [`rewind`](Self::rewind) to. It costs in proportion to the bodies and
-    /// characters, and to the colliders and contacts that have changed since the last one.
+    /// Copies the world, to [`rewind`](Self::rewind) to. It costs in proportion to the characters,
+    /// to the bodies unless all are at rest, and to the colliders and contacts that have changed
+    /// since the last one.
     ///
     /// ```
     /// use playhouse_collision::math::{ORIGIN, UP};
@@ -96,6 +99,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// ```
     pub fn checkpoint(&mut self) -> CollisionCheckpoint<Id> {
         self.share_changes();
+        #[cfg(feature = "dynamics")]
+        self.check_rest();
         CollisionCheckpoint {
             shared: self.shared.clone(),
             reach: self.entries.len(),
@@ -103,6 +108,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             dirty: self.dirty.slots().to_vec(),
             orphaned: self.contacts.orphaned,
             reported: self.contacts.reported.clone(),
+            resting: self.contacts.resting.clone(),
             characters: self.characters.clone(),
             #[cfg(feature = "dynamics")]
             bodies: self.bodies.clone(),
@@ -122,9 +128,13 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         checkpoint.dirty.iter().for_each(|&slot| self.dirty.add(slot));
         self.contacts.orphaned = checkpoint.orphaned;
         self.contacts.reported.clone_from(&checkpoint.reported);
+        self.contacts.resting.clone_from(&checkpoint.resting);
         self.characters.clone_from(&checkpoint.characters);
         #[cfg(feature = "dynamics")]
-        self.bodies.clone_from(&checkpoint.bodies);
+        {
+            self.bodies.clone_from(&checkpoint.bodies);
+            self.entries.watch(self.bodies.rest.is_some());
+        }
         self.passing.clone_from(&checkpoint.passing);
         self.gravity = checkpoint.gravity;
     }
@@ -202,6 +212,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                     Err(_) => _ = edits.insert(touch.contact.key(), Some(*touch)),
                 }
             }
+        }
+        if let Some(partners) = self.contacts.partners.get_mut() {
+            let keys = |begins| edits.iter().filter(move |it| it.1.is_some() == begins);
+            partners.change(keys(false).map(|it| *it.0), keys(true).map(|it| *it.0));
         }
         // Only the stretch of the list between the first and the last is made anew.
         let Some(&first) = edits.keys().next() else { return };

@@ -3,7 +3,9 @@
 mod broad;
 mod checkpoint;
 mod entries;
+mod hits;
 mod pages;
+mod partners;
 pub(crate) mod passing;
 mod queries;
 mod save;
@@ -24,6 +26,7 @@ use self::broad::Broad;
 pub use self::checkpoint::CollisionCheckpoint;
 use self::checkpoint::Shared;
 use self::entries::Entries;
+pub(crate) use self::hits::Hits;
 use self::passing::Passing;
 use self::slot_set::SlotSet;
 use self::update::Contacts;

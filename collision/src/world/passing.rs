@@ -50,6 +50,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// Two owners have started or stopped blocking each other.
     pub(crate) fn pair_changed(&mut self, owners: [Id; 2]) {
+        #[cfg(feature = "dynamics")]
+        self.bodies.end_rest();
         for owner in owners {
             // The solver remembers what touches a body, so the body is built again.
             #[cfg(feature = "dynamics")]

@@ -159,7 +159,7 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
             colliders: colliders.collect(),
             shapes,
             contacts: self.contacts().copied().collect(),
-            reported: self.contacts.reported.iter().map(|(&key, &hit)| (key, hit)).collect(),
+            reported: self.contacts.all_reported().into_iter().collect(),
             characters: self.characters.iter().map(|(&id, &footing)| (id, footing)).collect(),
             #[cfg(feature = "dynamics")]
             bodies: self.bodies.save().map_err(serde::ser::Error::custom)?,

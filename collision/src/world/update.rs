@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::{Arc, OnceLock};
 
 use parry3d::bounding_volume::BoundingVolume;
 
-use super::{ColliderId, CollisionWorld, RESTING_GAP};
+use super::partners::Partners;
+use super::{ColliderId, CollisionWorld, Hits, RESTING_GAP};
 use crate::geometry::Gap;
 use crate::{ColliderRef, CollisionEvent, CollisionResponse, Contact, Manifold};
 
@@ -32,7 +34,11 @@ pub(super) struct Contacts<Id> {
     /// The slots in `current` mean nothing, so none of it can be kept without a new test.
     pub orphaned: bool,
     /// Hits that characters and bodies ran into since the last update, and may have left again.
-    pub reported: BTreeMap<[ColliderRef<Id>; 2], Manifold>,
+    pub reported: Hits<Id>,
+    /// More of them, from sleeping bodies. Where a pair is in both, `reported` has the later hit.
+    pub resting: Option<Arc<Hits<Id>>>,
+    /// An index of `current`, from the first time that it is needed.
+    pub partners: OnceLock<Partners<Id>>,
     /// The pairs that may have changed since the last checkpoint. `None` stands for all.
     pub changed: Option<Vec<[ColliderRef<Id>; 2]>>,
     found: Vec<Touch<Id>>,
@@ -48,6 +54,8 @@ impl<Id> Default for Contacts<Id> {
             current: Vec::new(),
             orphaned: false,
             reported: BTreeMap::new(),
+            resting: None,
+            partners: OnceLock::new(),
             changed: None,
             found: Vec::new(),
             spare: Vec::new(),
@@ -85,18 +93,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// The contacts of an owner or collider at the last update, each with it as side `a`.
     pub fn contacts_of(&self, id: Id) -> impl Iterator<Item = Contact<Id>> {
-        self.contacts().filter_map(move |contact| contact.seen_from(id))
-    }
-
-    /// Has the next update report a hit from slot `a` to slot `b`, even if they part before it.
-    pub(crate) fn report_hit(&mut self, a: u32, b: u32, gap: Gap) {
-        let contact = self.touch([a, b], CollisionResponse::Block, gap).contact;
-        let Self { contacts: Contacts { reported, .. }, slots, .. } = self;
-        let is_new = reported.insert(contact.key(), contact.manifold).is_none();
-        // With no updates, as in a pause, hits on colliders that have gone would pile up.
-        if is_new && reported.len() >= 1024 && reported.len().is_power_of_two() {
-            reported.retain(|pair, _| pair.iter().all(|side| slots.contains_key(&side.collider)));
-        }
+        let Contacts { current, partners, .. } = &self.contacts;
+        let partners = partners.get_or_init(|| Partners::new(self.contacts().map(Contact::key)));
+        partners.of(id).filter_map(move |key| {
+            let at = current.binary_search_by_key(&key, |touch| touch.contact.key()).ok()?;
+            current[at].contact.seen_from(id)
+        })
     }
 
     pub(super) fn touch(
@@ -117,6 +119,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     fn find_contacts(&mut self) {
         self.contacts.ended.clear();
         self.contacts.begun.clear();
+        #[cfg(feature = "dynamics")]
+        if self.contacts.resting.clone().is_some_and(|hits| self.still_touch(&hits)) {
+            self.contacts.resting = None;
+        }
+        self.contacts.spell_out_resting();
         let quiet = self.dirty.slots().is_empty() && self.contacts.reported.is_empty();
         if quiet && !self.contacts.orphaned {
             return;
@@ -140,6 +147,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
 
         self.merge(&found);
+        let Contacts { ended, begun, partners, .. } = &mut self.contacts;
+        if let Some(partners) = partners.get_mut() {
+            partners.change(ended.iter().map(Contact::key), begun.iter().map(Contact::key));
+        }
         self.contacts.found = found;
         self.dirty.clear();
         // A contact made in passing must be tested again even if nothing moves.

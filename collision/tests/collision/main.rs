@@ -12,6 +12,8 @@ mod joints;
 mod lifts;
 mod passing;
 mod queries;
+#[cfg(feature = "dynamics")]
+mod rest;
 mod saves;
 mod scenes;
 #[cfg(feature = "dynamics")]
