@@ -52,6 +52,9 @@ pub(super) fn move_characters(world: &mut World, copy: &mut PhysicsCopy, dt: f32
 /// Brings the `Body` components up to date with the collision world.
 #[cfg(feature = "dynamics")]
 fn copy_bodies(world: &mut World, copy: &PhysicsCopy) -> Result {
+    if copy.collision.is_at_rest() {
+        return Ok(());
+    }
     for (entity, body) in copy.collision.bodies() {
         if !world.is_paused(entity) && world.try_get(entity).is_some_and(|old: &Body| old != body) {
             *world.get_mut(entity)? = *body;
@@ -68,6 +71,9 @@ pub(super) fn step(world: &mut World, dt: f32) -> Result {
     let overloaded = super::with_copy(world, |world, copy| {
         joints::copy_in(world, copy)?;
         copy.collision.step(dt)?;
+        if copy.collision.is_at_rest() {
+            return Ok(Vec::new());
+        }
         joints::copy_out(world, &copy.collision)?;
         copy_bodies(world, copy)?;
         let collision = &copy.collision;

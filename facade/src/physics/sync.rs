@@ -4,7 +4,7 @@
 //! a rewind those that it put back, so copying one that has not changed must leave the collision world exactly as it is.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "dynamics")]
@@ -36,7 +36,7 @@ pub(super) struct PhysicsCopy {
     /// Why each refused joint was refused, so that each mistake is reported once.
     #[cfg(feature = "dynamics")]
     #[serde(skip)]
-    pub refused_joints: std::collections::BTreeMap<Entity, String>,
+    pub refused_joints: BTreeMap<Entity, String>,
     #[serde(skip)]
     watchers: Box<Watchers>,
     #[serde(skip)]
@@ -82,16 +82,24 @@ fn carries(world: &World, entity: Entity) -> bool {
     world.is_component_enabled::<Character>(entity)
 }
 
-fn owner_of(world: &World, entity: Entity) -> Entity {
-    lineage(world, entity)
-        .find(|&it| carries(world, it))
-        .or_else(|| world.owner(entity))
-        .unwrap_or(entity)
+/// The body or character that carries the entity, or else the object that it is a part of. `known`
+/// keeps the carrier of each ancestor on the way, so that no line is climbed twice.
+fn owner_of(world: &World, entity: Entity, known: &mut BTreeMap<Entity, Option<Entity>>) -> Entity {
+    let top = lineage(world, entity).find(|&it| carries(world, it) || known.contains_key(&it));
+    let carrier = top.and_then(|top| known.get(&top).copied().unwrap_or(Some(top)));
+    let climbed = lineage(world, entity).take_while(|&it| Some(it) != top);
+    known.extend(climbed.skip(1).map(|it| (it, carrier)));
+    carrier.or_else(|| world.owner(entity)).unwrap_or(entity)
 }
 
 /// Where the entity is, unless it has been shrunk to nothing, as things that fade away are.
-fn place_of(world: &World, entity: Entity) -> Option<Transform> {
-    let transform = world.world_transform(entity).ok()?;
+fn place_of(world: &World, entity: Entity, matrices: &WorldMatrices) -> Option<Transform> {
+    // From this depth on the world would climb to the root for the same matrix.
+    let transform = if lineage(world, entity).nth(2).is_some() && world.is_alive(entity) {
+        Transform::from_matrix(matrices.get(entity))
+    } else {
+        world.world_transform(entity).ok()?
+    };
     (!transform.scale.iter().any(|factor| factor.abs() < 1e-5)).then_some(transform)
 }
 
@@ -185,8 +193,9 @@ impl PhysicsCopy {
             }
         }
         // Moving a body or character moves its other colliders too, so those are placed after it.
+        let mut carriers = BTreeMap::new();
         queue.extend(changed.drain(..).map(|entity| {
-            let owner = owner_of(world, entity);
+            let owner = owner_of(world, entity, &mut carriers);
             (owner != entity, entity, owner)
         }));
         queue.sort_unstable();
@@ -259,7 +268,7 @@ impl PhysicsCopy {
     /// Where the copy belongs. What was just written to a child does not read back exactly, and
     /// the difference must not count as the game moving it.
     fn target(&self, world: &World, entity: Entity) -> Option<Transform> {
-        let place = place_of(world, entity)?;
+        let place = place_of(world, entity, &self.watchers.matrices)?;
         if above(world, entity).is_none() || !self.is_carrier(entity) {
             return Some(place);
         }
