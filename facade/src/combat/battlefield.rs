@@ -13,6 +13,7 @@ use playhouse_stats::{
 
 use super::attacker::{Attacker, announce_launch};
 use super::health::PendingChange;
+use super::living::living_around;
 use crate::CollisionExt;
 use crate::objects::travel::{self, lineage};
 
@@ -127,9 +128,9 @@ impl Battlefield for WorldBattlefield<'_> {
     fn within(&mut self, center: Vec3, radius: f32) -> Vec<(Entity, Vec3)> {
         let ball = ColliderShape::sphere(radius);
         let touched = self.world.overlap_shape(&ball, center, &CollisionFilter::new());
+        let living = living_around(self.world, center, radius).into_iter();
         let world = &*self.world;
         let place = |object| travel::position(world, object).ok();
-        let living = world.query_ref::<Entity>().with::<Health>().into_iter();
         let mut found: Vec<_> = living
             .filter(|&it| {
                 world.is_enabled(it) && place(it).is_some_and(|at| (at - center).norm() <= radius)

@@ -1,10 +1,17 @@
 //! The events of health, and the clocks of stats.
 
-use playhouse_components::{Entity, Result, World};
+use playhouse_components::{Component, Entity, Result, World};
 use playhouse_kernel::Failures;
 use playhouse_stats::{Health, HealthChange, Mana, MoveSpeed};
 
-use crate::objects::each;
+use super::recent::changed;
+use crate::GameExt;
+use crate::objects::{each, each_of};
+
+/// A stat that this many seconds would not change has no clock running, in any shorter frame.
+const LONG_FRAME: f32 = 1.0;
+/// A stat is asked once in this many frames whether its clocks have stopped.
+const FRAMES_BETWEEN_TRIALS: u64 = 16;
 
 /// Emitted at an object that has lost health to a hit.
 ///
@@ -89,9 +96,7 @@ pub(super) fn announce(world: &mut World, object: Entity) -> Result {
 
 /// Emits the changes that were made to any health directly.
 pub(super) fn announce_all(world: &mut World) -> Result {
-    let all = world.query_ref::<(Entity, &Health)>().into_iter();
-    let changed: Vec<_> =
-        all.filter(|(_, health)| health.has_changes()).map(|(it, _)| it).collect();
+    let changed = changed::<Health, PendingChange>(world, |_, health| health.has_changes());
     let mut failures = Failures::default();
     changed.into_iter().for_each(|object| failures.note(announce(world, object)));
     failures.finish()
@@ -99,13 +104,34 @@ pub(super) fn announce_all(world: &mut World) -> Result {
 
 pub(super) fn run_clocks(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
-    macro_rules! clocks {
-        ($($stat:ty),+) => {$(
-            failures.note(each::<$stat>(world, |world, object| {
-                Ok(world.get_mut::<$stat>(object)?.update(dt).map(drop)?)
-            }));
-        )+};
-    }
-    clocks!(Health, Mana, MoveSpeed);
+    failures.note(run_clocks_of(world, dt, |it: &mut Health, dt| Ok(it.update(dt).map(drop)?)));
+    failures.note(run_clocks_of(world, dt, |it: &mut Mana, dt| Ok(it.update(dt).map(drop)?)));
+    failures
+        .note(run_clocks_of(world, dt, |it: &mut MoveSpeed, dt| Ok(it.update(dt).map(drop)?)));
     failures.finish()
+}
+
+/// An update counts as a change, so a stat is updated in every frame until it is left out of one.
+fn run_clocks_of<T: Component + Clone + PartialEq>(
+    world: &mut World,
+    dt: f32,
+    update: fn(&mut T, f32) -> Result,
+) -> Result {
+    struct Clocks;
+
+    let work = |world: &mut World, object| update(world.get_mut::<T>(object)?, dt);
+    // The end of the game's pause is no change to a stat, so those from before it are left unread.
+    if dt > LONG_FRAME || world.is_game_paused() {
+        return each::<T>(world, work);
+    }
+    let turn = world.time().frame() % FRAMES_BETWEEN_TRIALS;
+    let has_stopped = |stat: &T| {
+        let mut later = stat.clone();
+        update(&mut later, LONG_FRAME).is_ok() && later == *stat
+    };
+    let mut objects = changed::<T, Clocks>(world, |object, stat| {
+        u64::from(object.index()) % FRAMES_BETWEEN_TRIALS != turn || !has_stopped(stat)
+    });
+    objects.retain(|&it| world.is_active(it) && world.is_component_enabled::<T>(it));
+    each_of::<T>(world, objects, work)
 }

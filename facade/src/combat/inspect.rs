@@ -35,7 +35,7 @@ fn weapon(weapon: &Weapon) -> String {
 }
 
 pub(super) fn install(world: &mut World) -> Result {
-    world.register::<Health>()?.inspect(health);
+    world.register::<Health>()?.track_changes().inspect(health);
     world.register::<Mana>()?.inspect(|mana| format!("{:.1} of {:.1}", mana.current(), mana.max()));
     world.register::<MoveSpeed>()?.inspect(|speed| format!("{:.2} m/s", speed.value()));
     world.register::<Intent>()?.inspect(|intent| {

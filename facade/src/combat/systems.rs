@@ -6,6 +6,7 @@ use playhouse_kernel::PluginExt;
 use playhouse_stats::{Health, Intent, Knockback, Mana, Projectile, Velocity, Weapon};
 
 use super::choice::{Chosen, CombatSystem, is_on};
+use super::recent::changed;
 use super::{firing, health, movement, projectiles};
 
 type Step = (CombatSystem, fn(&mut World, f32) -> Result);
@@ -59,8 +60,8 @@ fn warn_if_idle(world: &mut World) {
         ("Knockback", world.count::<Knockback>() > 0),
         ("Weapon", world.count::<Weapon>() > 0),
         ("Projectile", world.count::<Projectile>() > 0),
-        ("Mana", world.query_ref::<&Mana>().into_iter().any(|mana| mana.regeneration() > 0.0)),
-        ("Health", world.query_ref::<&Health>().into_iter().any(has_clock)),
+        ("Mana", !changed::<Mana, Chosen>(world, |_, it| it.regeneration() > 0.0).is_empty()),
+        ("Health", !changed::<Health, Chosen>(world, |_, it| has_clock(it)).is_empty()),
     ];
     if let Some((name, _)) = idle.iter().find(|(_, present)| *present) {
         world.warn_once(format_args!(

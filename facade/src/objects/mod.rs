@@ -8,5 +8,5 @@ pub(crate) mod travel;
 
 pub(crate) use models::{body_of, models_of};
 pub(crate) use pose::{put, same_rotation};
-pub(crate) use running::{each, running};
+pub(crate) use running::{each, each_of, running};
 pub(crate) use travel::lineage;

@@ -13,10 +13,20 @@ pub(crate) fn running<T: Component>(world: &World) -> Vec<Entity> {
 /// object and does not stop the rest.
 pub(crate) fn each<T: Component>(
     world: &mut World,
+    work: impl FnMut(&mut World, Entity) -> Result,
+) -> Result {
+    let objects = running::<T>(world);
+    each_of::<T>(world, objects, work)
+}
+
+/// As [`each`], for some of those objects.
+pub(crate) fn each_of<T: Component>(
+    world: &mut World,
+    objects: Vec<Entity>,
     mut work: impl FnMut(&mut World, Entity) -> Result,
 ) -> Result {
     let mut failures = Failures::default();
-    for object in running::<T>(world) {
+    for object in objects {
         if world.is_alive(object)
             && world.has::<T>(object)
             && let Err(error) = work(world, object)

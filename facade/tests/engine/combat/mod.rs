@@ -1,5 +1,6 @@
 //! Health, movement, weapons and projectiles in a world.
 
+mod crowds;
 mod health;
 mod hitscan;
 mod movement;
