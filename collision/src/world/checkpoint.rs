@@ -17,9 +17,9 @@ use super::pages::Pages;
 use super::passing::Passing;
 use super::update::Touch;
 use super::{ColliderId, CollisionWorld, Cull, Entry, Hits};
+use crate::ColliderRef;
 use crate::character::Footing;
 use crate::geometry::Solid;
-use crate::{ColliderRef, Manifold};
 
 /// How many groups the contacts are spread over, by a hash of their pair.
 const BUCKETS: u64 = 4096;
