@@ -1,8 +1,10 @@
 //! The whole engine.
 
 mod checkpoint;
+mod pile;
 mod rollback;
 mod scene;
+mod still;
 
 use playhouse::prelude::{Component, Deserialize, Engine, Rng, Serialize, Transform, Vec3};
 
@@ -13,6 +15,8 @@ pub const CASES: &[Case] = &[
     ("checkpoint", checkpoint::checkpoint),
     ("rollback", rollback::rollback),
     ("scene", scene::scene),
+    ("still", still::still),
+    ("pile", pile::pile),
 ];
 
 #[derive(Component, Serialize, Deserialize)]
