@@ -55,7 +55,7 @@ impl Inputs {
     }
 
     /// The known frames from `first` on.
-    pub fn from(&self, first: u32) -> impl Iterator<Item = &PlayerFrame> {
+    pub fn since(&self, first: u32) -> impl Iterator<Item = &PlayerFrame> {
         (first..self.end()).map_while(|frame| self.get(frame))
     }
 }

@@ -315,7 +315,7 @@ impl Room {
             link.sent += 1;
             let first = player.map_or(0, |player| link.has[usize::from(player)]);
             let inputs =
-                player.iter().flat_map(|&player| self.inputs[usize::from(player)].from(first));
+                player.iter().flat_map(|&player| self.inputs[usize::from(player)].since(first));
             let update = Update {
                 serial: link.sent,
                 tick: self.tick,

@@ -249,7 +249,7 @@ impl Net {
     }
 
     /// The seconds to the host and back, or from the host to its slowest player. It is counted in
-    /// frames, so it is never less than one.
+    /// frames, so it includes the wait for the next one.
     pub fn ping(&self) -> f32 {
         self.ping
     }

@@ -1,6 +1,5 @@
 //! A tick of an online match of `duel` in which eight frames are rolled back.
 
-#[expect(dead_code, reason = "the example's HUD uses the rest")]
 #[path = "../../../duel/game.rs"]
 mod game;
 
