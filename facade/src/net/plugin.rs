@@ -39,8 +39,16 @@ impl Plugin for Netplay {
         setup.world_mut().insert_resource(Installed);
         let transport = std::mem::replace(&mut self.transport, Box::new(Udp::default()));
         let post = Post::new(transport, self.lag, self.loss);
-        let mut driver =
-            Driver { options: self, post, start: None, room: None, game: None, due: 0.0, loads: 0 };
+        let mut driver = Driver {
+            options: self,
+            post,
+            start: None,
+            room: None,
+            game: None,
+            due: 0.0,
+            loads: 0,
+            frees_cursor: false,
+        };
         setup.drive_frames(move |kernel, seconds, failures| driver.poll(kernel, seconds, failures));
         #[cfg(feature = "ui")]
         super::menus::install(setup)?;
@@ -59,6 +67,8 @@ struct Driver {
     due: f64,
     /// The count of loaded games as the match began.
     loads: u64,
+    /// Whether this machine's player has asked for the cursor back.
+    frees_cursor: bool,
 }
 
 impl Driver {
@@ -185,6 +195,10 @@ impl Driver {
         let world = kernel.world_mut();
         net.player.into_iter().for_each(|player| world.input_mut().assign_all(player));
         kernel.hear_own_input();
+        let input = kernel.world().input();
+        let pressed = |action: &str| input.bindings().contains(action) && input.pressed(action);
+        let stays_free = self.frees_cursor && self.game.is_some() && !pressed("capture_cursor");
+        self.frees_cursor = stays_free || pressed("free_cursor");
         if let (Some(game), Some(room)) = (&self.game, &mut self.room) {
             // The shared field lies in the middle of one that has grown to fill the window.
             let world = kernel.world_mut();
@@ -207,6 +221,9 @@ impl Driver {
         let (player, paused) = (net.player, kernel.world().is_game_paused());
         failures.note(kernel.show_own(own, |kernel| {
             let (world, mut failures) = (kernel.world_mut(), Failures::default());
+            if self.frees_cursor {
+                world.input_mut().release_cursor();
+            }
             if quits {
                 world.quit();
             }

@@ -138,6 +138,84 @@ fn no_history_is_kept_of_a_match() -> Result {
 }
 
 #[test]
+fn first_person_players_turn_and_walk_and_each_frees_only_their_own_cursor() -> Result {
+    let hall = |world: &mut World| {
+        world.spawn((Collider::cuboid(90.0, 1.0, 90.0).solid(), pos(0.0, -1.5, 0.0)))?;
+        (0..2_u8).try_for_each(|player| {
+            let place = pos(9.0 * f32::from(player), 0.0, 0.0);
+            world.spawn((FirstPerson::default().player(player), place, "walker")).map(drop)
+        })
+    };
+    let mut club = Club::default();
+    for netplay in [host(), guest()] {
+        club.add(Engine::builder().level("hall", hall), netplay.lag(0.05).last_frame(120))?;
+    }
+    let captured =
+        |club: &Club| [0, 1].map(|it| club.machines[it].world().input().is_cursor_captured());
+    club.run(40)?;
+    club.machines[0].tap(Key::Escape);
+    club.machines[1].send(InputEvent::Look(vec2(300.0, 0.0)));
+    club.machines[1].press(Key::W);
+    club.run(40)?;
+    assert_eq!(captured(&club), [false, true]);
+    club.machines[0].tap(PointerButton::Primary);
+    club.run(1)?;
+    assert_eq!(captured(&club), [true, true]);
+    club.finish()?;
+    club.assert_agreed(120);
+    let (world, walkers) = (club.machines[0].world(), club.machines[0].world().tagged("walker"));
+    assert!(
+        world.transform(walkers[0])?.position.z == 0.0
+            && world.transform(walkers[1])?.position.x > 10.0
+    );
+    Ok(())
+}
+
+#[cfg(feature = "audio")]
+#[test]
+fn a_sound_plays_once_and_a_preload_lands_in_the_same_frame_everywhere() -> Result {
+    use playhouse::audio::*;
+
+    #[derive(Clone)]
+    struct Note;
+    impl AssetType for Note {
+        fn load(files: &AssetReader, path: &str) -> Result<Self> {
+            files.bytes(path).map(|_| Self)
+        }
+    }
+    let setup = |world: &mut World| {
+        world.on_tick(|world, _| match world.input().pressed("jump") {
+            true => world.asset_registry().preload::<Note>("note"),
+            false => Ok(()),
+        });
+        world.on(|world, _: &AssetEvent| world.spawn("landed")?.play(Sfx::Coin).map(drop));
+        Ok(())
+    };
+    let mut club = Club::default();
+    for netplay in [host(), guest()] {
+        let game = game().asset_source(MemoryFiles::new().with("note", "")).setup(setup);
+        club.add(game, netplay.lag(0.1).last_frame(150))?;
+    }
+    club.run(70)?;
+    for _ in 0..5 {
+        club.machines[0].tap(Key::Space);
+        club.machines[1].tap(Key::D);
+        club.machines[1].send(InputEvent::Look(vec2(1.0, 0.0)));
+        club.run(12)?;
+    }
+    club.finish()?;
+    club.assert_agreed(150);
+    for engine in &club.machines {
+        assert_eq!(
+            (engine.world().tagged("landed").len(), engine.sounds_played().count(Sfx::Coin)),
+            (5, 5)
+        );
+        assert!(engine.world().net().repeated_frames() > 10);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_silent_peer_is_waited_for_and_then_ends_the_match() -> Result {
     for survivor in [0, 1] {
         let mut club = Club::of([host().timeout(1.0), guest().timeout(1.0)])?;

@@ -203,9 +203,10 @@ impl Input {
         self.state.captured = true;
     }
 
-    /// Undoes [`capture_cursor`](Self::capture_cursor).
+    /// Undoes [`capture_cursor`](Self::capture_cursor), except in a [shared](Self::is_shared)
+    /// frame, where one player would let go for all.
     pub fn release_cursor(&mut self) {
-        self.state.captured = false;
+        self.state.captured &= self.is_shared();
     }
 
     /// Whether the game has asked to capture the cursor.
