@@ -3,8 +3,10 @@
 //! Drag to orbit and scroll to zoom. M changes the render mode, C the camera's projection, F the fog
 //! and T the tone mapping. L goes to a second stage, of skies, glass and effects, which lists its keys.
 //! V goes to a stage of shaders and levels of detail, which is seen through several cameras.
+//! P goes to a stage of particles, trails, decals and outlines.
 
 mod cameras;
+mod effects;
 mod exhibits;
 mod looks;
 mod screen;
@@ -30,6 +32,9 @@ struct Options {
     /// Start on the stage of skies, glass and effects
     #[arg(long)]
     looks: bool,
+    /// Start on the stage of particles, trails, decals and outlines
+    #[arg(long, conflicts_with = "looks")]
+    particles: bool,
 }
 
 fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
@@ -38,18 +43,14 @@ fn after<T: Copy + PartialEq>(present: T, all: &[T]) -> T {
 
 fn keys(world: &mut World, _: f32) -> Result {
     for key in world.input().text().to_lowercase().chars() {
-        if key == 'v' {
-            return world.open_level(if world.level() == "cameras" {
-                "gallery"
-            } else {
-                "cameras"
-            });
+        let stages = [('l', "looks"), ('v', "cameras"), ('p', "particles")];
+        if let Some((_, stage)) = stages.into_iter().find(|it| it.0 == key) {
+            return world.open_level(if world.level() == stage { "gallery" } else { stage });
         }
-        if key == 'l' {
-            return world.open_level(if world.level() == "looks" { "gallery" } else { "looks" });
-        }
-        if world.level() == "looks" {
-            looks::key(world, key)?;
+        match world.level() {
+            "looks" => looks::key(world, key)?,
+            "particles" => effects::key(world, key)?,
+            _ => {}
         }
         let environment = world.environment_mut();
         match key {
@@ -81,13 +82,12 @@ fn main() -> Result {
         .shadows(true)
         .drawn::<screen::Caption>()
         .overlay(|world, canvas| {
-            if world.level() == "cameras" {
-                return Ok(());
+            match world.level() {
+                "looks" => looks::help(canvas),
+                "particles" => effects::help(canvas),
+                "cameras" => {}
+                _ => screen::overlay(world, canvas)?,
             }
-            if world.level() != "looks" {
-                return screen::overlay(world, canvas);
-            }
-            looks::help(canvas);
             Ok(())
         })
         .level("gallery", |world| {
@@ -103,7 +103,15 @@ fn main() -> Result {
             world.on_tick(keys);
             looks::spawn(world)
         })
-        .start_level(if options.looks { "looks" } else { "gallery" });
+        .level("particles", |world| {
+            world.on_tick(keys);
+            effects::spawn(world)
+        })
+        .start_level(match (options.looks, options.particles) {
+            (true, _) => "looks",
+            (_, true) => "particles",
+            _ => "gallery",
+        });
     let Some(png) = options.png else { return gallery.run_or_screenshot("gallery.png") };
     let mut engine = gallery.headless()?;
     engine.send(InputEvent::Text(options.keys));

@@ -66,7 +66,7 @@ pub fn overlay(world: &World, canvas: &mut Canvas) -> Result {
     let (environment, lens) = (world.environment(), world.view().camera.projection);
     let fog = if environment.fog.is_some() { "on" } else { "off" };
     let keys = format!(
-        "M mode: {:?}    C camera: {lens:?}    F fog: {fog}    T tone mapping: {:?}",
+        "M mode: {:?}    C camera: {lens:?}    F fog: {fog}    T tone mapping: {:?}    L looks    P particles",
         environment.mode, environment.tone_mapping
     );
     canvas.text(&Text::new(keys).family("monospace"), [640.0, 696.0]);

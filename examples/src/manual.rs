@@ -14,6 +14,8 @@ mod combat {}
 mod components {}
 #[doc = include_str!("../../docs/controllers.md")]
 mod controllers {}
+#[doc = include_str!("../../docs/effects.md")]
+mod effects {}
 #[doc = include_str!("../../docs/engine.md")]
 mod engine {}
 #[doc = include_str!("../../docs/gameplay.md")]

@@ -10,6 +10,7 @@ use crate::audio::AudioPlugin;
 use crate::combat::{self, CombatPlugin};
 use crate::controls::{self, ControlsPlugin};
 use crate::draw::{self, DrawPlugin};
+use crate::effects::EffectsPlugin;
 use crate::gameplay::{self, GameplayPlugin};
 use crate::history::HistoryPlugin;
 use crate::input::InputPlugin;
@@ -106,7 +107,8 @@ impl BuiltIn {
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
             .plugin(ShadersPlugin)
-            .plugin(GameplayPlugin::default());
+            .plugin(GameplayPlugin::default())
+            .plugin(EffectsPlugin);
         #[cfg(feature = "ui")]
         let kernel = kernel.plugin(self.ui).plugin(crate::inspector_panels::InspectorPanelsPlugin);
         #[cfg(feature = "navigation")]

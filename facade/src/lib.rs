@@ -12,6 +12,7 @@ pub mod cameras;
 pub mod combat;
 pub mod controls;
 mod draw;
+pub mod effects;
 mod engine;
 mod game;
 pub mod gameplay;

@@ -90,6 +90,12 @@ pub enum RenderError {
         /// What is wrong with it.
         cause: String,
     },
+    /// Particles, a trail, a decal or another effect was given a number that it cannot use.
+    #[non_exhaustive]
+    Effect {
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A handle names nothing in the scene that it was given to.
     StaleHandle,
     /// A picture cannot have this size.
@@ -188,6 +194,7 @@ impl fmt::Display for RenderError {
                 (None, Some((line, at))) => write!(f, "bad shader, line {line}:{at}: {cause}"),
                 (None, None) => write!(f, "bad shader: {cause}"),
             },
+            Self::Effect { cause } => write!(f, "bad effect: {cause}"),
             Self::Mesh { cause } => write!(f, "bad mesh data: {cause}"),
             Self::StaleHandle => f.write_str(
                 "the handle's object was removed, or is in another scene; add it to get a new handle",

@@ -203,7 +203,7 @@ impl Mesh {
 impl Material {
     fn check(&self) -> Checked {
         self.shader.iter().try_for_each(crate::Shader::check_material)?;
-        require_finite!("a material", self: color, opacity, emissive, emissive_intensity);
+        require_finite!("a material", self: color, opacity, emissive, emissive_intensity, softness);
         require_finite!("a material", self: metalness, roughness, normal_scale, occlusion_strength);
         if let AlphaMode::Mask(cutoff) = self.alpha_mode {
             require_finite!("a material", self: cutoff = cutoff);

@@ -6,6 +6,7 @@ mod camera;
 mod color;
 mod cpu;
 mod drawable;
+pub mod effects;
 mod error;
 mod finite;
 mod geometry;

@@ -1,6 +1,7 @@
 //! The render crate's types as components: their inspect lines, and their animation.
 
 use playhouse_components::{Active, Enabled, Entity, Mut, Result, World};
+use playhouse_render::effects::WorldSprite;
 use playhouse_render::{
     AnimationStep, Camera, Light, Mesh, Mirror, ModelInstance, Node, Pane, Projection, Shape,
     Sprite, Text, TextureCamera, Visibility,
@@ -65,6 +66,11 @@ pub(super) fn animate(world: &mut World, dt: f32) -> Result {
     for mut tree in world.query::<Mut<Node>>().filter::<(Active, Enabled<Node>)>() {
         if tree.iter().filter_map(Node::model).any(ModelInstance::is_animating) {
             tree.advance(dt);
+        }
+    }
+    for mut sprite in world.query::<Mut<WorldSprite>>().filter::<(Active, Enabled<WorldSprite>)>() {
+        if sprite.is_animating() {
+            sprite.advance(dt);
         }
     }
     Ok(())

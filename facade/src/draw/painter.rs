@@ -5,7 +5,7 @@ use std::fmt;
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::Kernel;
 use playhouse_math::Mat4;
-use playhouse_render::{RenderStats, Scene, ScreenFrame};
+use playhouse_render::{RenderStats, Scene, SceneHandle, ScreenFrame};
 
 use super::sync::SceneSync;
 use crate::View;
@@ -63,6 +63,11 @@ impl Picture<'_> {
     /// What the picture before this one held.
     pub fn last_stats(&self) -> RenderStats {
         self.last_stats
+    }
+
+    /// The scene's copies of a living entity's components.
+    pub(crate) fn handles_of(&self, entity: Entity) -> impl Iterator<Item = SceneHandle> {
+        self.sync.handles(entity)
     }
 
     /// Draws an object's own components at its world matrix times `offset`, until the object next

@@ -7,6 +7,7 @@ use playhouse_render::{Image, RenderStats, Renderer, Viewport};
 
 use super::game::Engine;
 use crate::draw::{self, Drawing};
+use crate::effects::{self, Burst, Shake};
 use crate::inspector::{self, Inspector};
 use crate::{FrameTimes, physics, view};
 
@@ -53,6 +54,16 @@ impl Engine {
     /// What the latest picture held.
     pub fn render_stats(&self) -> RenderStats {
         Drawing::of(&self.kernel).stats()
+    }
+
+    /// The bursts of particles that are in flight, from the oldest, whether or not they are drawn.
+    pub fn bursts(&self) -> Vec<Burst> {
+        effects::bursts(&self.kernel)
+    }
+
+    /// The shakes of the camera that are under way, from the oldest.
+    pub fn shakes(&self) -> Vec<Shake> {
+        effects::shakes(&self.kernel)
     }
 
     /// The renderer, for the back end's name or the pixels of the latest picture.

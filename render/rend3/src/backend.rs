@@ -31,6 +31,7 @@ const UNSUPPORTED: &[RenderFeature] = &[
     RenderFeature::RenderModes,
     RenderFeature::OverlayLines,
     RenderFeature::Shaders,
+    RenderFeature::SoftEdges,
     RenderFeature::TextureCameras,
     RenderFeature::Skies,
     RenderFeature::PictureEffects,

@@ -70,6 +70,8 @@ pub struct DrawState {
     pub(crate) scales_thickness: bool,
     /// Whether it covers only some texels of a shadow map, in proportion to its opacity.
     pub(crate) dithered: bool,
+    /// Whether it fades out near the opaque draws.
+    pub(crate) soft: bool,
 }
 
 impl DrawState {

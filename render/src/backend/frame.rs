@@ -165,6 +165,16 @@ pub struct View {
 }
 
 impl View {
+    /// What turns a difference of stored depths into one of distances. In perspective the first
+    /// gives the difference of their reciprocals, and in parallel the second gives their own. The
+    /// other is 0.
+    pub(crate) fn depth_scales(&self) -> [f32; 2] {
+        match self.parallel {
+            None => [1.0 / self.projection[(2, 3)], 0.0],
+            Some(_) => [0.0, 1.0 / self.projection[(2, 2)]],
+        }
+    }
+
     /// The matrix from a pixel's (x, y, 1) to the direction from there to the viewer, of any length.
     pub(crate) fn to_eye(&self, viewport: PixelRect) -> Mat3 {
         if let Some(direction) = self.parallel {

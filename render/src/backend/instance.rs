@@ -43,6 +43,8 @@ impl InstanceData {
     pub const MIRRORED: u32 = 16;
     /// It is morphed or skinned.
     pub const POSED: u32 = 32;
+    /// It is part of an effect, and takes no decals.
+    pub(crate) const EFFECT: u32 = 1 << 14;
     /// Its material has a shader, which may move its vertices.
     pub(crate) const SHADED: u32 = 1 << 15;
 

@@ -190,4 +190,6 @@ pub enum RenderFeature {
     Shaders,
     /// More than one camera in a picture.
     Panes,
+    /// Materials and particles with a [`softness`](field@crate::Material::softness).
+    SoftEdges,
 }

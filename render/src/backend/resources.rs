@@ -47,6 +47,7 @@ pub struct MaterialData {
     pub wireframe: bool,
     /// As in [`Material`](crate::Material). Batches already take it into account.
     pub flat_shading: bool,
+    pub(crate) softness: f32,
     pub(crate) physical: Option<Box<PhysicalData>>,
     pub(crate) shader: Option<Arc<Bound>>,
 }

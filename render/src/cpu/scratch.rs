@@ -31,6 +31,8 @@ pub(super) struct Queue {
     pub curvature: Column,
     pub color: [Column; 3],
     pub alpha: Column,
+    /// In a soft draw, how much of each is left.
+    pub softened: Column,
     /// See [`Surface::scale`].
     pub scale: Column,
     /// For each set: U and V, their slopes in X, and their slopes in Y.
@@ -62,6 +64,8 @@ pub(super) struct Scratch {
     pub light: Vec<Light>,
     /// The queue's fragments once they are shaded, in a linear view.
     pub shaded: Box<[Column; 4]>,
+    /// The depth of what is opaque at each pixel; empty unless the pass has a soft draw.
+    pub solid: Vec<f32>,
     pub surface: Surface,
     /// The point and spot lights that can reach the tile, and those that can reach the queue.
     pub tile_lights: Vec<u32>,
@@ -75,6 +79,7 @@ impl Default for Scratch {
             queue: Box::new(Queue::zeroed()),
             light: Vec::new(),
             shaded: Box::new(Zeroable::zeroed()),
+            solid: Vec::new(),
             surface: Surface::default(),
             tile_lights: Vec::new(),
             queue_lights: Vec::new(),

@@ -36,6 +36,8 @@ pub(super) struct Layouts {
     /// By the number of physical maps, and then of a shader's bindings over two, rounded up. Each is made when it is first needed.
     materials: [[OnceLock<wgpu::BindGroupLayout>; MOST_TEXTURES + 2]; 8],
     pub morphs: wgpu::BindGroupLayout,
+    /// What a soft draw has in place of morphs: the depth of all that is opaque.
+    pub solid: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -45,13 +47,14 @@ impl Layouts {
             has_dynamic_offset: true,
             min_binding_size: wgpu::BufferSize::new(size_of::<ViewUniform>() as u64),
         };
-        let depths = BindingType::Texture {
+        let depths = |view_dimension| BindingType::Texture {
             sample_type: TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2Array,
+            view_dimension,
             multisampled: false,
         };
+        let shadows = depths(wgpu::TextureViewDimension::D2Array);
         let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
-        let lights = [STORAGE, STORAGE, STORAGE, depths, comparison, TEXTURE, SAMPLER];
+        let lights = [STORAGE, STORAGE, STORAGE, shadows, comparison, TEXTURE, SAMPLER];
         let lighting = lights.into_iter().chain([STORAGE, TEXTURE, TEXTURE]);
         Self {
             view: gpu
@@ -59,6 +62,7 @@ impl Layouts {
             lighting: gpu.layout(lighting.map(fragment)),
             materials: Default::default(),
             morphs: gpu.layout([(ShaderStages::VERTEX, STORAGE)]),
+            solid: gpu.layout([fragment(depths(wgpu::TextureViewDimension::D2))]),
         }
     }
 

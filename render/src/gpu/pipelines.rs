@@ -120,7 +120,8 @@ fn compile(
         Some(&layouts.view),
         (!depth_only).then_some(&layouts.lighting),
         Some(layouts.material(gpu, key.physical_maps, key.shader)),
-        key.variant.has(Switch::MORPH).then_some(&layouts.morphs),
+        (key.variant.has(Switch::MORPH).then_some(&layouts.morphs))
+            .or(key.variant.has(Switch::SOFT).then_some(&layouts.solid)),
     ]);
     let (array_stride, attributes) = key.attributes.layout();
     let step_mode = wgpu::VertexStepMode::Vertex;

@@ -86,7 +86,8 @@ pub(super) struct ViewUniform {
     probe_count: u32,
     blur_stops: f32,
     occlusion: [f32; 4],
-    padding: [[f32; 4]; 3],
+    depth_scales: [f32; 2],
+    padding: [f32; 10],
 }
 
 const _: () = assert!(size_of::<ViewUniform>() == 512);
@@ -138,6 +139,7 @@ impl ViewUniform {
             blur_stops: view.blur_stops(),
             occlusion: occlusion
                 .map_or([0.0; 4], |it| [TOLERANCE[0], TOLERANCE[1] * it.radius, it.direct, 0.0]),
+            depth_scales: view.depth_scales(),
             padding: Zeroable::zeroed(),
         }
     }
@@ -171,6 +173,8 @@ pub(super) struct MaterialUniform {
     transmission: f32,
     thickness: f32,
     clearcoat: [f32; 3],
+    /// The first is all that is read.
+    softness: [f32; 4],
 }
 
 impl MaterialUniform {
@@ -197,6 +201,7 @@ impl MaterialUniform {
             premultiplied: [premultiplied, premultiplied && material.emits_base_map()]
                 .map(f32::from),
             shadow_opacity: material.shadow_opacity(),
+            softness: [material.softness; 4],
             ..Zeroable::zeroed()
         };
         material.physical.as_deref().map_or(plain, |it| Self {

@@ -36,7 +36,7 @@ macro_rules! switches {
 
 switches! {
     POSITION TINTED NORMALS TANGENTS UV0 UV1 COLORS SKIN MORPH BILLBOARD
-    DEPTH DITHERED WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED
+    DEPTH DITHERED WHITE SHOW_NORMALS LIT STANDARD BACK_FACES ALPHA_TEST BLENDED ADDED SOFT
     BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP HIDES_CLEAR
     PHYSICAL COAT GLASS SCALED_GLASS SPECULAR_MAP SPECULAR_COLOR_MAP
     COAT_MAP COAT_ROUGHNESS_MAP COAT_NORMAL_MAP TRANSMISSION_MAP THICKNESS_MAP
@@ -160,6 +160,7 @@ impl Variant {
         set(SKIN, state.posed && mesh.skin);
         set(MORPH, state.posed && mesh.morphs);
         set(BILLBOARD, state.billboard);
+        set(SOFT, state.soft);
         let shadows = set(SHADOWS, lit && state.receive_shadow);
         let exposed = set(EXPOSED, colored && material.tone_mapped);
 

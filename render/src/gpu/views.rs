@@ -38,11 +38,13 @@ impl WorldPass {
         let occlusion =
             (is_picture && looks.occlusion.is_some()).then(|| self.occlude(gpu, encoder, shot));
         let size = [target.texture().width(), target.texture().height()];
+        let opaque = batches.iter().take_while(|batch| batch.state.is_opaque()).count();
+        let softens = batches[opaque..].iter().any(|batch| batch.state.soft);
+        self.solid = softens.then(|| self.solid_depth(gpu, encoder, shot, size));
         let light = looks.linear.then(|| self.attachments.readable(gpu, "light", size, LIGHT, 1));
         let drawn = light.as_ref().unwrap_or(target);
 
         let lines_come_last = looks.linear || !frame.effects.is_empty();
-        let opaque = batches.iter().take_while(|batch| batch.state.is_opaque()).count();
         let glass = batches.iter().position(|batch| batch.state.transmits);
         let (before, after) = batches.split_at(glass.unwrap_or(batches.len()));
         let clear = Some(if looks.linear { frame.linear_background() } else { background });
@@ -122,6 +124,22 @@ impl WorldPass {
         self.draw(gpu, &mut raw, Pass { batches, samples: 1, ..shot.pass }, None);
         drop(raw);
         self.recorder(gpu, encoder).occlusion(&depth)
+    }
+
+    /// Draws the depth of what is opaque, for soft draws to read.
+    fn solid_depth(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot<'_>,
+        size: [u32; 2],
+    ) -> wgpu::BindGroup {
+        let depth = self.attachments.readable(gpu, "solid", size, DEPTH, 1);
+        let batches: &[Batch] = &shot.view.occluders().collect::<Vec<_>>();
+        let mut raw = begin_depth(encoder, &depth, wgpu::LoadOp::Clear(0.0));
+        aim(&mut raw, shot.viewport);
+        self.draw(gpu, &mut raw, Pass { batches, samples: 1, ..shot.pass }, None);
+        gpu.bind(&self.layouts.solid, [wgpu::BindingResource::TextureView(&depth)])
     }
 
     /// The group of the lights, with this as its picture of the screen.

@@ -31,9 +31,13 @@ pub(super) struct WorldPass {
     pub screen_effects: ScreenEffects,
     pub lines: Lines,
     pub attachments: Attachments,
+    /// Group 3 of the soft draws of the view that is being recorded.
+    pub solid: Option<wgpu::BindGroup>,
     pipelines: Pipelines,
     /// What the pipelines of every mesh were last compiled for.
     foreseen: Option<(Outlook, Variant, u32)>,
+    /// Whether any material has been soft, so that the depth of what is opaque may be needed.
+    softens: bool,
     instances: Instances,
     views: CachedBuffer,
     poses: Buffer,
@@ -84,6 +88,8 @@ impl WorldPass {
             layouts: Layouts::new(gpu),
             pipelines: Pipelines::default(),
             foreseen: None,
+            softens: false,
+            solid: None,
             surroundings: Surroundings::new(gpu),
             effects: Effects::new(gpu),
             screen_effects: ScreenEffects::default(),
@@ -155,7 +161,11 @@ impl WorldPass {
     fn foresee(&mut self, gpu: &Gpu, blitter: &mut Blitter, frame: &Frame<'_>) {
         let settings = Variant::of_frame(frame).with(Switch::LOCAL_LIGHTS, false);
         let now = Some((frame.foresight.outlook, settings, frame.samples));
-        let everything = std::mem::replace(&mut self.foreseen, now) != now;
+        let mut new = frame.materials.changed.iter().filter_map(|&it| frame.materials.get(it));
+        let first_soft = !self.softens && new.any(|material| material.softness > 0.0);
+        self.softens |= first_soft;
+        let everything = std::mem::replace(&mut self.foreseen, now) != now || first_soft;
+        let needs_depth = self.softens || frame.looks.occlusion.is_some();
         if everything {
             self.effects.foresee(gpu, frame);
         }
@@ -177,8 +187,7 @@ impl WorldPass {
             for lamps in [false, true] {
                 compile(settings.with(Switch::LOCAL_LIGHTS, lamps), &batch.state, frame.samples);
             }
-            if let Some(state) = batch.state.occluding().filter(|_| frame.looks.occlusion.is_some())
-            {
+            if let Some(state) = batch.state.occluding().filter(|_| needs_depth) {
                 compile(settings, &state, 1);
             }
         }
@@ -228,7 +237,7 @@ impl WorldPass {
         pass: Pass<'_>,
         lighting: Option<&wgpu::BindGroup>,
     ) {
-        let Self { layouts, pipelines, resources, instances, plan, .. } = self;
+        let Self { layouts, pipelines, resources, instances, plan, solid, .. } = self;
         pass.bind_view(raw);
         raw.set_bind_group(1, lighting, &[]);
         raw.set_vertex_buffer(0, instances.ordered().slice(..));
@@ -261,6 +270,8 @@ impl WorldPass {
             raw.set_bind_group(2, &material_group.group, &[]);
             if key.variant.has(Switch::MORPH) {
                 raw.set_bind_group(3, mesh.morphs.as_ref(), &[]);
+            } else if state.soft {
+                raw.set_bind_group(3, solid.as_ref(), &[]);
             }
             raw.draw_indexed(
                 0..indices.count,

@@ -65,7 +65,7 @@ pub enum AlphaMode {
 /// assert_eq!(knob.material.roughness, 0.3);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename(serialize = "Material+physical+shader"))]
+#[serde(default, rename(serialize = "Material+physical+shader+softness"))]
 #[non_exhaustive]
 pub struct Material {
     /// How it answers light. Default: standard.
@@ -120,6 +120,15 @@ pub struct Material {
     /// WGSL that moves its vertices and changes its surface. Default: none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shader: Option<Shader>,
+    /// A blended surface fades out within this many metres of what is solid behind it, so that
+    /// smoke or water has no hard line where it meets the ground. Morphed and skinned meshes do
+    /// not. Default: 0.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub softness: f32,
+}
+
+fn is_zero(number: &f32) -> bool {
+    *number == 0.0
 }
 
 impl Default for Material {
@@ -147,6 +156,7 @@ impl Default for Material {
             tone_mapped: true,
             physical: None,
             shader: None,
+            softness: 0.0,
         }
     }
 }
@@ -276,6 +286,13 @@ impl Material {
     #[must_use]
     pub fn alpha_mode(mut self, mode: AlphaMode) -> Self {
         self.alpha_mode = mode;
+        self
+    }
+
+    /// Sets [`softness`](field@Self::softness), in metres.
+    #[must_use]
+    pub fn softness(mut self, metres: f32) -> Self {
+        self.softness = metres;
         self
     }
 

@@ -29,6 +29,7 @@ pub(super) fn uses(frame: &Frame<'_>, instances: &Instances, feature: RenderFeat
         RenderFeature::Skinning => posed.any(|mesh| mesh.joint_count() > 0),
         RenderFeature::MorphTargets => posed.any(|mesh| !mesh.morph_targets.is_empty()),
         RenderFeature::AdditiveBlending => batches.any(|batch| batch.state.blend == Blend::Add),
+        RenderFeature::SoftEdges => batches.any(|batch| batch.state.soft),
         RenderFeature::Fog => frame.fog.is_some(),
         RenderFeature::ToneMapping => frame.tone_mapping != ToneMapping::None,
         RenderFeature::RenderModes => frame.mode != RenderMode::Shaded,

@@ -60,6 +60,7 @@ impl Bucket {
             transmits: false,
             scales_thickness: false,
             dithered: false,
+            soft: false,
         };
         let mut edges = material.wireframe;
         match pass {
@@ -81,6 +82,8 @@ impl Bucket {
                 state.clockwise ^= mirrored;
                 edges |= mode == RenderMode::Wireframe;
                 shade(&mut state, mode, &group, mesh, material, triangles && !edges);
+                state.soft =
+                    material.softness > 0.0 && state.blend != Blend::Replace && !state.posed;
                 state.transmits =
                     state.shading == Shading::Standard && material.transmission() > 0.0;
                 // The other shapes are scaled to their sizes, which must not count.

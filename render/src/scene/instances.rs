@@ -1,10 +1,14 @@
 //! Every placed mesh of a scene, in flat arrays.
 
+mod copies;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use playhouse_math::{Aabb, Mat4, Vec3};
 use rayon::prelude::*;
 
+pub(crate) use self::copies::{Copies, Template};
 use super::changes::{self, Block};
 use super::placing::{Rows, Shape};
 use super::resources::{Resources, Style, within};
@@ -70,6 +74,8 @@ pub(crate) struct Instances {
     pub extents: Vec<Extent>,
     /// For the camera that is being drawn. It is empty if that leaves nothing out.
     pub unseen: Vec<Unseen>,
+    /// Copies that are seen only where another instance is, each with that one.
+    followers: BTreeMap<u32, u32>,
     shapes: Vec<Shape>,
     sources: Vec<Source>,
     /// What [`move_later`](Self::move_later) was last given.
@@ -92,6 +98,7 @@ impl Default for Instances {
             data,
             extents,
             unseen: Vec::new(),
+            followers: BTreeMap::new(),
             shapes,
             sources,
             matrices,
@@ -259,7 +266,12 @@ impl Instances {
     }
 
     /// Notes the damage to shadows of what has come into range or gone out of it.
-    pub(super) fn set_unseen(&mut self, unseen: Vec<Unseen>) {
+    pub(super) fn set_unseen(&mut self, mut unseen: Vec<Unseen>) {
+        if !unseen.is_empty() {
+            for (&copy, &leader) in &self.followers {
+                unseen[copy as usize] = unseen[leader as usize];
+            }
+        }
         let old = std::mem::replace(&mut self.unseen, unseen);
         for at in 0..old.len().max(self.unseen.len()) {
             let [was, is] =

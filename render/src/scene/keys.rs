@@ -74,7 +74,7 @@ impl ShapeKey {
 /// A material less its colour and opacity. Floats are held as their bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MaterialKey {
-    numbers: [u32; 9],
+    numbers: [u32; 10],
     kind: MaterialKind,
     alpha_mode: std::mem::Discriminant<AlphaMode>,
     side: Side,
@@ -111,6 +111,7 @@ impl MaterialKey {
             m.normal_scale,
             m.occlusion_strength,
             alpha_cutoff(m),
+            m.softness,
         ];
         Self {
             numbers: numbers.map(f32::to_bits),

@@ -24,7 +24,7 @@ pub use viewers::{Mirror, TextureCamera};
 pub use visibility::Visibility;
 
 pub(crate) use assembly::Content;
-pub(crate) use instances::{Extent, Instances};
+pub(crate) use instances::{Copies, Extent, Instances, Template};
 pub(crate) use keys::{ShapeKey, textures};
 pub(crate) use physical::textures as physical_textures;
 pub(crate) use resources::{Group, within};

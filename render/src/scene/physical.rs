@@ -56,12 +56,13 @@ pub(super) fn numbers(physical: &Physical) -> [u32; 14] {
 /// `map` is given a texture, and whether it is read as sRGB.
 pub(super) fn resolve(
     physical: &Physical,
-    shader: Option<&Shader>,
+    Material { shader, softness, .. }: &Material,
     mut map: impl FnMut(&Texture, bool) -> MapData,
 ) -> PhysicalData {
     let mut textures = textures(physical);
-    // A shader's textures count towards the sixteen too.
-    let room = MOST_PHYSICAL_MAPS - shader.map_or(0, Shader::texture_count).min(MOST_TEXTURES);
+    // A shader's textures count towards the sixteen too, as does the depth that softness reads.
+    let taken = shader.as_ref().map_or(0, Shader::texture_count).min(MOST_TEXTURES);
+    let room = MOST_PHYSICAL_MAPS.saturating_sub(taken + usize::from(*softness > 0.0));
     textures.iter_mut().filter(|it| it.is_some()).skip(room).for_each(|it| *it = None);
     // To glTF an index of 0 stands for an infinite one.
     let ior = if physical.ior == 0.0 { 1e3 } else { within(physical.ior, 1.0, 1e3, 1.5) };

@@ -198,6 +198,7 @@ fn resolve(material: &Material, mut lay: impl FnMut(&Texture, bool) -> MapData) 
         normal_scale: within(material.normal_scale, -1e6, 1e6, 1.0),
         occlusion_strength: within(material.occlusion_strength, 0.0, 1.0, 1.0),
         alpha_cutoff: alpha_cutoff(material),
+        softness: within(material.softness, 0.0, 1e9, 0.0),
         map,
         emissive_map,
         metalness_roughness_map,
@@ -211,7 +212,7 @@ fn resolve(material: &Material, mut lay: impl FnMut(&Texture, bool) -> MapData) 
         wireframe: material.wireframe,
         flat_shading: material.flat_shading,
         physical: physical::of(material)
-            .map(|it| Box::new(physical::resolve(it, material.shader.as_ref(), &mut lay))),
+            .map(|it| Box::new(physical::resolve(it, material, &mut lay))),
         shader: material.shader.as_ref().map(|shader| Arc::new(Bound::new(shader, lay))),
     }
 }

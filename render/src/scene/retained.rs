@@ -353,6 +353,13 @@ impl Scene {
         self.instances.resources.sweep(self.instances.frame);
     }
 
+    /// The instance slots of what a handle names, as of the last [`refresh`](Self::refresh).
+    pub(crate) fn slots_of(&self, handle: SceneHandle) -> Result<Vec<u32>, RenderError> {
+        let mut slots = Vec::new();
+        self.visit_slots(handle, |slot, _| slots.push(slot))?;
+        Ok(slots)
+    }
+
     /// Notices repainted images, and turns the images in these slots into targets of these sizes.
     pub(crate) fn refresh_images(&mut self, targets: &[(u32, [u32; 2])]) {
         self.instances.resources.refresh_images(targets, self.instances.frame);

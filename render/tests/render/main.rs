@@ -1,5 +1,6 @@
 //! Tests of the render crate through its public API.
 
+mod effects;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod looks;

@@ -99,7 +99,7 @@ impl Crowd {
 }
 
 /// A back end that draws nothing.
-struct Idle;
+pub struct Idle;
 
 impl Backend for Idle {
     fn name(&self) -> &str {

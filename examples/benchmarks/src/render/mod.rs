@@ -13,6 +13,7 @@ mod hud;
 #[cfg(feature = "gpu")]
 mod looks;
 mod menu;
+mod particles;
 mod prepare;
 mod scroll;
 #[cfg(feature = "gpu")]
@@ -31,6 +32,7 @@ pub const CASES: &[Case] = &[
     ("looks", looks::run),
     ("prepare", prepare::run),
     ("crowd", crowd::run),
+    ("particles", particles::run),
     ("hud", hud::run),
     ("menu", menu::run),
     ("scroll", scroll::run),

@@ -7,7 +7,7 @@ use playhouse_interactables::{
 };
 use playhouse_kernel::Failures;
 use playhouse_math::{Aabb, Mat4, Quat, Transform, UP, Vec3, vec3};
-use playhouse_render::{Color, Light, Mesh, Scene};
+use playhouse_render::{Color, Light, Mesh, Scene, SceneHandle};
 
 use super::items;
 use super::piece::{DrawContext, Piece};
@@ -36,6 +36,11 @@ impl Look {
 
     pub fn is_animated(&self) -> bool {
         self.pieces.iter().any(Piece::is_animated)
+    }
+
+    /// What the scene has of the object itself, without the items in it.
+    pub fn handles(&self) -> impl Iterator<Item = SceneHandle> {
+        self.pieces.iter().filter_map(Piece::handle)
     }
 
     /// Makes the pieces. One that fails is left out.

@@ -17,6 +17,7 @@ use playhouse_components::{Change, Context, Entity, Result, Watcher, World};
 use playhouse_interactables::{Interactables, MemberHandle, MirrorSpec, PlacedObject};
 use playhouse_kernel::Failures;
 use playhouse_math::{Transform, UP, Vec3};
+use playhouse_render::effects::{EffectPass, Outline};
 use playhouse_render::{Mirror, Scene, SceneHandle};
 
 use super::links::{Links, entity_of};
@@ -24,7 +25,6 @@ use super::object::Interactive;
 pub(crate) use icons::Icons;
 use look::Look;
 pub(crate) use look::bounds;
-use particles::Particles;
 use surface::MeshCache;
 
 /// What has been put in the scene.
@@ -37,7 +37,7 @@ pub(crate) struct Scenery {
     early: Vec<Entity>,
     edition: u64,
     meshes: MeshCache,
-    particles: Particles,
+    effects: EffectPass,
     stand_ins: stand_ins::StandIns,
     loose: loose::LooseItems,
     pub(super) icons: Icons,
@@ -53,7 +53,7 @@ impl Scenery {
             early: Vec::new(),
             edition: 0,
             meshes: MeshCache::default(),
-            particles: Particles::default(),
+            effects: EffectPass::new(),
             stand_ins: stand_ins::StandIns::default(),
             loose: loose::LooseItems::default(),
             icons: Icons::default(),
@@ -84,7 +84,7 @@ impl Scenery {
         let mut failures = Failures::default();
         failures.note(self.loose.update(world, is_new_edition, &mut self.meshes, scene));
         let Some(sim) = world.try_resource::<Interactables>() else {
-            self.particles.clear(scene)?;
+            drop(self.effects.begin(scene));
             return self.set_mirrors(BTreeMap::new(), scene).and(failures.finish());
         };
         stale.extend(rebuilt.into_iter().chain(self.early.drain(..)));
@@ -110,8 +110,16 @@ impl Scenery {
                 },
             );
         let mirrors = mirrors.collect();
-        failures.note(self.particles.update(&emitters, sim.time(), scene));
         failures.note(self.set_mirrors(mirrors, scene));
+        let mut frame = self.effects.begin(scene);
+        particles::draw(&emitters, sim.time(), &mut frame);
+        for (entity, outline) in world.query_ref::<(Entity, &Outline)>() {
+            let look = self.looks.get(&entity);
+            let look = look.filter(|_| world.is_component_enabled::<Outline>(entity));
+            for handle in look.into_iter().flat_map(Look::handles) {
+                frame.outline(outline, handle)?;
+            }
+        }
         failures.finish()
     }
 

@@ -2,20 +2,13 @@
 
 use std::f32::consts::{PI, TAU};
 
-use playhouse_components::Result;
 use playhouse_interactables::{ActiveEmitter, EmitterKind, LootRng};
 use playhouse_math::float::{sin, sin_cos};
-use playhouse_math::{Mat4, Quat, Transform, UP, Vec3, vec3};
-use playhouse_render::{AlphaMode, Color, Image, Material, Mesh, Scene, SceneHandle};
+use playhouse_math::{Quat, UP, Vec3, vec2, vec3};
+use playhouse_render::effects::{self, EffectFrame};
+use playhouse_render::{AlphaMode, Color, Image, Mesh};
 
 const GRAVITY: f32 = 9.8;
-
-#[derive(Default)]
-pub(super) struct Particles {
-    handles: Vec<SceneHandle>,
-    /// A white disc that fades to its edge.
-    puff: Option<Image>,
-}
 
 /// One particle at one moment.
 struct Particle {
@@ -115,62 +108,29 @@ fn particle(
     }
 }
 
-fn puff() -> Result<Image> {
-    const SIDE: u32 = 32;
-    let pixel = |i: u32| {
-        let [x, y] = [i % SIDE, i / SIDE].map(|at| (at as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0);
-        let inside = (1.0 - x * x - y * y).max(0.0);
-        [255, 255, 255, (inside * inside * 255.0) as u8]
-    };
-    Ok(Image::from_rgba(SIDE, SIDE, (0..SIDE * SIDE).flat_map(pixel).collect::<Vec<_>>())?)
+/// A hidden mesh that is drawn as each kind of particle is.
+pub(super) fn samples() -> [Mesh; 2] {
+    let quad = Mesh::plane(1.0, 1.0).unlit().map(Image::default()).billboard().hidden();
+    [AlphaMode::Blend, AlphaMode::Add]
+        .map(|mode| quad.clone().material(quad.material.clone().alpha_mode(mode)))
 }
 
-fn quad(image: &Image, mode: AlphaMode) -> Mesh {
-    Mesh::plane(1.0, 1.0).material(Material::basic().map(image).alpha_mode(mode)).billboard()
-}
-
-/// A hidden particle of each kind.
-pub(super) fn samples() -> Result<[Mesh; 2]> {
-    let image = puff()?;
-    Ok([AlphaMode::Blend, AlphaMode::Add].map(|mode| quad(&image, mode).hidden()))
-}
-
-impl Particles {
-    pub fn clear(&mut self, scene: &mut Scene) -> Result {
-        Ok(self.handles.drain(..).try_for_each(|handle| scene.remove(handle))?)
-    }
-
-    pub fn update(&mut self, emitters: &[ActiveEmitter], time: f64, scene: &mut Scene) -> Result {
-        let mut used = 0;
-        for emitter in emitters {
-            let image = match &self.puff {
-                Some(image) => image,
-                None => self.puff.insert(puff()?),
-            };
-            let (count, life, mode) = recipe(emitter);
-            let mut mesh = quad(image, mode);
-            let salt = (emitter.position.x + 3.0 * emitter.position.z).to_bits();
-            for i in 0..count {
-                // The golden ratio spreads births evenly in time, unrelated to places on the ring.
-                let lives = time / f64::from(life) + f64::from(i) * 0.618_034;
-                let mut rng =
-                    LootRng::new((lives as u32).wrapping_mul(0x9e37_79b9) ^ (i << 20) ^ salt);
-                let random = [(); 3].map(|()| rng.next_f64() as f32);
-                let it =
-                    particle(emitter, lives.fract() as f32, i as f32 / count as f32, random, life);
-                (mesh.material.color, mesh.opacity) = (it.color, it.opacity.clamp(0.0, 1.0));
-                let matrix: Mat4 = Transform::at(it.position)
-                    .matrix()
-                    .prepend_nonuniform_scaling(&vec3(it.width, it.height, 1.0));
-                match self.handles.get(used) {
-                    Some(&handle) => scene
-                        .update(handle, &mesh)
-                        .and_then(|()| scene.set_matrix(handle, &matrix))?,
-                    None => self.handles.push(scene.add(&mesh, matrix)),
-                }
-                used += 1;
-            }
-        }
-        Ok(self.handles.drain(used..).try_for_each(|handle| scene.remove(handle))?)
+/// Draws the emitters as they are at this time.
+pub(super) fn draw(emitters: &[ActiveEmitter], time: f64, frame: &mut EffectFrame<'_>) {
+    for emitter in emitters {
+        let (count, life, mode) = recipe(emitter);
+        let mut look = effects::Particles::default().interleaved();
+        look.additive = mode == AlphaMode::Add;
+        let salt = (emitter.position.x + 3.0 * emitter.position.z).to_bits();
+        let particles = (0..count).map(|i| {
+            // The golden ratio spreads births evenly in time, unrelated to places on the ring.
+            let lives = time / f64::from(life) + f64::from(i) * 0.618_034;
+            let mut rng = LootRng::new((lives as u32).wrapping_mul(0x9e37_79b9) ^ (i << 20) ^ salt);
+            let random = [(); 3].map(|()| rng.next_f64() as f32);
+            let it = particle(emitter, lives.fract() as f32, i as f32 / count as f32, random, life);
+            let color = it.color.with_alpha(it.opacity);
+            effects::Particle::new(it.position, vec2(it.width, it.height), color)
+        });
+        frame.particles(&look, particles);
     }
 }

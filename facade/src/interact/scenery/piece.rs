@@ -138,6 +138,10 @@ impl DrawContext<'_> {
 }
 
 impl Piece {
+    pub fn handle(&self) -> Option<SceneHandle> {
+        self.shown.map(|(handle, _)| handle)
+    }
+
     pub fn is_animated(&self) -> bool {
         matches!(self.content, Content::Model { clip_seconds: Some(_), .. })
     }

@@ -17,7 +17,7 @@ pub(super) struct StandIns {
 impl StandIns {
     pub fn add_for(&mut self, spec: &ObjectSpec, scene: &mut Scene) -> Result {
         if self.particles.is_empty() && !spec.emitters.is_empty() {
-            self.particles.extend(particles::samples()?.map(|mesh| scene.add(&mesh, ORIGIN)));
+            self.particles.extend(particles::samples().map(|mesh| scene.add(&mesh, ORIGIN)));
         }
         if self.mirror.is_none() && !spec.mirrors.is_empty() {
             self.mirror = Some(scene.add(&Mirror::default().resolution(1).hidden(), ORIGIN));

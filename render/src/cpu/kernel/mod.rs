@@ -17,6 +17,7 @@ mod shade;
 mod shaded;
 mod shadow;
 mod sky;
+mod soft;
 mod surroundings;
 mod tile;
 

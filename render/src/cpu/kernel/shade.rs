@@ -60,6 +60,11 @@ pub(super) fn shade(
             for start in (0..count).step_by(GROUP * LANES) {
                 let packets = &mut packets[..(count - start).div_ceil(LANES).min(GROUP)];
                 color(&fragments, &lights, start, packets);
+                if draw.state.soft {
+                    for (at, packet) in (start..).step_by(LANES).zip(&mut *packets) {
+                        packet.alpha = packet.alpha.saturate() * F::load(&queue.softened, at);
+                    }
+                }
                 for (at, packet) in (start..).step_by(LANES).zip(&*packets) {
                     if frame.looks.linear {
                         linear::store(&fragments, at, packet, light);

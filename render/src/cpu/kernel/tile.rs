@@ -9,7 +9,7 @@ use super::raster::{Span, bounds_in_tile, rasterize};
 use super::shade::{Fragments, shade};
 use super::shaded::Kept;
 use super::sky::paint_sky;
-use super::{F, I, linear, outlined};
+use super::{F, I, linear, outlined, soft};
 use crate::backend::{Blend, LightGrid, SkyData, View};
 use crate::cpu::binning::Triangle;
 use crate::cpu::pass::{Band, Illumination, Part, Pass};
@@ -32,6 +32,7 @@ pub(super) fn color_band(
     if pass.frame.looks.linear {
         scratch.light.resize(TILE_PIXELS * 4, [0.0; 4]);
     }
+    scratch.solid.resize(if soft::is_in(pass) { TILE_PIXELS } else { 0 }, 0.0);
     for column in 0..across {
         let (index, origin) = (band * across + column, [column * TILE_WIDTH, band * TILE_HEIGHT]);
         let columns = origin[0]..width.min(origin[0] + TILE_WIDTH);
@@ -124,6 +125,7 @@ impl<'a> Tile<'a, '_> {
                         shown.push(triangle);
                     }
                 }
+                soft::keep_depth(&self.scratch.samples.depth[..S], &mut self.scratch.solid);
                 if let Some((sky, picture)) = self.sky {
                     paint_sky::<S>(
                         pass,
@@ -335,6 +337,17 @@ impl<'a> Tile<'a, '_> {
             || {
                 let (count, draw) =
                     (std::mem::take(&mut self.queued), &self.pass.draws[self.queued_draw as usize]);
+                if draw.state.soft {
+                    let Scratch { queue, solid, .. } = &mut *self.scratch;
+                    let softness = draw.material.softness;
+                    soft::soften(
+                        (self.pass, self.illumination.view),
+                        softness,
+                        solid,
+                        queue,
+                        count,
+                    );
+                }
                 let Scratch { samples, queue, light, shaded, tile_lights, queue_lights, .. } =
                     &mut *self.scratch;
                 let fragments = Fragments {

@@ -26,6 +26,7 @@ struct Material {
     clearcoat: f32,
     clearcoat_roughness: f32,
     clearcoat_normal_scale: f32,
+    softness: f32,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -241,6 +242,18 @@ fn lit(in: Fragment, m: Finish, side: f32) -> vec3f {
 }
 #endif
 
+#if SOFT
+@group(3) @binding(0) var solid_depth: texture_depth_2d;
+
+// How much of a fragment is left, by its distance from what is opaque at its pixel.
+fn softened(pixel: vec4f) -> f32 {
+    let solid = textureLoad(solid_depth, vec2i(pixel.xy), 0);
+    let steps = (solid - pixel.z) * view.depth_scales;
+    let gap = 1.0 / max(pixel.w + steps.x, 1e-9) - 1.0 / pixel.w - steps.y;
+    return select(1.0, saturate(abs(gap) / material.softness), solid > 0.0);
+}
+#endif
+
 #if DEPTH
 @fragment
 fn fragment(
@@ -337,10 +350,14 @@ fn fragment(
 #endif
 #if BLENDED
 #if USER_SURFACE
-    return vec4(color, 1.0) * saturate(painted.a);
+    var alpha = saturate(painted.a);
 #else
-    return vec4(color, 1.0) * saturate(in.tint.a * coverage);
+    var alpha = saturate(in.tint.a * coverage);
 #endif
+#if SOFT
+    alpha *= softened(in.pixel);
+#endif
+    return vec4(color, 1.0) * alpha;
 #elif LINEAR
     return vec4(color, toned);
 #else

@@ -50,6 +50,8 @@ struct View {
     // Depths within `depth * x + y` are of one surface, and direct light is dimmed by `z`. All
     // are 0 in a view without ambient occlusion.
     occlusion: vec3f,
+    // See `View::depth_scales`.
+    depth_scales: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

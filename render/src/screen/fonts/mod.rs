@@ -108,7 +108,7 @@ impl Fonts {
     }
 
     /// A number that is different for every different set of fonts.
-    pub(super) fn edition(&self) -> u64 {
+    pub(crate) fn edition(&self) -> u64 {
         self.library().edition
     }
 
