@@ -144,7 +144,6 @@ pub(crate) fn current(world: &World) -> Option<Current<'_>> {
 /// `None` means any of them: it is the first call, or the first after a load, a rewind or
 /// a change of level. The list is handed over once, so it can have only one reader.
 #[cfg(feature = "navigation")]
-#[allow(dead_code)]
 pub(crate) fn take_changed_colliders(world: &World) -> Option<std::collections::BTreeSet<Entity>> {
     let Current(copy) = current(world)?;
     let mut noted = copy.changed_colliders.lock().unwrap_or_else(PoisonError::into_inner);
