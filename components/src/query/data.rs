@@ -199,8 +199,8 @@ impl<D: QueryData> QueryData for Option<D> {
         index: u32,
     ) -> Self::Item<'w> {
         match place {
-            // SAFETY: `D` has passed the index, and the rest is the caller's promise.
             Some((place, matches)) if matches >> bit & 1 != 0 => {
+                // SAFETY: `D` has passed the index, and the rest is the caller's promise.
                 Some(unsafe { D::item(state, place, bit, index) })
             }
             _ => None,
