@@ -28,7 +28,6 @@ fn page() -> MenuPage {
 impl Menus {
     /// Adds the page "Play online", to host, join or watch from, and "Leave the match" to the pause
     /// menu. The game also needs [`online`](crate::EngineBuilder::online).
-    #[must_use]
     pub fn online(self) -> Self {
         self.page(PAGE, lobby).extend(MenuPage::Pause, |ui, world| {
             if world.net().phase() == NetPhase::Playing && ui.button("Leave the match").clicked() {
