@@ -26,7 +26,8 @@ pub fn run() -> Result {
     let [drawn, drawn_tenfold] = measure(5, || Renderer::builder().backend(BackendChoice::Cpu))?;
     let [listed, listed_tenfold] = measure(11, || Renderer::builder().custom_backend(Idle))?;
     let growth = listed_tenfold / listed;
-    let note = format!("without the back end {listed:.3} ms, and {growth:.1}x that at 10x the size");
+    let note =
+        format!("without the back end {listed:.3} ms, and {growth:.1}x that at 10x the size");
     Ok(Outcome::new(drawn).growth(drawn_tenfold).note(note))
 }
 
