@@ -66,7 +66,10 @@ fn coin() -> Result<Image> {
         for cell in 0..8_u8 {
             canvas.scoped(|canvas| {
                 canvas.translate([f32::from(cell) * 64.0 + 32.0, 32.0]);
-                canvas.scale(float::cos(f32::from(cell) * 0.3927).abs().max(0.12), 1.0);
+                canvas.scale(
+                    float::cos(f32::from(cell) * std::f32::consts::FRAC_PI_8).abs().max(0.12),
+                    1.0,
+                );
                 canvas.fill_circle([0.0, 0.0], 29.0, Color::hex(0xc88810));
                 canvas.fill_circle([0.0, 0.0], 24.0, Color::hex(0xffd040));
                 canvas.text(&Text::new("★").size(36.0).fill(Color::hex(0xc88810)), [0.0, 0.0]);

@@ -36,7 +36,7 @@ pub fn key(world: &mut World, key: char) -> Result {
     match key {
         'b' => toggle(&mut looks.bloom),
         'o' => toggle(&mut looks.ambient_occlusion),
-        'v' => toggle(&mut looks.vignette),
+        'n' => toggle(&mut looks.vignette),
         'a' => looks.anisotropy ^= 8,
         'x' if looks.tone_mapping == ToneMapping::Agx => looks.tone_mapping = ToneMapping::Neutral,
         'x' => looks.tone_mapping = ToneMapping::Agx,
@@ -68,7 +68,7 @@ pub fn key(world: &mut World, key: char) -> Result {
 }
 
 pub fn help(canvas: &mut Canvas) {
-    let keys = "H hour   S sky   B bloom   O occlusion   X AgX   G grade   V vignette   A anisotropy   \
+    let keys = "H hour   S sky   B bloom   O occlusion   X AgX   G grade   N vignette   A anisotropy   \
                 D fade   L back";
     canvas.text(&Text::new(keys).family("monospace").outline(3.0, Color::BLACK), [640.0, 696.0]);
 }
