@@ -1,5 +1,6 @@
 //! Iterating, reading, reshaping and spawning. Our world keeps its default storage throughout.
 
+use bevy_ecs::change_detection::DetectChangesMut;
 use std::cell::Cell;
 use std::hint::black_box;
 

@@ -1,7 +1,7 @@
 //! Laying out each panel with taffy, and again only when it has changed.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use playhouse_math::{Rect, Vec2, vec2};
 use playhouse_render::{Font, Fonts};
@@ -14,12 +14,15 @@ use crate::phrase::Span;
 use crate::tree::{Content, Node, children};
 use crate::{Align, Length, Ui};
 
+const MOST_WIDTHS: usize = 8;
+
 /// All about one widget that its layout follows from.
-#[derive(PartialEq)]
 struct Request {
     parent: usize,
     style: Style,
     text: Option<(Vec<Span>, Font)>,
+    /// Its text at the widths that taffy has lately tried, since shaping is most of a layout.
+    blocks: Mutex<Vec<(f32, Arc<TextBlock>)>>,
 }
 
 impl Request {
@@ -32,9 +35,16 @@ impl Request {
         self.parent == parent && self.style == node.style && text == Self::text_of(node)
     }
 
-    fn text_block(&self, fonts: &Fonts, width: f32) -> Option<TextBlock> {
+    fn text_block(&self, fonts: &Fonts, width: f32) -> Option<Arc<TextBlock>> {
         let (spans, font) = self.text.as_ref()?;
-        Some(TextBlock::new(fonts, spans, font, width, self.style.align))
+        let mut blocks = self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, block)) = blocks.iter().find(|known| known.0 == width) {
+            return Some(block.clone());
+        }
+        let block = Arc::new(TextBlock::new(fonts, spans, font, width, self.style.align));
+        blocks.truncate(MOST_WIDTHS - 1);
+        blocks.insert(0, (width, block.clone()));
+        Some(block)
     }
 }
 
@@ -83,11 +93,16 @@ impl Boxes {
                 (panel.room, panel.requests.len()) == (room, members.len())
                     && pairs.all(|(request, &(at, parent))| request.is_for(&nodes[at], parent))
             };
-            let panel = old.remove(&nodes[root].id).filter(unchanged).unwrap_or_else(|| {
+            let mut before = old.remove(&nodes[root].id);
+            let panel = before.take_if(|panel| unchanged(panel)).unwrap_or_else(|| {
                 self.work += members.len();
+                let mut earlier = before.into_iter().flat_map(|panel| panel.requests);
                 let request = |&(at, parent): &(usize, usize)| {
-                    let text = Request::text_of(&nodes[at]).map(|it| (it.0.clone(), it.1.clone()));
-                    Request { parent, style: nodes[at].style, text }
+                    earlier.next().filter(|it| it.is_for(&nodes[at], parent)).unwrap_or_else(|| {
+                        let text =
+                            Request::text_of(&nodes[at]).map(|it| (it.0.clone(), it.1.clone()));
+                        Request { parent, style: nodes[at].style, text, blocks: Mutex::default() }
+                    })
                 };
                 let requests: Vec<_> = members.iter().map(request).collect();
                 let laid = lay_out(&requests, room, &ui.fonts);
@@ -131,7 +146,7 @@ fn lay_out(requests: &[Request], room: Vec2, fonts: &Fonts) -> taffy::TaffyResul
                 }
                 AvailableSpace::MaxContent => f32::INFINITY,
             });
-            let size = request.text_block(fonts, width).unwrap_or_default().size;
+            let size = request.text_block(fonts, width).map_or(Vec2::zeros(), |it| it.size);
             Size { width: size.x, height: size.y }
         };
         taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, measure)
@@ -140,7 +155,7 @@ fn lay_out(requests: &[Request], room: Vec2, fonts: &Fonts) -> taffy::TaffyResul
         let taffy::Layout { location, size, .. } = *tree.layout(id)?;
         let inner = vec2(size.width, size.height) - 2.0 * Vec2::from(request.style.padding);
         let rect = Rect::new(location.x, location.y, size.width, size.height);
-        Ok(Laid { rect, text: request.text_block(fonts, inner.x).map(Arc::new) })
+        Ok(Laid { rect, text: request.text_block(fonts, inner.x) })
     };
     ids.iter().zip(requests).map(laid).collect()
 }
