@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use playhouse::prelude::*;
 
-use crate::slots::SlotPage;
+use super::slots::SlotPage;
 
 const FRAMES_A_KEY: u64 = 10;
 const KEYS: &[Key] = {
@@ -27,17 +27,4 @@ pub fn script(engine: &mut Engine) -> Result<ControlFlow<()>> {
         engine.tap(key);
     }
     Ok(ControlFlow::Continue(()))
-}
-
-#[test]
-fn the_slot_takes_the_game_back_and_leaves_the_settings() -> Result {
-    let mut engine = crate::game::game().headless()?;
-    playhouse_examples::run_script(&mut engine, script, None)?;
-    assert_eq!(crate::game::score(engine.world())?, "Pulos: 2");
-    assert_eq!(engine.save_slots()[0].name(), "Two hops");
-    let settings = engine.settings();
-    assert_eq!((settings.render_scale, settings.volume("music")), (0.5, 0.75));
-    engine.screenshot()?;
-    assert_eq!(engine.warnings(), [""; 0]);
-    Ok(())
 }

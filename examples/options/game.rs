@@ -2,8 +2,8 @@
 
 use playhouse::{prelude::*, settings::*};
 
-use crate::choices::{self, Spin};
-use crate::slots::{self, SlotPage};
+use super::choices::{self, Spin};
+use super::slots::{self, SlotPage};
 
 #[derive(Component, Default, Serialize, Deserialize)]
 #[component(hooks, save)]

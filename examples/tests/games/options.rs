@@ -1,4 +1,13 @@
-//! The settings and save slots of the `options` example, in a real window.
+//! The settings and save slots of the `options` example, headless and in a real window.
+
+#[path = "../../options/choices.rs"]
+mod choices;
+#[path = "../../options/demo.rs"]
+mod demo;
+#[path = "../../options/game.rs"]
+mod game;
+#[path = "../../options/slots.rs"]
+mod slots;
 
 use playhouse::files::Disk;
 use playhouse::prelude::*;
@@ -89,4 +98,17 @@ fn drawing_on_the_cpu_for_want_of_a_gpu_is_said_aloud() {
     desktop.xdotool("key Escape");
     let errors = String::from_utf8_lossy(&desktop.finish().stderr).into_owned();
     assert!(has_gpu || errors.contains("warning: drawing on the cpu, because"), "{errors}");
+}
+
+#[test]
+fn the_slot_takes_the_game_back_and_leaves_the_settings() -> Result {
+    let mut engine = game::game().headless()?;
+    playhouse_examples::run_script(&mut engine, demo::script, None)?;
+    assert_eq!(game::score(engine.world())?, "Pulos: 2");
+    assert_eq!(engine.save_slots()[0].name(), "Two hops");
+    let settings = engine.settings();
+    assert_eq!((settings.render_scale, settings.volume("music")), (0.5, 0.75));
+    engine.screenshot()?;
+    assert_eq!(engine.warnings(), [""; 0]);
+    Ok(())
 }
