@@ -1,6 +1,6 @@
 //! Blends, layers, events, root motion and bones: `use playhouse::animation::*;`.
 //!
-//! A [`ModelInstance`](playhouse_render::ModelInstance) does the posing, in its own space. The
+//! A [`ModelInstance`] does the posing, in its own space. The
 //! components here connect it to the world: to other objects, and to the ground.
 
 mod aim;

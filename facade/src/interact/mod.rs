@@ -2,7 +2,7 @@
 //!
 //! The simulation is a saved resource, and entities follow it. Each of its objects has an entity with an
 //! [`Interactive`], which carries its colliders and hears its events. Its visuals are no entities:
-//! [`Scenery`] draws them straight from the simulation.
+//! `Scenery` draws them straight from the simulation.
 
 mod actors;
 mod aim;
