@@ -11,6 +11,7 @@ mod queries;
 mod save;
 mod slot_set;
 mod sweep;
+mod threads;
 mod transforms;
 mod update;
 

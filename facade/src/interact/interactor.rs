@@ -17,8 +17,8 @@ pub(super) const DEFAULT_ACTION: &str = "use";
 const MESSAGE_SECONDS: (f32, f32) = (2.0, 0.05);
 
 /// Lets its entity use what it looks at, through the first
-/// [`Camera`](playhouse_render::Camera) on it or its
-/// attachments, or else along its own forward axis. Solid colliders block the view.
+/// [`Camera`](playhouse_render::Camera) on it or its attachments, or else along its own forward
+/// axis. Solid colliders block the view.
 ///
 /// It draws a crosshair, the prompt, messages and its [`Inventory`](crate::Inventory). On a seat,
 /// its entity is held so that the camera is at the seat's eye, and its `Character` is disabled.
