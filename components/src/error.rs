@@ -188,8 +188,18 @@ impl Display for Error {
     }
 }
 
+/// Hears of each error that is formatted for debugging, as the one that `main` returns is. A browser
+/// has no standard error, so there is no other way to learn what ended a program there.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub static __ON_DEBUG: std::sync::OnceLock<fn(&Error)> = std::sync::OnceLock::new();
+
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(target_family = "wasm")]
+        if let Some(hear) = __ON_DEBUG.get() {
+            hear(self);
+        }
         Display::fmt(&self.0, f)
     }
 }

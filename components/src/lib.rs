@@ -35,6 +35,9 @@ pub use behaviour::{
 };
 pub use checkpoint::{Difference, Holder, SerdeScope, Unsaved, WorldCheckpoint};
 pub use entity::Entity;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use error::__ON_DEBUG;
 pub use error::{Context, Error, Result};
 pub use playhouse_components_derive::{Component, Field, RefField};
 pub use playhouse_math as math;

@@ -1,15 +1,13 @@
 //! The steps of a frame.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
 use super::Origin;
 use super::events::{AnyEvent, FixedTick, Tick};
 use super::handlers::Owner;
 use super::tick_order::{CLOSURES, Turn};
-use crate::storage::{ComponentId, Lent};
-use crate::world::Flags;
-use crate::{Actor, Component, Error, Result, Stage, World};
+use crate::storage::ComponentId;
+use crate::{Error, Result, Stage, World};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Phase {
@@ -22,67 +20,6 @@ pub(crate) struct Frame {
     has_ticked: bool,
     /// Closures from this serial on were installed during the frame.
     first_new_closure: u64,
-}
-
-/// Takes the leading turns that belong to one type, and returns how many it got through.
-pub(crate) type Ticker = Arc<dyn Fn(&mut World, &[Turn], Phase, f32) -> usize + Send + Sync>;
-
-/// Compiles the loop around a tick hook, so that a run of one type costs no dynamic calls.
-pub(crate) fn ticker<T: Component>(
-    hook: impl Fn(&mut T, &mut Actor, f32) -> Result + Send + Sync + 'static,
-) -> Ticker {
-    Arc::new(move |world, turns, phase, dt| {
-        // Pausing the game calls for attention, which ends this loop.
-        let (id, game_paused) = (turns[0].id, world.state.game_paused);
-        let hindrances = (Flags::PAUSED | Flags::DISABLED).effective() | Flags::HAS_DISABLED;
-        macro_rules! store {
-            () => {
-                match world.state.stores.at_mut::<T>(id) {
-                    Some(store) => store,
-                    None => return turns.len(),
-                }
-            };
-        }
-        let mut store = store!();
-        for (done, &Turn { entity, id: next }) in turns.iter().enumerate() {
-            if next != id {
-                return done;
-            }
-            let slots = &world.state.slots;
-            if game_paused || !slots.is_alive(entity) || slots[entity.index()].flags.any(hindrances)
-            {
-                std::hint::cold_path();
-                let takes_turn = world.takes_turn(Turn { entity, id });
-                store = store!();
-                if !takes_turn {
-                    continue;
-                }
-            }
-            let Some(mut lent) = store.lend(entity.index()) else { continue };
-            let result = Error::catch(|| hook(&mut lent.value, &mut Actor::new(world, entity), dt));
-            if result.is_err() || world.calls.attention {
-                world.close_eventful_turn(Turn { entity, id }, phase, lent, result);
-                return done + 1;
-            }
-            if T::HOLDS_REFS {
-                world.check_in(entity, id, lent, true);
-                if world.calls.attention {
-                    return done + 1;
-                }
-                store = store!();
-                continue;
-            }
-            store = store!();
-            if let Some((value, reason)) = store.give_back(lent) {
-                world.end_removed(entity, id, Box::new(value), reason);
-                return done + 1;
-            }
-            if store.history.is_some() {
-                store.touch(entity.index(), *world.clock.get_mut());
-            }
-        }
-        turns.len()
-    })
 }
 
 pub(crate) fn check_dt(dt: f32) -> Result {
@@ -146,6 +83,7 @@ impl World {
                 store.track(now);
             }
         }
+        self.review_match_lists();
         self.forget_seen_removals();
         self.shapes.collect(self.state.slots.shapes_mut(), &self.registry);
         self.calls.failures_since(0)
@@ -207,23 +145,7 @@ impl World {
         self.calls.tickers = tickers;
     }
 
-    /// Ends a turn whose hook failed or left work waiting.
-    #[inline(never)]
-    fn close_eventful_turn<T: Component>(
-        &mut self,
-        turn: Turn,
-        phase: Phase,
-        lent: Lent<T>,
-        result: Result,
-    ) {
-        if let Err(error) = result {
-            self.hook_failed(turn.entity, turn.id, ["tick", "fixed_tick"][phase as usize], error);
-        }
-        // A hook that turned out to be the trait's default has changed nothing.
-        self.check_in(turn.entity, turn.id, lent, self.has_ticker(turn.id, phase));
-    }
-
-    fn takes_turn(&mut self, Turn { entity, id }: Turn) -> bool {
+    pub(super) fn takes_turn(&mut self, Turn { entity, id }: Turn) -> bool {
         if !self.is_alive(entity) {
             self.state.tick_order.wasted += 1;
             return false;
@@ -233,7 +155,7 @@ impl World {
     }
 
     #[inline]
-    fn has_ticker(&self, id: ComponentId, phase: Phase) -> bool {
+    pub(super) fn has_ticker(&self, id: ComponentId, phase: Phase) -> bool {
         self.registry[id].hooks.ticks[phase as usize].is_some()
     }
 

@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::data::OnlyReads;
+use super::lists::Columns;
+use super::place::{At, IN_ORDER, Span, Way};
 use super::{QueryData, ReadOnlyQueryData, Term, Ticks, Use, UseKind};
 use crate::schema::assert_plain;
 use crate::storage::{Cells, NONE, Stamps, Store};
@@ -16,47 +18,69 @@ pub struct Column<'w, T> {
     values: *mut T,
     members: &'w [u64],
     homes: &'w [u32],
-    rows: &'w [u32],
+    rows: *const u32,
+    is_sparse: bool,
     changed: Option<&'w Stamps>,
     now: u64,
 }
 
-/// Where the value of bit zero of a word would be, for a later bit's to be that many rows on.
+/// Where the values of some matches lie: each is so many rows from a first one.
+pub struct Place<T> {
+    first: *mut T,
+    /// How many, by offset. Where it is the offset itself, the loop need not read this.
+    rows: *const u32,
+}
+
+impl<T> Place<T> {
+    #[inline(always)]
+    fn side_by_side(first: *mut T) -> Self {
+        Self { first, rows: IN_ORDER.as_ptr() }
+    }
+
+    /// # Safety
+    /// As for `QueryData::origin`.
+    #[inline(always)]
+    unsafe fn origin(self, at: At<'_>) -> Origin<T> {
+        if matches!(at.way, Way::Run | Way::Bit) {
+            return Origin(self.first);
+        }
+        // SAFETY: a table has an entry for each bit, and a list for each of its matches.
+        let row = unsafe { *self.rows.add(at.offset) } as usize;
+        Origin(self.first.wrapping_add(row.wrapping_sub(at.offset)))
+    }
+}
+
+/// Where the value at offset zero would be. It may lie outside the buffer.
 pub struct Origin<T>(*mut T);
 
 impl<T> Origin<T> {
     /// # Safety
-    /// The bit must be that of an available member that has this origin.
+    /// The offset must be that of an available member that has this origin.
     #[inline(always)]
-    unsafe fn at(self, bit: usize) -> *mut T {
-        let value = self.0.wrapping_add(bit);
+    unsafe fn at(self, offset: usize) -> *mut T {
+        let value = self.0.wrapping_add(offset);
         // SAFETY: it is the address of a value. Saying so spares a `for` loop a test for `None`.
         unsafe { std::hint::assert_unchecked(!value.is_null()) };
         value
     }
 }
 
-impl<T> Clone for Origin<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
+macro_rules! copy_and_send {
+    ($($type:ty),*) => {$(
+        impl<T> Clone for $type {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $type {}
+
+        // SAFETY: it stands for references to values that are `Send` and `Sync`, and to their index.
+        unsafe impl<T: Component> Send for $type {}
+    )*};
 }
 
-impl<T> Copy for Origin<T> {}
-
-// SAFETY: it stands for references to values that are `Send` and `Sync`.
-unsafe impl<T: Component> Send for Origin<T> {}
-
-impl<T> Clone for Column<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Column<'_, T> {}
-
-// SAFETY: it stands for references to values that are `Send` and `Sync`.
-unsafe impl<T: Component> Send for Column<'_, T> {}
+copy_and_send!(Column<'_, T>, Place<T>, Origin<T>);
 
 impl<'w, T: Component> Column<'w, T> {
     #[inline]
@@ -67,7 +91,8 @@ impl<'w, T: Component> Column<'w, T> {
             values: store.map_or(std::ptr::dangling_mut(), |store| store.values()),
             members: store.map_or(&[], |store| store.available_words()),
             homes: store.map_or(&[], |store| store.homes()),
-            rows: store.map_or(&[], |store| store.row_table()),
+            rows: store.map_or(std::ptr::null(), |store| store.row_table().as_ptr()),
+            is_sparse: store.is_some_and(|store| store.is_sparse()),
             changed: store.and_then(|store| store.history.as_ref()).map(|history| &history.changed),
             now: ticks.now,
         }
@@ -81,35 +106,35 @@ impl<'w, T: Component> Column<'w, T> {
         }
     }
 
-    /// The origin of all the members of a word, if they have one.
     #[inline(always)]
-    fn shared_origin(&self, word: usize) -> Option<Origin<T>> {
-        let row = match self.homes.get(word) {
-            Some(&NONE) => return None,
+    fn place(&self, span: &mut Span) -> Place<T> {
+        let first = match self.homes.get(span.word) {
+            Some(&NONE) => {
+                span.is_tabled = true;
+                // The table has 64 rows for each entry of `homes`.
+                return Place { first: self.values, rows: self.rows.wrapping_add(span.word * 64) };
+            }
             Some(&home) => home as usize,
-            None => self.store?.is_sparse().then_some(word * 64)?,
+            None if self.is_sparse => span.word * 64,
+            // A compact store is searched for each match.
+            None => {
+                let bit = span.bits.trailing_zeros();
+                span.bits = 1 << bit;
+                row_in(self.store, span.word as u32 * 64 + bit).wrapping_sub(bit as usize)
+            }
         };
-        Some(Origin(self.values.wrapping_add(row)))
-    }
-
-    /// The origin of one index that the store has available.
-    #[inline(always)]
-    fn origin(&self, index: u32) -> Origin<T> {
-        let row = match self.rows.get(index as usize) {
-            Some(&row) => row as usize,
-            None => row_in(self.store, index),
-        };
-        Origin(self.values.wrapping_add(row).wrapping_sub(index as usize % 64))
+        Place::side_by_side(self.values.wrapping_add(first))
     }
 
     #[inline(always)]
-    fn cells(&self, word: usize) -> Option<&'w Cells> {
-        self.changed?.open(word, self.now)
+    fn listed_place(&self, columns: &mut Columns<'w>) -> Place<T> {
+        let rows = columns.take_next();
+        Place { first: self.values.wrapping_add(rows.first as usize), rows: rows.rest.as_ptr() }
     }
 
     #[inline]
-    fn run(&self, words: Range<usize>) -> Option<*mut T> {
-        Some(self.values.wrapping_add(self.store?.run(words)?))
+    fn run(&self, words: Range<usize>) -> Option<Place<T>> {
+        Some(Place::side_by_side(self.values.wrapping_add(self.store?.run(words)?)))
     }
 }
 
@@ -127,6 +152,8 @@ macro_rules! column_term {
     ($type:ty, $kind:ident $(, $check:ident)?) => {
         impl<T: Component> Term for $type {
             type State<'w> = Column<'w, T>;
+
+            const IS_LISTABLE: bool = true;
 
             #[inline]
             fn uses(visit: &mut dyn FnMut(Use)) {
@@ -159,95 +186,88 @@ column_term!(Mut<'_, T>, Write, assert_plain);
 impl<T: Component> OnlyReads for &T {}
 impl<T: Component> ReadOnlyQueryData for &T {}
 
+/// The parts of `QueryData` for a term whose place is that of its values alone.
+macro_rules! plain_place {
+    () => {
+        type Place<'w> = Place<T>;
+
+        #[inline(always)]
+        fn place<'w>(column: &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
+            column.place(span)
+        }
+
+        #[inline(always)]
+        fn listed_place<'w>(column: &Self::State<'w>, rows: &mut Columns<'w>) -> Self::Place<'w> {
+            column.listed_place(rows)
+        }
+
+        #[inline]
+        fn run<'w>(column: &Self::State<'w>, words: Range<usize>) -> Option<Self::Place<'w>> {
+            column.run(words)
+        }
+    };
+}
+
 impl<T: Component> QueryData for &T {
     type Item<'w> = &'w T;
     type ReadOnly = Self;
-    type Run = *mut T;
-    type Place<'w> = Origin<T>;
+    type Origin = Origin<T>;
+
+    plain_place!();
 
     #[inline(always)]
-    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
-        column.shared_origin(word)
+    unsafe fn origin<'w>(_: &Self::State<'w>, place: Self::Place<'w>, at: At<'_>) -> Origin<T> {
+        // SAFETY: the caller's promise.
+        unsafe { place.origin(at) }
     }
 
     #[inline(always)]
-    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
-        column.origin(index)
-    }
-
-    #[inline(always)]
-    unsafe fn item<'w>(
+    unsafe fn item<'w, const IN_RUN: bool>(
         _: &Self::State<'w>,
-        origin: Self::Place<'w>,
-        bit: usize,
-        _: u32,
+        origin: Origin<T>,
+        offset: usize,
     ) -> Self::Item<'w> {
         // SAFETY: the value is there, and nothing writes it.
-        unsafe { &*origin.at(bit) }
-    }
-
-    #[inline]
-    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
-        column.run(words)
-    }
-
-    #[inline]
-    unsafe fn run_item<'w>(
-        _: &Self::State<'w>,
-        run: *mut T,
-        offset: usize,
-        _: u32,
-    ) -> Self::Item<'w> {
-        // SAFETY: as in `item`, and the offset is inside the run.
-        unsafe { &*run.add(offset) }
+        unsafe { &*origin.at(offset) }
     }
 }
 
 impl<'a, T: Component> QueryData for &'a mut T {
     type Item<'w> = &'w mut T;
     type ReadOnly = &'a T;
-    type Run = *mut T;
-    type Place<'w> = (Origin<T>, Option<&'w Cells>);
+    /// With the stamps of its word.
+    type Place<'w> = (Place<T>, Option<&'w Cells>);
+    type Origin = Origin<T>;
 
     #[inline(always)]
-    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
-        Some((column.shared_origin(word)?, column.cells(word)))
+    fn place<'w>(column: &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
+        let cells = column.changed.and_then(|changed| changed.open(span.word, column.now));
+        (column.place(span), cells)
     }
 
     #[inline(always)]
-    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
-        (column.origin(index), column.cells(index as usize / 64))
-    }
-
-    #[inline(always)]
-    unsafe fn item<'w>(
-        column: &Self::State<'w>,
-        (origin, cells): Self::Place<'w>,
-        bit: usize,
-        _: u32,
-    ) -> Self::Item<'w> {
-        if let Some(cells) = cells {
-            std::hint::cold_path();
-            cells[bit % 64].store(column.now, Relaxed);
-        }
-        // SAFETY: the value is there, and this is the only item for it.
-        unsafe { &mut *origin.at(bit) }
+    fn listed_place<'w>(column: &Self::State<'w>, rows: &mut Columns<'w>) -> Self::Place<'w> {
+        (column.listed_place(rows), None)
     }
 
     #[inline]
-    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
-        column.run(words)
+    fn run<'w>(column: &Self::State<'w>, words: Range<usize>) -> Option<Self::Place<'w>> {
+        Some((column.run(words)?, None))
     }
 
     #[inline]
-    fn enter_run(column: &Column<'_, T>, _: *mut T, words: Range<usize>) {
+    fn enter_run<'w>(column: &Self::State<'w>, _: Self::Place<'w>, words: Range<usize>) {
         if let Some(changed) = column.changed {
             words.for_each(|word| changed.renew_word(word, column.now));
         }
     }
 
     #[inline(always)]
-    unsafe fn lend_run<R>(run: *mut T, length: usize, visit: impl FnOnce(*mut T) -> R) -> R {
+    unsafe fn lend_run<'w, R>(
+        (run, _): Self::Place<'w>,
+        length: usize,
+        visit: impl FnOnce(Self::Place<'w>) -> R,
+    ) -> R {
         /// Only as a parameter does a unique slice let the loop work on several rows at once.
         #[inline(never)]
         fn unique<T, R>(rows: &mut [T], visit: impl FnOnce(*mut T) -> R) -> R {
@@ -255,18 +275,42 @@ impl<'a, T: Component> QueryData for &'a mut T {
         }
 
         // SAFETY: the rows hold values, and there is no other item for any of them.
-        unique(unsafe { std::slice::from_raw_parts_mut(run, length) }, visit)
+        let rows = unsafe { std::slice::from_raw_parts_mut(run.first, length) };
+        unique(rows, |first| visit((Place::side_by_side(first), None)))
     }
 
-    #[inline]
-    unsafe fn run_item<'w>(
+    #[inline(always)]
+    unsafe fn origin<'w>(
         _: &Self::State<'w>,
-        run: *mut T,
+        (place, _): Self::Place<'w>,
+        at: At<'_>,
+    ) -> Origin<T> {
+        // SAFETY: the caller's promise.
+        unsafe { place.origin(at) }
+    }
+
+    #[inline(always)]
+    fn stamp<'w>(column: &Self::State<'w>, (_, cells): Self::Place<'w>, at: At<'_>) {
+        match (at.way, cells, column.changed) {
+            (Way::Bit | Way::Tabled, Some(cells), _) => {
+                cells[at.offset % 64].store(column.now, Relaxed);
+            }
+            (Way::Listed, _, Some(changed)) => {
+                std::hint::cold_path();
+                changed.renew(at.origin_index() + at.offset as u32, column.now);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w, const IN_RUN: bool>(
+        _: &Self::State<'w>,
+        origin: Origin<T>,
         offset: usize,
-        _: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: as in `item`, and the offset is inside the run.
-        unsafe { &mut *run.add(offset) }
+        // SAFETY: the value is there, and this is the only item for it.
+        unsafe { &mut *origin.at(offset) }
     }
 }
 
@@ -306,44 +350,29 @@ impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
 impl<'a, T: Component> QueryData for Mut<'a, T> {
     type Item<'w> = Mut<'w, T>;
     type ReadOnly = &'a T;
-    type Run = *mut T;
-    type Place<'w> = Origin<T>;
+    /// With the index at offset zero, if there are stamps.
+    type Origin = (Origin<T>, u32);
+
+    plain_place!();
 
     #[inline(always)]
-    fn shared_place<'w>(column: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
-        column.shared_origin(word)
-    }
-
-    #[inline(always)]
-    fn place<'w>(column: &Self::State<'w>, index: u32) -> Self::Place<'w> {
-        column.origin(index)
-    }
-
-    #[inline(always)]
-    unsafe fn item<'w>(
+    unsafe fn origin<'w>(
         column: &Self::State<'w>,
-        origin: Self::Place<'w>,
-        bit: usize,
-        index: u32,
-    ) -> Self::Item<'w> {
-        // SAFETY: a value is a run of its own at offset zero.
-        unsafe { Self::run_item(column, origin.at(bit), 0, index) }
+        place: Self::Place<'w>,
+        at: At<'_>,
+    ) -> Self::Origin {
+        // SAFETY: the caller's promise.
+        (unsafe { place.origin(at) }, column.changed.map_or(0, |_| at.origin_index()))
     }
 
-    #[inline]
-    fn run(column: &Column<'_, T>, words: Range<usize>) -> Option<*mut T> {
-        column.run(words)
-    }
-
-    #[inline]
-    unsafe fn run_item<'w>(
+    #[inline(always)]
+    unsafe fn item<'w, const IN_RUN: bool>(
         column: &Self::State<'w>,
-        run: *mut T,
+        (origin, first): Self::Origin,
         offset: usize,
-        index: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: the value is available, and this is the only item for it.
-        let value = unsafe { &mut *run.add(offset) };
-        Mut { value, changed: column.changed, index, now: column.now }
+        // SAFETY: the value is there, and this is the only item for it.
+        let value = unsafe { &mut *origin.at(offset) };
+        Mut { value, changed: column.changed, index: first + offset as u32, now: column.now }
     }
 }

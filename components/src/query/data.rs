@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::lists::Columns;
+use super::place::{At, Span, Way};
 use super::{Term, Ticks, Use};
 use crate::{Entity, World};
 
@@ -18,60 +20,71 @@ pub trait QueryData: Term {
     /// The same with nothing mutable.
     type ReadOnly: ReadOnlyQueryData;
 
-    /// Where the values of whole words lie, when they are side by side.
-    #[doc(hidden)]
-    type Run: Copy;
-
-    /// Where to find the values of an index, given its bit.
+    /// Where to find the values of some matches.
     #[doc(hidden)]
     type Place<'w>: Copy + Send;
 
-    /// The place of every match in a word, if they share one.
+    /// The place of some matches in a word.
     #[doc(hidden)]
-    fn shared_place<'w>(state: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>>;
+    fn place<'w>(state: &Self::State<'w>, span: &mut Span) -> Self::Place<'w>;
 
-    /// The place of one match.
+    /// The place of some listed matches. Each fetched type takes a column, in the order of `uses`.
     #[doc(hidden)]
-    fn place<'w>(state: &Self::State<'w>, index: u32) -> Self::Place<'w>;
+    fn listed_place<'w>(state: &Self::State<'w>, columns: &mut Columns<'w>) -> Self::Place<'w>;
 
-    /// # Safety
-    /// `narrow` must have passed the index, whose place and bit these are, and no other item for it
-    /// may be live unless both only read.
+    /// The place of whole words, if every index in them matches and the values lie side by side.
     #[doc(hidden)]
-    unsafe fn item<'w>(
-        state: &Self::State<'w>,
-        place: Self::Place<'w>,
-        bit: usize,
-        index: u32,
-    ) -> Self::Item<'w>;
+    fn run<'w>(state: &Self::State<'w>, words: Range<usize>) -> Option<Self::Place<'w>>;
 
-    /// There is a run if every index in the words matches and the values lie side by side.
-    #[doc(hidden)]
-    fn run(state: &Self::State<'_>, words: Range<usize>) -> Option<Self::Run>;
-
-    /// Called when all of a run is about to be visited.
+    /// Called when all of such a run is about to be visited.
     #[doc(hidden)]
     #[inline]
-    fn enter_run(_: &Self::State<'_>, _: Self::Run, _words: Range<usize>) {}
+    fn enter_run<'w>(_: &Self::State<'w>, _: Self::Place<'w>, _words: Range<usize>) {}
 
-    /// Calls `visit` with the run, having told the compiler what in it nothing else overlaps.
+    /// Calls `visit` with a run, having told the compiler what in it nothing else overlaps.
     ///
     /// # Safety
-    /// As for `item`, for all `length` indices of the run.
+    /// As for `item`, for the first `length` matches of the run.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn lend_run<R>(run: Self::Run, _length: usize, visit: impl FnOnce(Self::Run) -> R) -> R {
+    unsafe fn lend_run<'w, R>(
+        run: Self::Place<'w>,
+        _length: usize,
+        visit: impl FnOnce(Self::Place<'w>) -> R,
+    ) -> R {
         visit(run)
     }
 
-    /// # Safety
-    /// As for `item`, with `index` lying `offset` into the words that gave `run`.
+    /// Where the values at offset zero would lie, for those of a match to lie as many rows on as its offset.
     #[doc(hidden)]
-    unsafe fn run_item<'w>(
+    type Origin: Copy + Send;
+
+    /// The origin of a match. In a way that needs no table, all in a place have the same.
+    ///
+    /// # Safety
+    /// In a way that needs one, `at` must be a match that has this place.
+    #[doc(hidden)]
+    unsafe fn origin<'w>(
         state: &Self::State<'w>,
-        run: Self::Run,
+        place: Self::Place<'w>,
+        at: At<'_>,
+    ) -> Self::Origin;
+
+    /// Notes that a match is about to be visited.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn stamp<'w>(_: &Self::State<'w>, _: Self::Place<'w>, _: At<'_>) {}
+
+    /// `IN_RUN` says that every option in it is the same as for its neighbours.
+    ///
+    /// # Safety
+    /// The origin and offset must be those of a match, and no other item for it may be live unless
+    /// both only read.
+    #[doc(hidden)]
+    unsafe fn item<'w, const IN_RUN: bool>(
+        state: &Self::State<'w>,
+        origin: Self::Origin,
         offset: usize,
-        index: u32,
     ) -> Self::Item<'w>;
 }
 
@@ -95,6 +108,9 @@ pub trait OnlyReads {}
 impl Term for Entity {
     type State<'w> = &'w [u32];
 
+    const IS_LISTABLE: bool = true;
+    const FETCHES_ENTITY: bool = true;
+
     #[inline]
     fn state(world: &World, _: Ticks) -> &[u32] {
         world.state.slots.generations()
@@ -112,41 +128,40 @@ impl ReadOnlyQueryData for Entity {}
 impl QueryData for Entity {
     type Item<'w> = Self;
     type ReadOnly = Self;
-    type Run = ();
     type Place<'w> = ();
+    type Origin = u32;
 
     #[inline(always)]
-    fn shared_place<'w>(_: &Self::State<'w>, _: usize) -> Option<Self::Place<'w>> {
+    fn place<'w>(_: &Self::State<'w>, _: &mut Span) -> Self::Place<'w> {}
+
+    #[inline(always)]
+    fn listed_place<'w>(_: &Self::State<'w>, _: &mut Columns<'w>) -> Self::Place<'w> {}
+
+    #[inline]
+    fn run<'w>(_: &Self::State<'w>, _: Range<usize>) -> Option<Self::Place<'w>> {
         Some(())
     }
 
     #[inline(always)]
-    fn place<'w>(_: &Self::State<'w>, _: u32) -> Self::Place<'w> {}
+    unsafe fn origin<'w>(_: &Self::State<'w>, (): Self::Place<'w>, at: At<'_>) -> u32 {
+        at.origin_index()
+    }
 
     #[inline(always)]
-    unsafe fn item<'w>(
+    unsafe fn item<'w, const IN_RUN: bool>(
         generations: &Self::State<'w>,
-        (): Self::Place<'w>,
-        _: usize,
-        index: u32,
+        origin: u32,
+        offset: usize,
     ) -> Self::Item<'w> {
+        let index = origin + offset as u32;
         Self::new(index, generations[index as usize])
     }
+}
 
-    #[inline]
-    fn run(_: &&[u32], _: Range<usize>) -> Option<()> {
-        Some(())
-    }
-
-    #[inline]
-    unsafe fn run_item<'w>(
-        generations: &Self::State<'w>,
-        (): (),
-        _: usize,
-        index: u32,
-    ) -> Self::Item<'w> {
-        Self::new(index, generations[index as usize])
-    }
+/// Whether an offset is among some bits. A run that is longer than a word has all of them or none.
+#[inline(always)]
+fn has(bits: u64, offset: usize) -> bool {
+    bits >> (offset % 64) & 1 != 0
 }
 
 impl<D: QueryData> Term for Option<D> {
@@ -173,62 +188,69 @@ impl<D: ReadOnlyQueryData> ReadOnlyQueryData for Option<D> {}
 impl<D: QueryData> QueryData for Option<D> {
     type Item<'w> = Option<D::Item<'w>>;
     type ReadOnly = Option<D::ReadOnly>;
-    type Run = Option<D::Run>;
     /// With the bits that `D` matches.
     type Place<'w> = Option<(D::Place<'w>, u64)>;
-
-    #[inline]
-    fn shared_place<'w>(state: &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
-        match D::narrow(state, word, !0) {
-            0 => Some(None),
-            matches => Some(Some((D::shared_place(state, word)?, matches))),
-        }
-    }
-
-    #[inline]
-    fn place<'w>(state: &Self::State<'w>, index: u32) -> Self::Place<'w> {
-        let matches = D::narrow(state, index as usize / 64, 1 << (index % 64));
-        (matches != 0).then(|| (D::place(state, index), matches))
-    }
+    type Origin = Option<(D::Origin, u64)>;
 
     #[inline(always)]
-    unsafe fn item<'w>(
-        state: &Self::State<'w>,
-        place: Self::Place<'w>,
-        bit: usize,
-        index: u32,
-    ) -> Self::Item<'w> {
-        match place {
-            Some((place, matches)) if matches >> bit & 1 != 0 => {
-                // SAFETY: `D` has passed the index, and the rest is the caller's promise.
-                Some(unsafe { D::item(state, place, bit, index) })
-            }
-            _ => None,
+    fn place<'w>(state: &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
+        let matches = D::narrow(state, span.word, span.bits);
+        if matches == 0 {
+            return None;
         }
+        let mut own = Span { bits: matches, ..*span };
+        let place = D::place(state, &mut own);
+        let dropped = matches ^ own.bits;
+        let below_dropped = !dropped & dropped.wrapping_sub(1);
+        *span = Span { bits: span.bits & below_dropped, ..own };
+        Some((place, matches))
+    }
+
+    fn listed_place<'w>(_: &Self::State<'w>, _: &mut Columns<'w>) -> Self::Place<'w> {
+        unreachable!("a query with an option is not listed")
     }
 
     #[inline]
-    fn run(state: &Self::State<'_>, words: Range<usize>) -> Option<Self::Run> {
+    fn run<'w>(state: &Self::State<'w>, words: Range<usize>) -> Option<Self::Place<'w>> {
         let is_absent = words.clone().all(|word| D::narrow(state, word, !0) == 0);
-        if is_absent { Some(None) } else { D::run(state, words).map(Some) }
+        if is_absent { Some(None) } else { D::run(state, words).map(|run| Some((run, !0))) }
     }
 
     #[inline]
-    fn enter_run(state: &Self::State<'_>, run: Self::Run, words: Range<usize>) {
-        if let Some(run) = run {
+    fn enter_run<'w>(state: &Self::State<'w>, run: Self::Place<'w>, words: Range<usize>) {
+        if let Some((run, _)) = run {
             D::enter_run(state, run, words);
         }
     }
 
-    #[inline]
-    unsafe fn run_item<'w>(
+    #[inline(always)]
+    unsafe fn origin<'w>(
         state: &Self::State<'w>,
-        run: Self::Run,
+        place: Self::Place<'w>,
+        at: At<'_>,
+    ) -> Self::Origin {
+        let (place, matches) = place?;
+        let is_found = at.way != Way::Tabled || has(matches, at.offset);
+        // SAFETY: only a table is read, and only for what `D` matches.
+        is_found.then(|| (unsafe { D::origin(state, place, at) }, matches))
+    }
+
+    #[inline(always)]
+    fn stamp<'w>(state: &Self::State<'w>, place: Self::Place<'w>, at: At<'_>) {
+        if let Some((place, _)) = place.filter(|(_, matches)| has(*matches, at.offset)) {
+            D::stamp(state, place, at);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w, const IN_RUN: bool>(
+        state: &Self::State<'w>,
+        origin: Self::Origin,
         offset: usize,
-        index: u32,
     ) -> Self::Item<'w> {
-        // SAFETY: there is a run only if `D` matches throughout.
-        run.map(|run| unsafe { D::run_item(state, run, offset, index) })
+        let (origin, _) = origin.filter(|(_, matches)| IN_RUN || has(*matches, offset))?;
+        // SAFETY: `D` matches it, and the rest is the caller's promise.
+        Some(unsafe { D::item::<IN_RUN>(state, origin, offset) })
     }
 }
 
@@ -249,55 +271,58 @@ macro_rules! tuple_data {
         impl<$($data: QueryData),*> QueryData for ($($data,)*) {
             type Item<'w> = ($($data::Item<'w>,)*);
             type ReadOnly = ($($data::ReadOnly,)*);
-            type Run = ($($data::Run,)*);
             type Place<'w> = ($($data::Place<'w>,)*);
+            type Origin = ($($data::Origin,)*);
 
             #[inline(always)]
-            fn shared_place<'w>(($($data,)*): &Self::State<'w>, word: usize) -> Option<Self::Place<'w>> {
-                Some(($($data::shared_place($data, word)?,)*))
+            fn place<'w>(($($data,)*): &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
+                ($($data::place($data, span),)*)
             }
 
             #[inline(always)]
-            fn place<'w>(($($data,)*): &Self::State<'w>, index: u32) -> Self::Place<'w> {
-                ($($data::place($data, index),)*)
-            }
-
-            #[inline(always)]
-            unsafe fn item<'w>(
-                ($($data,)*): &Self::State<'w>,
-                ($($run,)*): Self::Place<'w>,
-                bit: usize,
-                index: u32,
-            ) -> Self::Item<'w> {
-                // SAFETY: what holds for the tuple holds for each part.
-                unsafe { ($($data::item($data, $run, bit, index),)*) }
+            fn listed_place<'w>(($($data,)*): &Self::State<'w>, columns: &mut Columns<'w>) -> Self::Place<'w> {
+                ($($data::listed_place($data, columns),)*)
             }
 
             #[inline]
-            fn run(($($data,)*): &Self::State<'_>, words: Range<usize>) -> Option<Self::Run> {
+            fn run<'w>(($($data,)*): &Self::State<'w>, words: Range<usize>) -> Option<Self::Place<'w>> {
                 Some(($($data::run($data, words.clone())?,)*))
             }
 
             #[inline]
-            fn enter_run(($($data,)*): &Self::State<'_>, ($($run,)*): Self::Run, words: Range<usize>) {
+            fn enter_run<'w>(($($data,)*): &Self::State<'w>, ($($run,)*): Self::Place<'w>, words: Range<usize>) {
                 $($data::enter_run($data, $run, words.clone());)*
             }
 
             #[inline(always)]
-            unsafe fn lend_run<R>(($($run,)*): Self::Run, length: usize, visit: impl FnOnce(Self::Run) -> R) -> R {
+            unsafe fn lend_run<'w, R>(
+                ($($run,)*): Self::Place<'w>,
+                length: usize,
+                visit: impl FnOnce(Self::Place<'w>) -> R,
+            ) -> R {
                 // SAFETY: what holds for the tuple holds for each part.
                 unsafe { lend_runs!(length visit(($($run,)*)); $(($data $run))*) }
             }
 
-            #[inline]
-            unsafe fn run_item<'w>(
+            #[inline(always)]
+            unsafe fn origin<'w>(($($data,)*): &Self::State<'w>, ($($run,)*): Self::Place<'w>, at: At<'_>) -> Self::Origin {
+                // SAFETY: what holds for the tuple holds for each part.
+                unsafe { ($($data::origin($data, $run, at),)*) }
+            }
+
+            #[inline(always)]
+            fn stamp<'w>(($($data,)*): &Self::State<'w>, ($($run,)*): Self::Place<'w>, at: At<'_>) {
+                $($data::stamp($data, $run, at);)*
+            }
+
+            #[inline(always)]
+            unsafe fn item<'w, const IN_RUN: bool>(
                 ($($data,)*): &Self::State<'w>,
-                ($($run,)*): Self::Run,
+                ($($run,)*): Self::Origin,
                 offset: usize,
-                index: u32,
             ) -> Self::Item<'w> {
                 // SAFETY: what holds for the tuple holds for each part.
-                unsafe { ($($data::run_item($data, $run, offset, index),)*) }
+                unsafe { ($($data::item::<IN_RUN>($data, $run, offset),)*) }
             }
         }
     };

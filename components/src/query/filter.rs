@@ -78,6 +78,8 @@ impl<T: Component> QueryFilter for With<T> {}
 impl<T: Component> Term for With<T> {
     type State<'w> = Members<'w>;
 
+    const IS_LISTABLE: bool = true;
+
     fn uses(visit: &mut dyn FnMut(Use)) {
         visit(Use::of::<T>(UseKind::With));
     }
@@ -102,6 +104,8 @@ impl<T: Component> QueryFilter for Without<T> {}
 
 impl<T: Component> Term for Without<T> {
     type State<'w> = Members<'w>;
+
+    const IS_LISTABLE: bool = true;
 
     fn uses(visit: &mut dyn FnMut(Use)) {
         visit(Use::of::<T>(UseKind::Without));

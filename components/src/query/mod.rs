@@ -5,6 +5,8 @@ mod column;
 mod data;
 mod filter;
 mod iter;
+mod lists;
+mod place;
 mod term;
 
 use std::any::type_name;
@@ -18,6 +20,8 @@ pub use column::Mut;
 pub use data::{QueryData, ReadOnlyQueryData};
 pub use filter::{Active, Added, Changed, Enabled, InGroup, Or, QueryFilter, With, Without};
 pub use iter::QueryIter;
+pub(crate) use lists::MatchLists;
+use lists::Signature;
 pub(crate) use term::{Term, Ticks, Use, UseKind};
 
 use crate::schema::short_name;
@@ -91,6 +95,7 @@ impl World {
                 self.state.stores[id].tidy();
             }
         }
+        self.review_match_lists_if_due();
     }
 }
 
@@ -121,6 +126,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// The matches, read-only.
     pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
         // SAFETY: it only reads what this query may, and borrows the query against writes.
+        unsafe { QueryIter::for_pass(self.world, self.ticks) }
+    }
+
+    /// The same for what is not a pass over their values.
+    fn peek(&self) -> QueryIter<'_, D::ReadOnly, F> {
+        // SAFETY: as in `iter`.
         unsafe { QueryIter::new(self.world, self.ticks) }
     }
 
@@ -133,8 +144,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Query { world: self.world, ticks: self.ticks, terms: PhantomData }
     }
 
-    /// Calls `work` for each match. Where whole stretches of entities match, it is faster than a
-    /// `for` loop.
+    /// Calls `work` for each match. It can work on several at once, so it is faster than a `for` loop.
     #[inline]
     pub fn for_each(&mut self, work: impl FnMut(D::Item<'_>)) {
         self.iter_mut().for_each(work);
@@ -162,6 +172,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     fn chunks(&mut self) -> impl IndexedParallelIterator<Item = QueryIter<'_, D, F>> {
         let (world, ticks) = (self.world, self.ticks);
+        // Chunks go by their bits, which gives them a say in how the stores are laid out.
+        world.note_pass(Signature::of::<(D, F)>().unlisted());
         let count = world.state.slots.generations().len().div_ceil(64 * WORDS_PER_CHUNK);
         (0..count).into_par_iter().map(move |chunk| {
             // SAFETY: the query is borrowed uniquely, and no two chunks share an entity.
@@ -172,24 +184,27 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// Whether an entity matches.
     pub fn contains(&self, entity: Entity) -> bool {
-        self.iter().only(entity).count() == 1
+        self.peek().only(entity).is_some()
     }
 
     /// One entity's item, read-only, or an error if it does not match.
     pub fn get(&self, entity: Entity) -> Result<<D::ReadOnly as QueryData>::Item<'_>> {
-        self.iter().only(entity).next().ok_or_else(|| Self::mismatch(self.world, entity))
+        self.peek().only(entity).ok_or_else(|| Self::mismatch(self.world, entity))
     }
 
     /// One entity's item, or an error if it does not match.
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>> {
-        let world = self.world;
-        self.iter_mut().only(entity).next().ok_or_else(|| Self::mismatch(world, entity))
+        // SAFETY: the item borrows this query uniquely, and has its access.
+        let matches = unsafe { QueryIter::<D, F>::new(self.world, self.ticks) };
+        matches.only(entity).ok_or_else(|| Self::mismatch(self.world, entity))
     }
 
     /// The item of the only match. None or several is an error.
     pub fn single(self) -> Result<D::Item<'w>> {
         let count = self.count();
-        self.into_iter().take(usize::from(count == 1)).next().ok_or_else(|| {
+        // SAFETY: the iterator takes over this query's access.
+        let matches = unsafe { QueryIter::<D, F>::new(self.world, self.ticks) };
+        matches.take(usize::from(count == 1)).next().ok_or_else(|| {
             let kind = if count == 0 {
                 WorldErrorKind::MissingComponent
             } else {
@@ -201,12 +216,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// The number of matches.
     pub fn count(&self) -> usize {
-        self.iter().count()
+        self.peek().count()
     }
 
     /// Whether nothing matches.
     pub fn is_empty(&self) -> bool {
-        self.iter().next().is_none()
+        self.peek().next().is_none()
     }
 
     fn name() -> String {
@@ -230,7 +245,7 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the iterator takes over this query's access.
-        unsafe { QueryIter::new(self.world, self.ticks) }
+        unsafe { QueryIter::for_pass(self.world, self.ticks) }
     }
 }
 

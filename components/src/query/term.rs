@@ -74,6 +74,9 @@ pub trait Term {
     type State<'w>: Copy + Send;
 
     const NEEDS_HISTORY: bool = false;
+    /// Whether `uses` says all that decides a match, and names just the types that each one fetches.
+    const IS_LISTABLE: bool = false;
+    const FETCHES_ENTITY: bool = false;
 
     fn uses(_: &mut dyn FnMut(Use)) {}
 
@@ -96,6 +99,8 @@ macro_rules! tuple_term {
             type State<'w> = ($($term::State<'w>,)*);
 
             const NEEDS_HISTORY: bool = false $(|| $term::NEEDS_HISTORY)*;
+            const IS_LISTABLE: bool = true $(&& $term::IS_LISTABLE)*;
+            const FETCHES_ENTITY: bool = false $(|| $term::FETCHES_ENTITY)*;
 
             #[inline]
             fn uses(visit: &mut dyn FnMut(Use)) {

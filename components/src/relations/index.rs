@@ -14,14 +14,21 @@ pub(super) struct Edge {
     target: u32,
     pub component: ComponentId,
     pub field: RefSite,
-    previous_in: u32,
-    next_in: u32,
     next_out: u32,
+}
+
+/// The edges on either side of one, among those that point at its target. These are kept apart from
+/// the edges, since a change reaches them at random and they are few enough to stay in the cache.
+#[derive(Clone, Copy)]
+struct Neighbours {
+    previous: u32,
+    next: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct RefIndex {
     edges: Vec<Edge>,
+    neighbours: Vec<Neighbours>,
     vacant: Vec<u32>,
     /// By entity index, the first edge that points at it, and the first that it holds.
     first_in: Vec<u32>,
@@ -38,48 +45,95 @@ fn head(heads: &mut Vec<u32>, index: u32) -> &mut u32 {
 
 impl RefIndex {
     pub(super) fn pointing_at(&self, target: u32) -> impl Iterator<Item = &Edge> {
-        let edge = |at: u32| self.edges.get(at as usize);
-        let first = self.first_in.get(target as usize).and_then(|&at| edge(at));
-        std::iter::successors(first, move |previous| edge(previous.next_in))
+        let link = |&at: &u32| (at != NONE).then_some(at as usize);
+        let first = self.first_in.get(target as usize).and_then(link);
+        let all = std::iter::successors(first, move |&at| link(&self.neighbours[at].next));
+        all.map(|at| &self.edges[at])
     }
 
-    #[inline]
-    fn link(&mut self, mut edge: Edge) {
-        let at = self.vacant.pop().unwrap_or(self.edges.len() as u32);
-        edge.next_in = std::mem::replace(head(&mut self.first_in, edge.target), at);
-        edge.next_out = std::mem::replace(head(&mut self.first_out, edge.holder), at);
-        if let Some(next) = self.edges.get_mut(edge.next_in as usize) {
-            next.previous_in = at;
+    #[inline(always)]
+    fn join_target(&mut self, at: u32, target: u32) {
+        let next = std::mem::replace(head(&mut self.first_in, target), at);
+        self.neighbours[at as usize] = Neighbours { previous: NONE, next };
+        if let Some(next) = self.neighbours.get_mut(next as usize) {
+            next.previous = at;
         }
-        match self.edges.get_mut(at as usize) {
-            Some(vacancy) => *vacancy = edge,
-            None => self.edges.push(edge),
+    }
+
+    #[inline(always)]
+    fn leave_target(&mut self, at: u32, target: u32) {
+        let Neighbours { previous, next } = self.neighbours[at as usize];
+        match self.neighbours.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.first_in[target as usize] = next,
+        }
+        if let Some(next) = self.neighbours.get_mut(next as usize) {
+            next.previous = previous;
+        }
+    }
+
+    /// Records one of a component's refs in the next edge that the component has after `last`, or
+    /// else in a new one, and returns that edge. A ref that is as it was changes nothing.
+    #[inline(always)]
+    fn link_after(&mut self, last: u32, new: Edge) -> u32 {
+        let mut at = self.after(new.holder, last);
+        while let Some(edge) = self.edges.get_mut(at as usize) {
+            if edge.component == new.component {
+                edge.field = new.field;
+                let old = std::mem::replace(&mut edge.target, new.target);
+                if old != new.target {
+                    self.leave_target(at, old);
+                    self.join_target(at, new.target);
+                }
+                return at;
+            }
+            at = edge.next_out;
+        }
+        self.insert_after(last, new)
+    }
+
+    #[inline(never)]
+    fn insert_after(&mut self, last: u32, new: Edge) -> u32 {
+        let at = self.vacant.pop().unwrap_or_else(|| {
+            self.edges.push(new);
+            self.neighbours.push(Neighbours { previous: NONE, next: NONE });
+            self.edges.len() as u32 - 1
+        });
+        let next_out = std::mem::replace(self.after_mut(new.holder, last), at);
+        self.edges[at as usize] = Edge { next_out, ..new };
+        self.join_target(at, new.target);
+        at
+    }
+
+    /// The edge that follows one of a holder's, or for `NONE` its first.
+    #[inline(always)]
+    fn after(&self, holder: u32, last: u32) -> u32 {
+        match self.edges.get(last as usize) {
+            Some(last) => last.next_out,
+            None => self.first_out.get(holder as usize).copied().unwrap_or(NONE),
+        }
+    }
+
+    fn after_mut(&mut self, holder: u32, last: u32) -> &mut u32 {
+        match self.edges.get_mut(last as usize) {
+            Some(last) => &mut last.next_out,
+            None => head(&mut self.first_out, holder),
         }
     }
 
     /// Drops the refs that an entity holds in one component, or in all.
     #[inline]
     pub fn unlink_holder(&mut self, holder: u32, component: Option<ComponentId>) {
-        self.unlink(holder, |edge| component.is_none_or(|id| id == edge.component));
+        self.unlink_after(holder, NONE, |edge| component.is_none_or(|id| id == edge.component));
     }
 
     #[inline]
-    fn unlink(&mut self, holder: u32, doomed: impl Fn(&Edge) -> bool) {
-        let (mut kept, mut at) =
-            (NONE, self.first_out.get(holder as usize).copied().unwrap_or(NONE));
+    fn unlink_after(&mut self, holder: u32, mut kept: u32, doomed: impl Fn(&Edge) -> bool) {
+        let mut at = self.after(holder, kept);
         while let Some(&edge) = self.edges.get(at as usize) {
             if doomed(&edge) {
-                match self.edges.get_mut(kept as usize) {
-                    Some(kept) => kept.next_out = edge.next_out,
-                    None => self.first_out[holder as usize] = edge.next_out,
-                }
-                match self.edges.get_mut(edge.previous_in as usize) {
-                    Some(previous) => previous.next_in = edge.next_in,
-                    None => self.first_in[edge.target as usize] = edge.next_in,
-                }
-                if let Some(next) = self.edges.get_mut(edge.next_in as usize) {
-                    next.previous_in = edge.previous_in;
-                }
+                *self.after_mut(holder, kept) = edge.next_out;
+                self.leave_target(at, edge.target);
                 self.vacant.push(at);
             } else {
                 kept = at;
@@ -128,27 +182,20 @@ impl World {
         if !slots.is_readable(entity) || stores[component].is_lent(holder) {
             return false;
         }
-        refs.unlink_holder(holder, Some(component));
-        let (mut dangling, mut orphaned) = (false, false);
+        let (mut last, mut dangling, mut orphaned) = (NONE, false, false);
         each(&stores[component], &mut |field @ &(_, cascades), link| match link.get() {
             Some(target) if !slots.is_alive(target) => {
                 (dangling, orphaned) = (true, orphaned | cascades)
             }
             Some(target) if is_alive => {
-                let (target, [previous_in, next_in, next_out]) = (target.index(), [NONE; 3]);
+                let target = target.index();
                 slots[target].flags.set(Flags::REFERENCED, true);
-                refs.link(Edge {
-                    holder,
-                    target,
-                    component,
-                    field,
-                    previous_in,
-                    next_in,
-                    next_out,
-                });
+                last = refs
+                    .link_after(last, Edge { holder, target, component, field, next_out: NONE });
             }
             _ => {}
         });
+        refs.unlink_after(holder, last, |edge| edge.component == component);
         if dangling {
             self.expire_refs_of(holder, component);
         }
@@ -172,7 +219,7 @@ impl World {
         let edges: Vec<Edge> = self.state.refs.pointing_at(target.index()).copied().collect();
         for edge in edges {
             self.expire_refs_of(edge.holder, edge.component);
-            self.state.refs.unlink(edge.holder, |held| held.target == target.index());
+            self.state.refs.unlink_after(edge.holder, NONE, |held| held.target == target.index());
             let &(_, cascades) = edge.field;
             // A running hook may have pointed its ref elsewhere. That is judged when it returns.
             if cascades && !self.state.stores[edge.component].is_lent(edge.holder) {

@@ -2,6 +2,7 @@
 
 use playhouse_math::Transform;
 
+use crate::snapshot::Codec;
 use crate::{Field, Ref, Registration, Result};
 
 /// Data that an entity can hold. Derive it, and say the rest in `#[component(..)]`.
@@ -122,7 +123,7 @@ impl Component for Transform {
 
     fn describe(registration: Registration<'_, Self>) -> Result {
         registration
-            .save()
+            .save_with(Codec { always_loads: true, ..Codec::serde::<Self>() })
             .checkpoint_by_clone()
             .track_changes()
             .field("position", |t| t.position.to_value(), |t, value| t.position.assign(value))

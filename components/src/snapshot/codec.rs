@@ -2,10 +2,10 @@
 
 use std::any::Any;
 
-use rmp_serde::decode::{self, ReadRefReader};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::decode::Reader;
 use super::field_names::{FieldNames, field_names};
 use super::layout::Traceable;
 use super::{StateHasher, damaged};
@@ -16,14 +16,9 @@ use crate::storage::Store;
 use crate::world::Adder;
 use crate::{Component, Error, Result, WorldErrorKind};
 
-/// How many structs, sequences and maps a saved value may nest. A tree takes two for each level, so
-/// this holds one that is 320 deep, with 64 to spare for what is in its leaves.
-const MAX_NESTING: usize = 704;
-
 pub(crate) enum Sink {
     Bytes(Vec<u8>),
-    Hash(StateHasher<false>),
-    Hashes(StateHasher<true>),
+    Hash(StateHasher),
 }
 
 impl Sink {
@@ -39,16 +34,13 @@ impl Sink {
             Self::Hash(hasher) => {
                 value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
             }
-            Self::Hashes(hasher) => {
-                value.serialize(hasher).map_err(|error| WorldErrorKind::NotSaveable.error(error))
-            }
         }
     }
 
-    /// Puts a value of the game's own. If it goes into a snapshot, it must also read back.
+    /// Puts a value of the game's own. If it goes into a snapshot, it must also `read` back.
     #[inline]
-    pub fn value(&mut self, value: &dyn Any, write: Write, read: Read) -> Result {
-        let Self::Bytes(bytes) = self else { return write(value, self) };
+    pub fn value(&mut self, value: &dyn Any, write: Write, read: Option<Read>) -> Result {
+        let (Self::Bytes(bytes), Some(read)) = (&*self, read) else { return write(value, self) };
         let start = bytes.len();
         Error::catch(|| write(value, self))?;
         let Self::Bytes(bytes) = self else { unreachable!("a sink keeps its kind") };
@@ -59,9 +51,9 @@ impl Sink {
 
     /// Keeps what `write` puts out of the tolerant hash.
     pub fn except_tolerant<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
-        let before = if let Self::Hashes(hasher) = self { hasher.tolerant } else { 0 };
+        let before = if let Self::Hash(hasher) = self { hasher.tolerant } else { 0 };
         let result = write(self);
-        if let Self::Hashes(hasher) = self {
+        if let Self::Hash(hasher) = self {
             hasher.tolerant = before;
         }
         result
@@ -72,9 +64,11 @@ impl Sink {
         &mut self,
         items: impl Iterator<Item = T> + Clone,
     ) -> Result {
-        let Self::Hashes(StateHasher { exact: before, .. }) = *self else { return Ok(()) };
+        let Self::Hash(StateHasher { exact: before, has_both: true, .. }) = *self else {
+            return Ok(());
+        };
         self.list(items)?;
-        if let Self::Hashes(hasher) = self {
+        if let Self::Hash(hasher) = self {
             hasher.exact = before;
         }
         Ok(())
@@ -92,17 +86,14 @@ fn read_back(bytes: &[u8], read: Read) -> Result {
     let copy = Error::catch(|| read(&mut source))?;
     // Loading does not drop what it reads, so a `Drop` that panics is no reason to refuse.
     _ = dispose(copy);
-    if source.is_at_end() { Ok(()) } else { Err("it reads less than it writes".into()) }
+    if source.0.is_at_end() { Ok(()) } else { Err("it reads less than it writes".into()) }
 }
 
-pub(crate) struct Source<'a>(rmp_serde::Deserializer<ReadRefReader<'a, [u8]>>);
+pub(crate) struct Source<'a>(Reader<'a>);
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
-        // This limit is the first depth to be refused.
-        deserializer.set_max_depth(MAX_NESTING + 1);
-        Self(deserializer)
+        Self(Reader::new(bytes))
     }
 
     #[inline]
@@ -124,20 +115,11 @@ impl<'a> Source<'a> {
     fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
         T::deserialize(&mut self.0).map_err(unreadable)
     }
-
-    fn is_at_end(&mut self) -> bool {
-        matches!(bool::deserialize(&mut self.0), Err(decode::Error::InvalidMarkerRead(_)))
-    }
 }
 
 #[cold]
-fn unreadable(error: decode::Error) -> Error {
-    WorldErrorKind::InvalidSnapshot.error(match error {
-        decode::Error::DepthLimitExceeded => {
-            format!("it is nested more than {MAX_NESTING} deep; make it flatter")
-        }
-        other => other.to_string(),
-    })
+fn unreadable(error: serde::de::value::Error) -> Error {
+    WorldErrorKind::InvalidSnapshot.error(error)
 }
 
 pub(crate) type Write = fn(&dyn Any, &mut Sink) -> Result;
@@ -157,6 +139,8 @@ fn insert<T: 'static>(store: &mut Store, index: u32, now: u64, value: T) {
 pub(crate) struct Codec {
     pub write: Write,
     pub read: Read,
+    /// Whatever `write` gives is known to load, so a snapshot need not read it back.
+    pub always_loads: bool,
     pub read_into: fn(&mut Source<'_>, &mut Store, u32, u64) -> Result,
     pub fields: fn() -> FieldNames,
     pub layout: Traceable,
@@ -168,6 +152,7 @@ impl Codec {
         Self {
             write: write::<T>,
             read: |source| Ok(Box::new(source.value::<T>()?)),
+            always_loads: false,
             read_into: |source, store, index, now| {
                 source.value::<T>().map(|value| insert(store, index, now, value))
             },
@@ -185,6 +170,7 @@ impl Codec {
         Self {
             write: |_, sink| sink.put(&NoFields {}),
             read: |source| Ok(Box::new(source.value::<NoFields>().map(|_| T::VALUE)?)),
+            always_loads: true,
             read_into: |source, store, index, now| {
                 source.value::<NoFields>().map(|_| insert(store, index, now, T::VALUE))
             },

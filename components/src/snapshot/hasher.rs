@@ -29,19 +29,21 @@ pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     step_bytes(0, bytes)
 }
 
-/// Keeps the exact hash and, if `BOTH`, the tolerant one. They tell a struct's fields apart in
+/// Keeps the exact hash and, if `has_both`, the tolerant one. They tell a struct's fields apart in
 /// opposite ways: the first by the names of those skipped, the second by the names of those written.
 #[derive(Default)]
-pub(crate) struct StateHasher<const BOTH: bool> {
+pub(crate) struct StateHasher {
     pub exact: u64,
     pub tolerant: u64,
+    /// A field, not a type parameter, so that each saved type is compiled for one hasher.
+    pub has_both: bool,
 }
 
-impl<const BOTH: bool> StateHasher<BOTH> {
+impl StateHasher {
     #[inline]
     fn mix(&mut self, word: u64) -> Done {
         self.exact = step(self.exact, word);
-        if BOTH {
+        if self.has_both {
             self.tolerant = step(self.tolerant, word);
         }
         Ok(())
@@ -49,7 +51,7 @@ impl<const BOTH: bool> StateHasher<BOTH> {
 
     fn bytes(&mut self, bytes: &[u8]) -> Done {
         self.exact = step_bytes(self.exact, bytes);
-        if BOTH {
+        if self.has_both {
             self.tolerant = step_bytes(self.tolerant, bytes);
         }
         Ok(())
@@ -65,7 +67,7 @@ macro_rules! words {
     )*};
 }
 
-impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
+impl<'a> Serializer for &'a mut StateHasher {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -73,8 +75,8 @@ impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
     type SerializeMap = Self;
-    type SerializeStruct = Fields<'a, BOTH>;
-    type SerializeStructVariant = Fields<'a, BOTH>;
+    type SerializeStruct = Fields<'a>;
+    type SerializeStructVariant = Fields<'a>;
 
     words! {
         serialize_bool(flag: bool) => flag.into();
@@ -172,7 +174,7 @@ impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
     }
 
     #[inline]
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a, BOTH>, Error> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a>, Error> {
         Ok(Fields { hasher: self, name, has_gap: false })
     }
 
@@ -182,7 +184,7 @@ impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
         variant: u32,
         _: &str,
         _: usize,
-    ) -> Result<Fields<'a, BOTH>, Error> {
+    ) -> Result<Fields<'a>, Error> {
         self.mix(variant.into()).map(|()| Fields { hasher: self, name, has_gap: false })
     }
 
@@ -193,7 +195,7 @@ impl<'a, const BOTH: bool> Serializer for &'a mut StateHasher<BOTH> {
 
 macro_rules! compounds {
     ($($compound:ident: $($method:ident),+;)*) => {$(
-        impl<const BOTH: bool> ser::$compound for &mut StateHasher<BOTH> {
+        impl ser::$compound for &mut StateHasher {
             type Ok = ();
             type Error = Error;
 
@@ -221,8 +223,8 @@ compounds! {
 }
 
 /// The fields of a struct or of an enum's variant.
-pub(crate) struct Fields<'a, const BOTH: bool> {
-    hasher: &'a mut StateHasher<BOTH>,
+pub(crate) struct Fields<'a> {
+    hasher: &'a mut StateHasher,
     /// The type's serde name, which no file holds. `Lamp+flicker+hum` says that `flicker` and `hum`
     /// were added after hashes of `Lamp` were first kept, and so leave no trace while skipped.
     /// One whose name starts with `~` leaves none in the exact hash even when it is written.
@@ -231,34 +233,42 @@ pub(crate) struct Fields<'a, const BOTH: bool> {
     has_gap: bool,
 }
 
-impl<const BOTH: bool> Fields<'_, BOTH> {
+impl Fields<'_> {
     #[inline]
     fn was_added_later(&self, field: &str) -> bool {
         self.name.as_bytes().split(|&byte| byte == b'+').skip(1).any(|it| it == field.as_bytes())
+    }
+
+    /// Takes in a field's name. If its value is to leave no trace, gives the exact hash to go back to.
+    #[inline]
+    fn begin(&mut self, field: &str) -> Option<u64> {
+        if self.hasher.has_both {
+            // The name's checksum waits for no earlier step, so it costs little.
+            self.hasher.tolerant = step(self.hasher.tolerant, checksum(field.as_bytes()));
+        }
+        if field.starts_with('~') && self.was_added_later(field) {
+            return Some(self.hasher.exact);
+        }
+        // Without its name, this field could pass for the one that left no trace.
+        if self.has_gap && self.was_added_later(field) {
+            self.hasher.exact = step_bytes(self.hasher.exact, field.as_bytes());
+        }
+        None
     }
 }
 
 macro_rules! fields {
     ($($compound:ident)*) => {$(
-        impl<const BOTH: bool> ser::$compound for Fields<'_, BOTH> {
+        impl ser::$compound for Fields<'_> {
             type Ok = ();
             type Error = Error;
 
             #[inline]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &str, value: &T) -> Done {
-                if BOTH {
-                    // The name's checksum waits for no earlier step, so it costs little.
-                    self.hasher.tolerant = step(self.hasher.tolerant, checksum(field.as_bytes()));
-                }
-                if field.starts_with('~') && self.was_added_later(field) {
-                    let exact = self.hasher.exact;
-                    return value.serialize(&mut *self.hasher).map(|()| self.hasher.exact = exact);
-                }
-                // Without its name, this field could pass for the one that left no trace.
-                if self.has_gap && self.was_added_later(field) {
-                    self.hasher.exact = step_bytes(self.hasher.exact, field.as_bytes());
-                }
-                value.serialize(&mut *self.hasher)
+                let restored = self.begin(field);
+                value.serialize(&mut *self.hasher)?;
+                self.hasher.exact = restored.unwrap_or(self.hasher.exact);
+                Ok(())
             }
 
             fn skip_field(&mut self, field: &'static str) -> Done {

@@ -4,6 +4,7 @@
 //! gives the layout.
 
 mod codec;
+mod decode;
 mod field_names;
 mod hasher;
 pub(crate) mod layout;
@@ -159,7 +160,7 @@ impl World {
     ///
     /// It fails if a component's type is marked neither `save` nor `transient`, if there is a
     /// closure that nothing would restore, or if a value would not load. To learn that, it reads
-    /// back and drops a copy of each. Values are serialised on this thread, in the order that
+    /// back and drops a copy of each, `Transform`s and unit structs apart. Values are serialised on this thread, in the order that
     /// [`restore`](Self::restore) reads them.
     pub fn snapshot(&self) -> Result<Snapshot> {
         self.at_rest("take a snapshot")?;
@@ -203,9 +204,9 @@ impl World {
     /// ```
     pub fn state_hashes(&self, covers: impl Fn(&str) -> bool) -> Result<StateHashes> {
         self.at_rest("hash the world")?;
-        let mut sink = Sink::Hashes(StateHasher::default());
+        let mut sink = Sink::Hash(StateHasher { has_both: true, ..StateHasher::default() });
         Error::catch(|| self.write_state(&mut sink, &covers))?;
-        let Sink::Hashes(hasher) = sink else { unreachable!("a sink keeps its kind") };
+        let Sink::Hash(hasher) = sink else { unreachable!("a sink keeps its kind") };
         Ok(StateHashes { exact: hasher.exact, tolerant: hasher.tolerant })
     }
 

@@ -184,20 +184,20 @@ impl World {
     }
 
     fn write_values(&self, sink: &mut Sink, id: ComponentId, codec: Codec) -> Result {
-        let store = &self.state.stores[id];
+        let (store, read) = (&self.state.stores[id], (!codec.always_loads).then_some(codec.read));
         let note = |entity| {
             format!("cannot save {} of {}", self.registry[id].rust_type, self.describe(entity))
         };
         store.members().try_for_each(|index| {
             let written =
-                store.any(index).map_or(Ok(()), |value| sink.value(value, codec.write, codec.read));
+                store.any(index).map_or(Ok(()), |value| sink.value(value, codec.write, read));
             written.with_context(|| note(self.state.slots.entity(index)))
         })?;
 
         sink.put(&(self.deleted_of(id).count() as u64))?;
         for (entity, old) in self.deleted_of(id) {
             sink.put(&(entity, old.frames_left))?;
-            sink.value(&*old.value, codec.write, codec.read).with_context(|| note(entity))?;
+            sink.value(&*old.value, codec.write, read).with_context(|| note(entity))?;
         }
         Ok(())
     }
@@ -234,7 +234,7 @@ impl World {
         for (name, codec, value) in listed {
             let write = |sink: &mut Sink| {
                 sink.put(&(name, value.is_some()))?;
-                value.map_or(Ok(()), |value| sink.value(value, codec.write, codec.read))
+                value.map_or(Ok(()), |value| sink.value(value, codec.write, Some(codec.read)))
             };
             let is_covered = value.is_some() && covers(name);
             let written = if is_covered { write(sink) } else { sink.except_tolerant(write) };

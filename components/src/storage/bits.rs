@@ -1,5 +1,14 @@
 //! A set of entity indices.
 
+/// The indices under one word of a summary.
+pub(crate) const BLOCK: usize = 64 * 64;
+
+/// A block's bit in a set of blocks that is one number. Blocks that are 64 apart share theirs.
+#[inline(always)]
+pub(crate) fn block_bit(block: usize) -> u64 {
+    1 << (block % 64)
+}
+
 /// One bit per index, in words of 64, under a summary with one bit per word that is not empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
@@ -8,7 +17,7 @@ pub(crate) struct Bits {
 }
 
 /// Some of the 64 indices from `word * 64` on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Word {
     pub(crate) word: usize,
     pub(crate) bits: u64,
@@ -66,9 +75,7 @@ impl Bits {
     /// The same for one index or more.
     #[inline(always)]
     pub fn insert_word(&mut self, Word { word, bits }: Word) -> u64 {
-        if word >= self.words.len() {
-            self.grow(word);
-        }
+        self.make_room(word);
         let before = self.words[word];
         let after = before | bits;
         self.words[word] = after;
@@ -76,6 +83,14 @@ impl Bits {
             self.summary[word / 64] |= 1 << (word % 64);
         }
         after
+    }
+
+    /// Makes [`words`](Self::words) reach a word.
+    #[inline(always)]
+    pub fn make_room(&mut self, word: usize) {
+        if word >= self.words.len() {
+            self.grow(word);
+        }
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 //!
 //! Each type has one [`Store`]: a buffer of values, an index from entity to row, and a bit per
 //! entity. Queries intersect the bits, so they visit entities in index order however the rows
-//! happen to lie, and a store is free to put its rows back in that order whenever it pays.
+//! happen to lie, and a store is free to lay its rows out again whenever that pays.
 
 mod bits;
 mod buffer;
@@ -13,11 +13,11 @@ mod stamps;
 mod store;
 mod stores;
 
-pub(crate) use bits::{Bits, Word, ones};
+pub(crate) use bits::{BLOCK, Bits, Word, block_bit, ones};
 pub(crate) use reader::Reader;
 pub(crate) use stamps::{Cells, History, Stamps};
 pub(crate) use store::{Lent, Store, TypedStore};
-pub(crate) use stores::{ComponentId, Stores};
+pub(crate) use stores::{ComponentId, StoreKey, Stores};
 
 /// A component or a resource, outside the world.
 pub(crate) type Boxed = Box<dyn std::any::Any + Send + Sync>;

@@ -1,5 +1,5 @@
 //! Scattered reads of one store.
-#![allow(unsafe_code, reason = "a row found from its word's run is read without a second lookup")]
+#![allow(unsafe_code, reason = "a row found from its word's home is read without a second lookup")]
 
 use super::{NONE, TypedStore};
 
@@ -7,7 +7,11 @@ use super::{NONE, TypedStore};
 /// registers.
 pub(crate) struct Reader<'w, T> {
     store: Option<&'w TypedStore<T>>,
-    runs: &'w [u32],
+    /// The values by index, if the store happens to have them so.
+    pub array: &'w [T],
+    /// The available members and the homes, of the same words.
+    members: &'w [u64],
+    homes: &'w [u32],
     values: *const T,
 }
 
@@ -20,15 +24,29 @@ impl<'w, T> Reader<'w, T> {
     #[inline]
     pub fn new(store: Option<&'w TypedStore<T>>) -> Self {
         let values = store.map_or(std::ptr::dangling(), |store| store.values().cast_const());
-        Self { store, runs: store.map_or(&[], |store| store.runs()), values }
+        let (members, homes) =
+            store.map_or_else(Default::default, |it| (it.available_words(), it.homes()));
+        let words = members.len().min(homes.len());
+        let array = store.map_or(&[][..], |store| store.plain_array());
+        Self { store, array, members: &members[..words], homes: &homes[..words], values }
     }
 
     #[inline(always)]
     pub fn get(&self, index: u32) -> Option<&'w T> {
-        match self.runs.get(index as usize / 64) {
-            Some(&first) if first != NONE => {
-                // SAFETY: every index of a run has a value, that many rows after the first.
-                Some(unsafe { &*self.values.add((first + index % 64) as usize) })
+        match self.array.get(index as usize) {
+            None => self.search(index),
+            found => found,
+        }
+    }
+
+    /// The same without trying the array.
+    #[inline(always)]
+    pub fn search(&self, index: u32) -> Option<&'w T> {
+        let (word, bit) = (index as usize / 64, index % 64);
+        match self.members.get(word).zip(self.homes.get(word)) {
+            Some((members, &home)) if home != NONE && members >> bit & 1 != 0 => {
+                // SAFETY: an available member has a value, that many rows into its word's home.
+                Some(unsafe { &*self.values.add((home + bit) as usize) })
             }
             _ => self.store?.get(index),
         }

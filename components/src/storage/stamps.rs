@@ -31,7 +31,7 @@ impl Stamps {
         if self.pages.get(word).is_none_or(|page| page.cells.is_none()) {
             self.add_page(word);
         }
-        self.renew(index, now);
+        self.renew_mut(index, now);
     }
 
     #[cold]
@@ -54,6 +54,7 @@ impl Stamps {
     }
 
     #[cold]
+    #[inline(never)]
     fn raise(&self, word: usize, now: u64) {
         for latest in [&self.pages[word].latest, &self.blocks[word / 64], &self.latest] {
             if latest.load(Relaxed) < now {
@@ -67,6 +68,18 @@ impl Stamps {
     pub fn renew(&self, index: u32, now: u64) {
         if let Some(cells) = self.open(index as usize / 64, now) {
             cells[index as usize % 64].store(now, Relaxed);
+        }
+    }
+
+    /// The same with no atomic access, across which the compiler would keep nothing in a register.
+    #[inline]
+    pub fn renew_mut(&mut self, index: u32, now: u64) {
+        let word = index as usize / 64;
+        if self.pages.get_mut(word).is_some_and(|page| *page.latest.get_mut() < now) {
+            self.raise(word, now);
+        }
+        if let Some(cells) = self.pages.get_mut(word).and_then(|page| page.cells.as_mut()) {
+            *cells[index as usize % 64].get_mut() = now;
         }
     }
 
@@ -158,7 +171,7 @@ impl History {
 
     #[inline(never)]
     pub fn note_removal(&mut self, entity: Entity, now: u64) {
-        self.changed.renew(entity.index(), now);
+        self.changed.renew_mut(entity.index(), now);
         if let Some(removed) = &mut self.removed {
             removed.push((entity, now));
         }

@@ -1,13 +1,15 @@
 //! Finding the store of a type.
+#![allow(unsafe_code, reason = "a key stands for a check of its store's type that has been made")]
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-
-use crate::type_map::TypeIdHasher;
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use super::{NONE, Reader, Store, TypedStore};
+use crate::type_map::TypeIdHasher;
+use crate::world::Identity;
 
 /// A component type's place among those that a world has registered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,11 +22,35 @@ impl ComponentId {
     }
 }
 
+/// Proof that one set of stores has that of `T` at an id, for a loop that finds it many times.
+pub(crate) struct StoreKey<T> {
+    owner: Identity,
+    id: ComponentId,
+    values: PhantomData<fn(T) -> T>,
+}
+
+impl<T> StoreKey<T> {
+    #[inline(always)]
+    pub fn id(self) -> ComponentId {
+        self.id
+    }
+}
+
+impl<T> Clone for StoreKey<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for StoreKey<T> {}
+
 const TABLE: usize = 2048;
 
 /// The stores, under a table of fixed size. A type's place there is a constant, so a lookup is two
 /// loads and a comparison.
 pub(crate) struct Stores {
+    identity: Identity,
+    /// It only grows, and a store is only ever replaced by one of the same type.
     list: Vec<Store>,
     table: Box<[u32; TABLE]>,
     /// The types whose places were taken.
@@ -40,7 +66,12 @@ fn place(type_id: TypeId) -> usize {
 
 impl Default for Stores {
     fn default() -> Self {
-        Self { list: Vec::new(), table: Box::new([NONE; TABLE]), overflow: BTreeMap::new() }
+        Self {
+            identity: Identity::default(),
+            list: Vec::new(),
+            table: Box::new([NONE; TABLE]),
+            overflow: BTreeMap::new(),
+        }
     }
 }
 
@@ -93,6 +124,21 @@ impl Stores {
     #[inline(always)]
     pub fn at_mut<T: 'static>(&mut self, id: ComponentId) -> Option<&mut TypedStore<T>> {
         self.list.get_mut(id.at())?.typed_mut()
+    }
+
+    #[inline]
+    pub fn key<T: 'static>(&self, id: ComponentId) -> Option<StoreKey<T>> {
+        self.list.get(id.at())?.typed::<T>()?;
+        Some(StoreKey { owner: self.identity, id, values: PhantomData })
+    }
+
+    /// A key's store, unless the key is for other stores than these.
+    #[inline(always)]
+    pub fn open<T>(&mut self, key: StoreKey<T>) -> Option<&mut TypedStore<T>> {
+        // SAFETY: these stores had one of `T` there when the key was made, so they still have, and
+        // `TypedStore` is a transparent wrapper.
+        (key.owner == self.identity)
+            .then(|| unsafe { &mut *self.list.as_mut_ptr().add(key.id.at()).cast() })
     }
 
     pub fn push(&mut self, store: Store) -> ComponentId {

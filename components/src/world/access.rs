@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::Flags;
+use super::{Flags, State};
 use crate::schema::{Named, TypeInfo, assert_plain};
 use crate::storage::ComponentId;
 use crate::world_error::stale;
@@ -60,11 +60,10 @@ impl World {
         entity: Entity,
         change: impl FnOnce(&mut T) -> R,
     ) -> Result<R> {
-        self.get::<T>(entity)?;
-        let (id, now) = (self.component_id::<T>(), self.now());
-        let value =
-            self.state.stores.at_mut(id).and_then(|store| store.get_mut(entity.index(), now));
-        let value = value.ok_or_else(|| stale(entity))?;
+        let (now, State { slots, stores, .. }) = (self.now(), &mut self.state);
+        let id = stores.id::<T>().filter(|_| slots.is_readable(entity));
+        let found = id.and_then(|id| Some((id, stores.at_mut(id)?.get_mut(entity.index(), now)?)));
+        let Some((id, value)) = found else { return Err(self.unreachable_as::<T>(entity)) };
         let result = Error::catch(|| Ok(change(value)));
         if self.index_refs_of::<T>(entity, id) {
             self.operation(|world| world.kill(entity, EndReason::Destroyed))?;

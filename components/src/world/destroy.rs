@@ -75,10 +75,24 @@ impl World {
         if slot.flags != Flags(0) || !shape.traits.is_plain() || self.has_destroy_handlers() {
             return self.destroy_fully(entity, reason);
         }
-        let now = *self.clock.get_mut();
+        let stores = &mut self.state.stores;
+        if let Some(first) =
+            shape.ids.iter().position(|&id| !stores[id].discard_simply(entity.index()))
+        {
+            return self.discard_and_free(entity, first);
+        }
+        self.state.slots.kill(entity.index());
+        self.state.slots.release(entity.index());
+        Ok(())
+    }
+
+    /// Ends a plain entity, which still has its components from position `first` on.
+    #[inline(never)]
+    fn discard_and_free(&mut self, entity: Entity, first: usize) -> Result {
+        let now = self.now();
         self.state.slots.kill(entity.index());
         let mut result = Ok(());
-        for &id in &shape.ids {
+        for &id in &self.shapes[self.state.slots[entity.index()].shape].ids[first..] {
             if let Err(error) = self.state.stores[id].discard(entity, now) {
                 result = both(result, Err(self.drop_error(entity, id, error)));
             }
@@ -112,7 +126,8 @@ impl World {
                 let index = member.index();
                 self.state.slots.kill(index);
                 self.state.slots[index].flags.set(Flags::DYING, true);
-                self.types_at(index).iter().for_each(|&id| self.state.stores[id].touch(index, now));
+                let ids = &self.shapes[self.state.slots[index].shape].ids;
+                ids.iter().for_each(|&id| self.state.stores[id].touch(index, now));
             }
             subtree.iter().for_each(|&member| roots.extend(self.expire_refs_to(member)));
             subtree.iter().for_each(|member| self.state.refs.unlink_holder(member.index(), None));

@@ -6,7 +6,7 @@ use playhouse_math::{Mat4, Transform};
 
 use super::transforms::{Placer, last_column, multiply};
 use super::{Bond, Identity, State, Tree};
-use crate::storage::{Stamps, ones};
+use crate::storage::{Bits, Stamps, Word, ones};
 use crate::{Entity, World};
 
 static IDENTITY: Mat4 =
@@ -41,13 +41,15 @@ pub struct WorldMatrices {
     matrices: Vec<Mat4>,
     generations: Vec<u32>,
     changed: Vec<Entity>,
-    /// What `changed` was made from: the stale bits, and how many had been spawned and were alive.
-    listed_for: Vec<u64>,
+    /// The entities that have moved or got another parent, and those that `changed` was made from,
+    /// with how many had then been spawned and were alive.
+    moved: Vec<Word>,
+    listed_for: Vec<Word>,
     population: Option<(u64, usize)>,
     /// Scratch bits: the entities to recompute, those known to have none of them above, and those
-    /// whose axes have changed.
-    stale: Vec<u64>,
-    clear_above: Vec<u64>,
+    /// whose axes have changed. Clearing each takes no longer than setting it did.
+    stale: Bits,
+    clear_above: Bits,
     turned: Vec<u64>,
 }
 
@@ -100,7 +102,8 @@ impl WorldMatrices {
 
         let mut any_reparented = false;
         self.stale.clear();
-        self.stale.resize(len.div_ceil(64), 0);
+        self.stale.make_room(len / 64);
+        self.moved.clear();
         for word in Stamps::words_newer_in(&stamps, since) {
             let (alive, undone) =
                 (state.slots.alive().word(word), state.undone.newer(word, !0, since));
@@ -110,21 +113,27 @@ impl WorldMatrices {
             }
             let reparented = state.reparented.newer(word, alive, since) | undone & alive;
             any_reparented |= reparented | undone != 0;
-            if let Some(stale) = self.stale.get_mut(word) {
-                *stale = reparented | moved.newer(word, alive, since);
+            let bits = reparented | moved.newer(word, alive, since);
+            if bits != 0 {
+                self.stale.insert_word(Word { word, bits });
+                self.moved.push(Word { word, bits });
             }
         }
 
         // In a steady frame the same things move in the same tree, so the last list stands.
         let population = (state.slots.next_order, state.slots.len());
         let is_same_population = self.population.replace(population) == Some(population);
-        if any_reparented || !is_same_population || self.stale != self.listed_for {
-            self.listed_for.clone_from(&self.stale);
+        if any_reparented || !is_same_population || self.moved != self.listed_for {
+            self.listed_for.clone_from(&self.moved);
             self.list_changed(state);
         }
-        self.turned.clear();
-        self.turned.resize(self.stale.len(), 0);
+        self.turned.resize(len.div_ceil(64), 0);
         self.recompute(state);
+        if self.changed.len() < self.turned.len() {
+            self.changed.iter().for_each(|it| self.turned[it.index() as usize / 64] = 0);
+        } else {
+            self.turned.fill(0);
+        }
     }
 
     /// Lists what is stale and all under it, parents first.
@@ -132,9 +141,8 @@ impl WorldMatrices {
         let (tree, slots) = (&state.tree, &state.slots);
         self.changed.clear();
         self.clear_above.clear();
-        self.clear_above.resize(self.stale.len(), 0);
-        for word in 0..self.stale.len() {
-            for top in ones(self.stale[word]).map(|bit| (word * 64 + bit) as u32) {
+        for at in 0..self.moved.len() {
+            for top in self.moved[at].indices() {
                 if self.is_covered(tree, top) {
                     continue;
                 }
@@ -161,7 +169,7 @@ impl WorldMatrices {
     fn recompute(&mut self, state: &State) {
         let (placer, tree) = (Placer::new(state), &state.tree);
         let (matrices, generations) = (&mut self.matrices[..], &mut self.generations[..]);
-        let (stale, turned) = (&self.stale[..], &mut self.turned[..]);
+        let (stale, turned) = (self.stale.words(), &mut self.turned[..]);
         for entity in &self.changed {
             let (index, at) = (entity.index(), entity.index() as usize);
             let mut replace = |matrices: &mut [Mat4], matrix: Mat4| {
@@ -199,12 +207,13 @@ impl WorldMatrices {
     #[inline]
     fn is_covered(&mut self, tree: &Tree, index: u32) -> bool {
         let Some(parent) = tree.parent(index) else { return false };
-        let known =
-            tree.lineage(parent).find(|&at| has(&self.stale, at) || has(&self.clear_above, at));
-        let covered = known.is_some_and(|at| has(&self.stale, at));
+        let known = tree
+            .lineage(parent)
+            .find(|&at| self.stale.contains(at) || self.clear_above.contains(at));
+        let covered = known.is_some_and(|at| self.stale.contains(at));
         let marks = if covered { &mut self.stale } else { &mut self.clear_above };
         for at in tree.lineage(parent).take_while(|&at| Some(at) != known) {
-            marks[at as usize / 64] |= 1 << (at % 64);
+            marks.insert(at);
         }
         covered
     }

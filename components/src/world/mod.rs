@@ -48,6 +48,7 @@ pub use watcher::{Change, Watcher};
 
 use crate::behaviour::{Calls, Handlers, TickOrder};
 use crate::checkpoint::Baseline;
+use crate::query::MatchLists;
 use crate::relations::RefIndex;
 use crate::schema::{Registry, Shapes};
 use crate::storage::{ComponentId, Stamps, Stores};
@@ -78,6 +79,7 @@ pub(crate) struct State {
     pub identity: Identity,
     pub slots: Slots,
     pub stores: Stores,
+    pub match_lists: MatchLists,
     pub tree: Tree,
     pub tags: TagIndex,
     pub refs: RefIndex,

@@ -63,7 +63,8 @@ impl Resources {
     /// The place of a type, which counts as written if it is taken.
     fn place(&mut self, rust_type: Named) -> &mut Place {
         let place = self.values.entry(rust_type.type_id).or_default();
-        *place.is_written.get_mut() |= place.rust_type.replace(rust_type).is_some();
+        *place.is_written.get_mut() |= place.rust_type.is_some();
+        place.rust_type.get_or_insert(rust_type);
         place
     }
 

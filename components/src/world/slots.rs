@@ -211,15 +211,21 @@ impl Slots {
         }
         self.free.remove_word(taken);
         self.alive.insert_word(taken);
-        let (generations, slots) = (&mut self.generations[..], &mut self.slots[..]);
-        let (mut indices, count) = (taken.indices(), u64::from(taken.bits.count_ones()));
-        entities.extend((self.next_order..self.next_order + count).map(|order| {
-            let index = indices.next().unwrap_or_default();
-            let generation = &mut generations[index as usize];
+        let count = u64::from(taken.bits.count_ones());
+        let all = self.generations[first..].iter_mut().zip(&mut self.slots[first..first + reach]);
+        let mut order = self.next_order;
+        let revive = |(bit, (generation, slot)): (usize, (&mut u32, &mut Slot))| {
             *generation = (*generation & !DEAD) + 1;
-            slots[index as usize] = Slot { order, shape, flags: Flags(0) };
-            Entity::new(index, *generation)
-        }));
+            *slot = Slot { order, shape, flags: Flags(0) };
+            order += 1;
+            Entity::new((first + bit) as u32, *generation)
+        };
+        if taken.bits == !0 {
+            entities.extend(all.enumerate().map(revive));
+        } else {
+            entities
+                .extend(all.enumerate().filter(|(bit, _)| taken.bits >> bit & 1 != 0).map(revive));
+        }
         self.len += count as usize;
         self.next_order += count;
     }

@@ -42,8 +42,13 @@ impl<'w, T: Component> Table<'w, T> {
     /// What [`World::try_get`] gives.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<&'w T> {
-        if self.generations.get(entity.index() as usize) == Some(&entity.generation()) {
-            self.values.get(entity.index())
+        let (at, array) = (entity.index() as usize, self.values.array);
+        // One bound for both, which a loop works out once.
+        let in_both = at < array.len().min(self.generations.len());
+        if in_both && self.generations[at] == entity.generation() {
+            Some(&array[at])
+        } else if self.generations.get(at) == Some(&entity.generation()) {
+            self.values.search(entity.index())
         } else {
             self.world.get_unless_gone(entity)
         }

@@ -9,6 +9,7 @@ mod hashes;
 mod hooks;
 mod journal;
 mod loops;
+mod match_lists;
 mod memory;
 mod model;
 mod objects;

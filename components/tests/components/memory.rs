@@ -157,3 +157,30 @@ fn lifting_a_resource_allocates_nothing_however_many_there_are() -> Result {
     add!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
     Ok(())
 }
+
+#[test]
+fn listed_queries_settle_in_two_frames_and_take_four_bytes_for_a_scattered_row() -> Result {
+    #[derive(Component)]
+    struct Part<const N: usize>(u64);
+
+    fn add<const N: usize>(mut parts: Query<(&mut Part<0>, &Part<N>)>) {
+        parts.for_each(|(sum, part)| sum.0 += part.0);
+    }
+
+    let (mut world, mut rng) = (World::new(), playhouse_components::math::Rng::new(1));
+    world.set_threading(Threading::Serial);
+    world.add_system(Stage::UPDATE, add::<1>)?;
+    world.add_system(Stage::UPDATE, add::<2>)?;
+    for _ in 0..10_000 {
+        let some =
+            (rng.chance(0.5).then_some(Part::<1>(1)), rng.chance(0.2).then_some(Part::<2>(2)));
+        world.spawn((Part::<0>(0), some))?;
+    }
+    world.step(0.02)?;
+    let bytes = bytes_kept(|| world.step(0.02).unwrap());
+    assert!(bytes < 4 * 2_500 + 3_000, "{bytes}");
+    let before = ALLOCATIONS.get();
+    (0..300).try_for_each(|_| world.step(0.02))?;
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! Refs and backrefs.
 
+use playhouse_components::math::Rng;
 use playhouse_components::prelude::*;
 
 use crate::journal::{Talker, notes};
@@ -213,5 +214,53 @@ fn a_misspelt_field_gives_one_warning_with_the_right_names() -> Result {
     ];
     let expected = expected.map(|rest| format!("backrefs through the field {rest}"));
     assert_eq!(warnings.try_iter().collect::<Vec<_>>(), expected);
+    Ok(())
+}
+
+#[test]
+fn backrefs_agree_with_the_refs_through_any_changes() -> Result {
+    #[derive(Component, Default)]
+    struct Ties<const N: usize> {
+        one: Ref,
+        many: Refs,
+    }
+
+    fn change<const N: usize>(world: &mut World, all: &[Entity], rng: &mut Rng) -> Result {
+        let [holder, target] = [(); 2].map(|()| *rng.pick(all).unwrap());
+        let kind = rng.range(0..6);
+        world.modify(holder, |ties: &mut Ties<N>| match kind {
+            0 => ties.one.set(None),
+            1 => ties.one.set(target),
+            2 => _ = ties.many.remove(target),
+            3 | 4 => _ = ties.many.insert(target),
+            _ => *ties = Ties::default(),
+        })
+    }
+
+    fn check<const N: usize>(world: &World, all: &[Entity]) {
+        for &target in all {
+            let holders = |holds: &dyn Fn(&Ties<N>) -> bool| {
+                Vec::from_iter(all.iter().copied().filter(|&it| holds(world.get(it).unwrap())))
+            };
+            let found = |field| world.backrefs(target).of::<Ties<N>>().field(field).to_vec();
+            assert_eq!(found("one"), holders(&|ties| ties.one.get() == Some(target)));
+            assert_eq!(found("many"), holders(&|ties| ties.many.contains(target)));
+        }
+    }
+
+    let (mut world, mut rng) = (World::new(), Rng::new(1));
+    for step in 0..1_500 {
+        while world.len() < 6 {
+            world.spawn((Ties::<0>::default(), Ties::<1>::default()))?;
+        }
+        let all = world.entities();
+        change::<0>(&mut world, &all, &mut rng)?;
+        change::<1>(&mut world, &all, &mut rng)?;
+        check::<0>(&world, &all);
+        check::<1>(&world, &all);
+        if step % 40 == 0 {
+            world.destroy(*rng.pick(&all).unwrap())?;
+        }
+    }
     Ok(())
 }

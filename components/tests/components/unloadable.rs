@@ -157,3 +157,18 @@ fn load_endless_nesting() -> Result {
     assert!(error.to_string().contains("nested more than 704 deep"), "{error}");
     Ok(())
 }
+
+#[test]
+fn any_transform_loads_though_none_is_read_back() -> Result {
+    let mut world = World::new();
+    for number in [f32::NAN, f32::INFINITY, 0.0, -3.0] {
+        let mut object = world.spawn(Transform::IDENTITY)?;
+        let transform = object.transform_mut()?;
+        (transform.position, transform.scale) = (Vec3::repeat(number), Vec3::repeat(number));
+        transform.rotation.as_mut_unchecked().coords.fill(number);
+    }
+    let (snapshot, mut later) = (world.snapshot()?, World::new());
+    later.restore(&snapshot)?;
+    assert_eq!(later.snapshot()?, snapshot);
+    Ok(())
+}

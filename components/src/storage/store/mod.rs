@@ -1,15 +1,18 @@
 //! All the components of one type.
 #![allow(unsafe_code, reason = "values sit in untyped rows, so that access needs no dynamic call")]
 
+mod typed;
+
 use std::any::{Any, TypeId};
-use std::marker::PhantomData;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
+
+pub(crate) use typed::{Lent, TypedStore};
 
 use super::buffer::{Buffer, Element};
 use super::index::{RowIndex, quorum};
-use super::loans::{Loans, Ticket};
-use super::{Boxed, History, Storage, Strategy, Word};
+use super::loans::Loans;
+use super::{Bits, Boxed, History, Storage, Strategy};
 use crate::disposal::dispose;
 use crate::{EndReason, Entity, Error, Result};
 
@@ -78,7 +81,7 @@ impl Store {
     /// True on loan too.
     #[inline(always)]
     pub fn contains(&self, index: u32) -> bool {
-        self.index.row(index).is_some()
+        self.index.contains(index)
     }
 
     pub fn members(&self) -> impl Iterator<Item = u32> {
@@ -113,6 +116,43 @@ impl Store {
         if self.is_lent(index) { None } else { self.index.row(index) }
     }
 
+    /// The row that is a member's, on loan too.
+    #[inline(always)]
+    pub fn own_row(&self, index: u32) -> Option<u32> {
+        self.index.row(index).map(|row| row as u32)
+    }
+
+    #[inline]
+    pub fn has_loans(&self) -> bool {
+        !self.loans.is_empty()
+    }
+
+    /// The bits of the blocks where a member or a row has changed since they were last forgotten.
+    #[inline]
+    pub fn changed_blocks(&self) -> u64 {
+        self.index.changed_blocks
+    }
+
+    pub fn forget_changed_blocks(&mut self) {
+        self.index.changed_blocks = 0;
+    }
+
+    #[inline]
+    pub fn is_grouped(&self) -> bool {
+        self.index.is_grouped()
+    }
+
+    /// A store that is watched is read in index order by its watchers, so it does not leave that.
+    pub fn can_be_grouped(&self) -> bool {
+        self.index.is_packed() && (self.history.is_none() || self.is_grouped())
+    }
+
+    /// Puts each group's members side by side, or with no groups goes back to index order.
+    pub fn group(&mut self, groups: &[Bits]) {
+        self.loans.forget_rows();
+        self.index.group(if self.history.is_none() { groups } else { &[] }, &mut self.buffer);
+    }
+
     #[inline]
     pub fn row_table(&self) -> &[u32] {
         self.index.table()
@@ -136,10 +176,10 @@ impl Store {
         if self.loans.is_empty() { self.index.words() } else { &[] }
     }
 
-    /// For each word whose values are all available and side by side, their first row.
+    /// Whether the members are the lowest indices, each with its value in the row of its index.
     #[inline]
-    pub fn runs(&self) -> &[u32] {
-        if self.loans.is_empty() { self.index.runs() } else { &[] }
+    pub fn is_plain_array(&self) -> bool {
+        self.loans.is_empty() && self.index.is_plain_array()
     }
 
     /// The first row of some words, if all their values are available and side by side.
@@ -164,9 +204,9 @@ impl Store {
     }
 
     #[inline]
-    pub fn touch(&self, index: u32, now: u64) {
-        if let Some(history) = &self.history {
-            history.changed.renew(index, now);
+    pub fn touch(&mut self, index: u32, now: u64) {
+        if let Some(history) = &mut self.history {
+            history.changed.renew_mut(index, now);
         }
     }
 
@@ -242,6 +282,13 @@ impl Store {
         Ok(())
     }
 
+    /// The same, if it takes no more than clearing a bit. Returns whether it did.
+    #[inline(always)]
+    pub fn discard_simply(&mut self, index: u32) -> bool {
+        let is_simple = !self.element.needs_drop && self.history.is_none() && self.loans.is_empty();
+        is_simple && self.index.leave_gap(index)
+    }
+
     #[inline(never)]
     fn take_and_drop(&mut self, entity: Entity, now: u64) -> Result {
         dispose(self.take_any(entity, now))
@@ -291,123 +338,5 @@ impl Drop for Store {
     fn drop(&mut self) {
         // The world clears its stores first, and reports the failures.
         self.clear(|_, _| {});
-    }
-}
-
-/// A store whose values are known to be of type `T`.
-#[repr(transparent)]
-pub(crate) struct TypedStore<T> {
-    store: Store,
-    values: PhantomData<T>,
-}
-
-impl<T> TypedStore<T> {
-    /// The address of row zero.
-    #[inline]
-    pub fn values(&self) -> *mut T {
-        self.store.buffer.start().cast()
-    }
-
-    #[inline(always)]
-    pub fn get(&self, index: u32) -> Option<&T> {
-        let row = self.store.index.far_row(index)?;
-        // SAFETY: the row of a member that is not on loan holds a value.
-        if self.is_lent(index) { None } else { Some(unsafe { &*self.values().add(row) }) }
-    }
-
-    #[inline(always)]
-    pub fn get_mut(&mut self, index: u32, now: u64) -> Option<&mut T> {
-        let row = self.row(index)?;
-        self.touch(index, now);
-        // SAFETY: the row holds a value, and the store is borrowed uniquely.
-        Some(unsafe { &mut *self.values().add(row) })
-    }
-
-    /// Adds a value for an index that is not a member.
-    #[inline(always)]
-    pub fn insert(&mut self, index: u32, value: T, now: u64) {
-        debug_assert!(!self.contains(index));
-        self.store.loans.forget_rows();
-        let row = self.store.index.add(index, &mut self.store.buffer);
-        // SAFETY: the row is inside the buffer and belongs to no other member.
-        unsafe { self.values().add(row).write(value) };
-        if let Some(history) = &mut self.store.history {
-            history.note_insert(index, now);
-        }
-    }
-
-    /// Moves in a value for each of some indices that are not members.
-    pub fn insert_word(&mut self, new: Word, values: &mut Vec<T>, now: u64) {
-        assert_eq!(values.len(), new.bits.count_ones() as usize);
-        let Some(first) = self.store.index.append(new, &mut self.store.buffer) else {
-            let pairs = new.indices().zip(values.drain(..));
-            return pairs.for_each(|(index, value)| self.insert(index, value, now));
-        };
-        // SAFETY: that many rows from `first` are the new members', and the vector forgets its values.
-        unsafe {
-            self.values().add(first).copy_from_nonoverlapping(values.as_ptr(), values.len());
-            values.set_len(0);
-        }
-        if let Some(history) = &mut self.store.history {
-            new.indices().for_each(|index| history.note_insert(index, now));
-        }
-    }
-
-    /// Moves a value out, unless it is on loan.
-    #[inline(always)]
-    pub fn take(&mut self, entity: Entity, now: u64) -> Option<T> {
-        let row = self.row(entity.index())?;
-        // SAFETY: the row holds a value, and is given up next.
-        let value = unsafe { self.values().add(row).read() };
-        self.store.vacate(entity, row, now);
-        Some(value)
-    }
-
-    /// Moves a value out while its entity stays a member.
-    #[inline(always)]
-    pub fn lend(&mut self, index: u32) -> Option<Lent<T>> {
-        let row = self.store.index.row(index)?;
-        let ticket = Ticket::new(index, row);
-        self.store.loans.open(ticket)?;
-        // SAFETY: the row held a value, which the loan keeps from being read again.
-        Some(Lent { value: unsafe { self.values().add(row).read() }, ticket })
-    }
-
-    /// Closes the latest loan. If the component was removed meanwhile, says why and returns it.
-    #[inline(always)]
-    pub fn give_back(&mut self, Lent { value, ticket }: Lent<T>) -> Option<(T, EndReason)> {
-        if !self.store.loans.redeem(ticket) {
-            return self.give_back_after_changes(ticket.index(), value);
-        }
-        // SAFETY: the row is still this member's, and has been empty since `lend`.
-        unsafe { self.values().add(ticket.row()).write(value) };
-        None
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn give_back_after_changes(&mut self, index: u32, value: T) -> Option<(T, EndReason)> {
-        if let Some(reason) = self.store.loans.close(index)?.ended {
-            return Some((value, reason));
-        }
-        let row = self.store.index.row(index)?;
-        // SAFETY: the row is this member's, and has been empty since `lend`.
-        unsafe { self.values().add(row).write(value) };
-        None
-    }
-}
-
-/// A value on loan, with where it came from.
-pub(crate) struct Lent<T> {
-    pub value: T,
-    ticket: Ticket,
-}
-
-impl<T> Deref for TypedStore<T> {
-    type Target = Store;
-
-    #[inline]
-    fn deref(&self) -> &Store {
-        &self.store
     }
 }

@@ -5,25 +5,31 @@
 //!
 //! A packed store gives each well-filled word of 64 indices a *home*: 64 rows of its own, one for each
 //! index whether or not that is a member. A query then finds a value from its bit alone, and an
-//! entity that takes over an index takes over its row.
+//! entity that takes over an index takes over its row. A store may instead be *grouped*, with the
+//! matches of its busiest queries side by side.
+
+mod order;
 
 use std::ops::Range;
 
 use super::buffer::Buffer;
-use super::{Bits, NONE, Strategy, Word};
+use super::{BLOCK, Bits, NONE, Strategy, Word, block_bit};
 
 pub(super) struct RowIndex {
     strategy: Strategy,
     len: u32,
+    /// The [bits](block_bit) of the blocks where a member or a row has changed since this was cleared.
+    pub changed_blocks: u64,
     /// The members of a sparse or packed store.
     present: Bits,
-    /// Packed: the row of each entity index, or `NONE`.
+    /// Packed: the row of each member whose word has no home. There are 64 for each of `homes`.
     rows: Vec<u32>,
-    /// Packed: for each word of `present` whose 64 members lie side by side, their first row.
-    runs: Vec<u32>,
     /// Packed: the first row of each word's home, or `NONE`.
     homes: Vec<u32>,
     has_homes: bool,
+    is_grouped: bool,
+    /// Every member's row is known to be its index.
+    is_in_place: bool,
     /// Packed: the members that a word needs for a home. At 64, no home ever has a gap.
     quorum: u32,
     /// Packed: the vacant rows below `used` that are in no home.
@@ -50,12 +56,14 @@ impl RowIndex {
             strategy,
             homes: Vec::new(),
             has_homes: false,
+            is_grouped: false,
+            is_in_place: strategy != Strategy::Compact,
+            changed_blocks: !0,
             quorum,
             padding: 0,
             len: 0,
             present: Bits::default(),
             rows: Vec::new(),
-            runs: Vec::new(),
             vacant: Vec::new(),
             used: 0,
             changes: 0,
@@ -73,16 +81,10 @@ impl RowIndex {
         self.len
     }
 
-    /// The rows by entity index. Empty unless the store is packed.
+    /// The rows by entity index, in words that have no home. Empty unless the store is packed.
     #[inline]
     pub fn table(&self) -> &[u32] {
         &self.rows
-    }
-
-    /// The first rows of the full words. Empty unless the store is packed.
-    #[inline]
-    pub fn runs(&self) -> &[u32] {
-        &self.runs
     }
 
     /// The first rows of the words' homes. Empty unless the store is packed.
@@ -102,29 +104,53 @@ impl RowIndex {
         self.strategy == Strategy::Sparse
     }
 
-    #[inline(always)]
-    pub fn row(&self, index: u32) -> Option<usize> {
-        let row = match self.rows.get(index as usize) {
-            Some(&row) => row,
-            None if self.present.contains(index) => index,
-            None if self.members.is_empty() => NONE,
-            None => self.search(index),
-        };
-        (row != NONE).then_some(row as usize)
+    #[inline]
+    pub fn is_packed(&self) -> bool {
+        self.strategy == Strategy::Packed
     }
 
-    /// The same for scattered reads. Sorted rows are found from `runs`, which stays in the cache.
+    #[inline]
+    pub fn is_grouped(&self) -> bool {
+        self.is_grouped
+    }
+
+    /// Whether the members are the lowest indices, and each one's row is its index.
+    pub fn is_plain_array(&self) -> bool {
+        let (word, bit) = (self.len as usize / 64, self.len % 64);
+        self.is_in_place
+            && self.present.word(word) >> bit == 0
+            && self.present.first_from(word + 1).is_none()
+    }
+
     #[inline(always)]
-    pub fn far_row(&self, index: u32) -> Option<usize> {
-        match self.runs.get(index as usize / 64) {
-            Some(&first) if first != NONE => Some((first + index % 64) as usize),
-            _ => self.row(index),
+    pub fn contains(&self, index: u32) -> bool {
+        self.present.contains(index) || !self.members.is_empty() && self.search(index).is_some()
+    }
+
+    /// Most rows follow from the bits and the homes, which are small enough to stay in the cache.
+    #[inline(always)]
+    pub fn row(&self, index: u32) -> Option<usize> {
+        if self.words().get(index as usize / 64).is_none_or(|word| word >> (index % 64) & 1 == 0) {
+            std::hint::cold_path();
+            return if self.members.is_empty() { None } else { self.search(index) };
+        }
+        // A branch lets a loop go on to the value without waiting for its row to be read.
+        Some(if self.is_in_place { index } else { self.member_row(index) } as usize)
+    }
+
+    /// The row of a member of a packed or sparse store.
+    #[inline(always)]
+    fn member_row(&self, index: u32) -> u32 {
+        match self.homes.get(index as usize / 64) {
+            Some(&home) if home != NONE => home + index % 64,
+            Some(_) => self.rows[index as usize],
+            None => index,
         }
     }
 
     #[cold]
-    fn search(&self, index: u32) -> u32 {
-        self.members.binary_search(&index).map_or(NONE, |row| row as u32)
+    fn search(&self, index: u32) -> Option<usize> {
+        self.members.binary_search(&index).ok()
     }
 
     #[inline]
@@ -155,12 +181,13 @@ impl RowIndex {
     /// The first row of some words, if all their indices are members whose rows are side by side.
     #[inline]
     pub fn run(&self, words: Range<usize>) -> Option<usize> {
-        if let Some(runs) = self.runs.get(words.clone()) {
-            return side_by_side(runs, 64).map(|first| first as usize);
+        if words.clone().fold(!0, |all, word| all & self.word(word)) != !0 {
+            return None;
         }
-        let is_full =
-            self.strategy != Strategy::Packed && words.clone().all(|at| self.word(at) == !0);
-        self.row(words.start as u32 * 64).filter(|_| is_full)
+        match self.homes.get(words.clone()) {
+            Some(homes) => side_by_side(homes, 64).map(|first| first as usize),
+            None => self.row(words.start as u32 * 64),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {
@@ -170,50 +197,53 @@ impl RowIndex {
     /// Gives a row to an index that is not a member.
     #[inline(always)]
     pub fn add(&mut self, index: u32, buffer: &mut Buffer) -> usize {
-        let row = match self.strategy {
-            _ if (index as usize) < self.rows.len() => self.add_packed(index, buffer),
+        let row = match self.homes.get(index as usize / 64) {
+            Some(&home) if home != NONE => {
+                self.present.insert(index);
+                (home + index % 64) as usize
+            }
+            Some(_) => self.add_homeless(index, buffer),
+            None => self.add_beyond_table(index, buffer),
+        };
+        self.len += 1;
+        self.changed_blocks |= block_bit(index as usize / BLOCK);
+        row
+    }
+
+    #[inline(always)]
+    fn add_homeless(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        let row = self.vacant.pop().unwrap_or(self.used);
+        if row == self.used {
+            make_room(buffer, row as usize);
+            self.used += 1;
+        }
+        self.changes += 1;
+        self.is_in_place &= row == index;
+        self.rows[index as usize] = row;
+        if self.present.insert(index) == !0 {
+            self.look_for_home(index as usize / 64);
+        }
+        row as usize
+    }
+
+    #[inline(never)]
+    fn add_beyond_table(&mut self, index: u32, buffer: &mut Buffer) -> usize {
+        match self.strategy {
             Strategy::Sparse => {
                 make_room(buffer, index as usize);
                 self.present.insert(index);
                 index as usize
             }
-            Strategy::Packed => self.add_beyond_table(index, buffer),
-            Strategy::Compact => self.add_compact(index, buffer),
-        };
-        self.len += 1;
-        row
-    }
-
-    #[inline(always)]
-    fn add_packed(&mut self, index: u32, buffer: &mut Buffer) -> usize {
-        let row = match self.homes[index as usize / 64] {
-            NONE => {
-                let row = self.vacant.pop().unwrap_or(self.used);
-                if row == self.used {
-                    make_room(buffer, row as usize);
-                    self.used += 1;
-                }
-                self.changes += 1;
-                row
+            Strategy::Packed => {
+                self.extend_table(index as usize / 64);
+                self.add_homeless(index, buffer)
             }
-            home => home + index % 64,
-        };
-        self.rows[index as usize] = row;
-        if self.present.insert(index) == !0 {
-            self.look_for_run(index as usize / 64);
+            Strategy::Compact => self.add_compact(index, buffer),
         }
-        row as usize
-    }
-
-    #[cold]
-    fn add_beyond_table(&mut self, index: u32, buffer: &mut Buffer) -> usize {
-        self.extend_table(index as usize / 64);
-        self.add_packed(index, buffer)
     }
 
     fn extend_table(&mut self, word: usize) {
-        if word >= self.runs.len() {
-            self.runs.resize(word + 1, NONE);
+        if word >= self.homes.len() {
             self.homes.resize(word + 1, NONE);
             self.rows.resize((word + 1) * 64, NONE);
         }
@@ -234,30 +264,31 @@ impl RowIndex {
         let (first, count) = (self.used, new.bits.count_ones());
         make_room(buffer, (first + count - 1) as usize);
         self.extend_table(new.word);
+        let is_full = self.present.insert_word(new) == !0;
         if new.bits == !0 {
-            self.rows[new.word * 64..][..64]
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(row, n)| *row = first + n);
+            (self.homes[new.word], self.has_homes) = (first, true);
+            self.is_in_place &= first as usize == new.word * 64;
         } else {
-            new.indices().zip(first..).for_each(|(index, row)| self.rows[index as usize] = row);
-        }
-        if self.present.insert_word(new) == !0 {
-            self.look_for_run(new.word);
+            for (index, row) in new.indices().zip(first..) {
+                self.rows[index as usize] = row;
+                self.is_in_place &= row == index;
+            }
+            if is_full {
+                self.look_for_home(new.word);
+            }
         }
         self.used += count;
         self.len += count;
+        self.changed_blocks |= block_bit(new.word / 64);
         self.changes += u64::from(count);
         Some(first as usize)
     }
 
+    /// Makes a home of the rows of a full word that has none, if they are side by side.
     #[inline(never)]
-    fn look_for_run(&mut self, word: usize) {
-        if self.homes[word] == NONE {
-            self.homes[word] = side_by_side(&self.rows[word * 64..][..64], 1).unwrap_or(NONE);
-            self.has_homes |= self.homes[word] != NONE;
-        }
-        self.runs[word] = self.homes[word];
+    fn look_for_home(&mut self, word: usize) {
+        self.homes[word] = side_by_side(&self.rows[word * 64..][..64], 1).unwrap_or(NONE);
+        self.has_homes |= self.homes[word] != NONE;
     }
 
     #[cold]
@@ -267,6 +298,7 @@ impl RowIndex {
         make_room(buffer, self.members.len());
         buffer.shift(row, row + 1, self.members.len() - row);
         self.members.insert(row, index);
+        self.changed_blocks = !0;
         row
     }
 
@@ -274,31 +306,42 @@ impl RowIndex {
     #[inline(always)]
     pub fn remove(&mut self, index: u32, row: usize, buffer: &mut Buffer) {
         self.len -= 1;
-        if let Some(entry) = self.rows.get_mut(index as usize) {
-            *entry = NONE;
-            let word = index as usize / 64;
-            if self.present.remove(index) == !0 {
-                self.runs[word] = NONE;
-                if self.quorum == 64 {
-                    self.homes[word] = NONE;
-                }
-            }
-            if self.len == 0 {
-                self.start_afresh();
-            } else if self.homes[word] == NONE {
-                self.vacant.push(row as u32);
-            }
-        } else if self.strategy == Strategy::Compact {
-            self.remove_compact(row, buffer);
-        } else {
-            self.present.remove(index);
+        self.changed_blocks |= block_bit(index as usize / BLOCK);
+        self.present.remove(index);
+        match self.homes.get(index as usize / 64) {
+            Some(_) if self.len == 0 => self.start_afresh(),
+            Some(&NONE) => self.vacant.push(row as u32),
+            Some(&home) if self.quorum == 64 => self.give_up_home(index as usize / 64, home, row),
+            None if self.strategy == Strategy::Compact => self.remove_compact(row, buffer),
+            _ => {}
         }
+    }
+
+    /// Takes back the row of a member, if that only leaves a gap in a home.
+    #[inline(always)]
+    pub fn leave_gap(&mut self, index: u32) -> bool {
+        let has_home = self.homes.get(index as usize / 64).is_some_and(|&home| home != NONE);
+        let is_simple = has_home && self.quorum != 64 && self.len > 1;
+        let has_left = is_simple && self.present.remove(index) >> (index % 64) & 1 != 0;
+        if has_left {
+            self.len -= 1;
+            self.changed_blocks |= block_bit(index as usize / BLOCK);
+        }
+        has_left
+    }
+
+    /// Lists the rows of a home that may have no gap, one of which has just become vacant.
+    #[cold]
+    fn give_up_home(&mut self, word: usize, home: u32, vacant: usize) {
+        self.rows[word * 64..][..64].iter_mut().zip(home..).for_each(|(row, own)| *row = own);
+        self.homes[word] = NONE;
+        self.vacant.push(vacant as u32);
     }
 
     #[inline(never)]
     fn start_afresh(&mut self) {
         self.vacant.clear();
-        (self.used, self.padding) = (0, 0);
+        (self.used, self.padding, self.is_grouped, self.is_in_place) = (0, 0, false, true);
         if std::mem::take(&mut self.has_homes) {
             self.homes.fill(NONE);
         }
@@ -307,60 +350,8 @@ impl RowIndex {
     #[cold]
     fn remove_compact(&mut self, row: usize, buffer: &mut Buffer) {
         self.members.remove(row);
+        self.changed_blocks = !0;
         buffer.shift(row + 1, row, self.members.len() - row);
-    }
-
-    /// Notes a pass over the store, and puts the rows in index order once passes over scattered
-    /// rows have cost about as much as that will.
-    #[inline]
-    pub fn tidy(&mut self, buffer: &mut Buffer) {
-        self.debt = self.debt.saturating_add(self.changes);
-        if self.len >= 64 && (self.debt > u64::from(self.len / 2) || self.is_mostly_gaps()) {
-            self.sort(buffer);
-        }
-    }
-
-    #[inline]
-    fn is_mostly_gaps(&self) -> bool {
-        self.used - self.padding > 2 * self.len
-    }
-
-    /// Lays the rows out in index order, with a home for each word that has its quorum.
-    #[cold]
-    fn sort(&mut self, buffer: &mut Buffer) {
-        (self.changes, self.debt) = (0, 0);
-        if self.strategy != Strategy::Packed {
-            return;
-        }
-        let Self { present, rows, runs, homes, quorum, .. } = self;
-        let is_due_a_home = |word: usize| present.word(word).count_ones() >= *quorum;
-        let is_in_order = (0..homes.len()).all(|word| homes[word] != NONE || !is_due_a_home(word))
-            && present.iter().map(|index| rows[index as usize]).is_sorted();
-        if is_in_order && self.used - self.padding <= 2 * self.len {
-            return;
-        }
-
-        let mut firsts = Vec::with_capacity(homes.len());
-        let mut used = 0;
-        for word in 0..homes.len() {
-            let bits = present.word(word);
-            homes[word] = if is_due_a_home(word) { used } else { NONE };
-            runs[word] = if bits == !0 { used } else { NONE };
-            firsts.push(used);
-            used += if homes[word] == NONE { bits.count_ones() } else { 64 };
-        }
-        let moves = present.iter().map(|index| {
-            let word = index as usize / 64;
-            let row = match homes[word] {
-                NONE => firsts[word],
-                home => home + index % 64,
-            };
-            firsts[word] += 1;
-            (std::mem::replace(&mut rows[index as usize], row) as usize, row as usize)
-        });
-        buffer.rearrange(used as usize, moves);
-        self.vacant.clear();
-        (self.used, self.padding, self.has_homes) = (used, used - self.len, true);
     }
 }
 
