@@ -1,11 +1,15 @@
 //! Rigid bodies.
 
+mod claims;
 mod flat;
 mod joint;
+mod obstacles;
 mod rest;
 mod seams;
 mod set;
+mod settle;
 mod snapshot;
+mod solve;
 mod solver;
 mod step;
 

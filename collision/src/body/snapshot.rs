@@ -87,7 +87,7 @@ impl<Id: ColliderId> Bodies<Id> {
             Arc::make_mut(solver).idle(self.owed_steps);
         }
         Ok(Some(SavedBodies {
-            bodies: self.records.iter().map(|(&id, &record)| (id, record)).collect(),
+            bodies: self.order.iter().map(|id| (*id, self.records[id])).collect(),
             last_solver_id: self.last_solver_id,
             solver: solver.as_deref().map(Memory::of).transpose()?,
         }))
@@ -103,7 +103,10 @@ impl<Id: ColliderId> SavedBodies<Id> {
         }
         let solver = self.solver.as_ref().map_or(Ok(None), Memory::open)?;
         Ok(Bodies {
+            order: Arc::new(self.bodies.iter().map(|it| it.0).collect()),
+            restless: self.bodies.iter().map(|it| (it.0, 0)).collect(),
             records: Arc::new(self.bodies.into_iter().collect()),
+            unsure: solver.as_deref().map(Solver::contents).unwrap_or_default(),
             solver: solver.map(Arc::from),
             last_solver_id: self.last_solver_id,
             ..Bodies::default()

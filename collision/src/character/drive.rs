@@ -21,7 +21,7 @@ const TERMINAL_SPEED: f32 = 55.0;
 const LONGEST_RIDE: f32 = 5.0;
 
 /// What a character stood on at the end of its last move, and where they both were.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename(serialize = "Footing+~descent"))]
 pub(crate) struct Footing<Id> {
     ground: Id,
@@ -71,7 +71,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         if follows && entry.collider.shape != shape {
             self.insert(id, entry.collider.with_shape(shape), entry.transform)?;
         }
-        self.entries[slot as usize].follows_character = follows;
+        if self.entries[slot as usize].follows_character != follows {
+            self.entries[slot as usize].follows_character = follows;
+        }
         Ok(self.drive(id, slot, character, dt))
     }
 
@@ -108,10 +110,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             self.role_changed(id);
         }
         let from = self.entries[slot as usize].transform;
-        if dt < 1e-7 {
+        if dt < 1e-7 || self.stays_put(id, character) {
             return from;
         }
 
+        let before = *character;
         let mut to = from;
         let mut position = to_parry(from.position);
         let mut ride = self.ride(id, character, position);
@@ -129,9 +132,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
         let start = position;
         let parts = (dt / LONGEST_PART).ceil().clamp(1.0, MOST_PARTS);
-        let mut ground = None;
+        let (mut ground, mut is_planted) = (None, false);
         for _ in 0..parts as u32 {
-            ground = self.move_part(slot, character, &mut position, dt / parts);
+            (ground, is_planted) = self.move_part(slot, character, &mut position, dt / parts);
         }
         character.velocity = from_parry((position - start) / dt);
         if ground.is_none() {
@@ -157,7 +160,12 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 descent: descent.map_or(Descent::landed_at(fall_speed), Descent::remembered),
             }
         });
-        self.characters.insert(id, footing);
+        let is_unchanged = self.characters.insert(id, footing) == Some(footing)
+            && footing.is_some_and(|it| it.descent.is_none())
+            && (to, *character) == (from, before);
+        let is_idle =
+            before.walking == Vec3::zeros() && self.gravity().y * before.gravity_scale <= 0.0;
+        self.count_move(id, slot, character, is_planted && is_idle && is_unchanged);
         to
     }
 
@@ -176,6 +184,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     pub fn remove_character(&mut self, id: Id) -> bool {
         let was = self.characters.remove(&id).is_some();
         if was {
+            self.standing.forget(id);
             self.role_changed(id);
         }
         was
@@ -233,13 +242,14 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         (motion.length() <= LONGEST_RIDE).then_some(Ride { slot, motion, yaw })
     }
 
+    /// Returns its ground, and whether it only kept to that and ran into nothing.
     fn move_part(
         &mut self,
         slot: u32,
         character: &mut Character,
         position: &mut Vector,
         dt: f32,
-    ) -> Option<Ground> {
+    ) -> (Option<Ground>, bool) {
         let mut momentum = to_parry(character.momentum);
         let level = to_parry(character.walking) + momentum.with_y(0.0);
         let pulled = momentum.y + self.gravity().y * character.gravity_scale * dt;
@@ -249,15 +259,16 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let snap = character.snap_to_ground;
 
         let distance = level.length() * dt + rise.abs();
-        let ((clear, ground), bumps) =
+        let ((clear, ground, has_snapped), bumps) =
             self.with_mover(slot, character, position, distance, |mover| {
                 let clear = mover.get_clear();
                 mover.walk(level * dt, standing.then(|| mover.ground()).flatten());
-                let ground = standing.then(|| mover.snap(snap)).flatten().or_else(|| {
+                let snapped = standing.then(|| mover.snap(snap)).flatten();
+                let ground = snapped.or_else(|| {
                     momentum.y = if mover.fly(rise) { 0.0 } else { pulled };
                     (rise <= 0.0).then(|| mover.ground()).flatten()
                 });
-                (clear, ground)
+                (clear, ground, snapped.is_some())
             });
 
         character.crushed = !clear;
@@ -274,7 +285,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             if is_wall && bumps[..nth].iter().all(|(earlier, _)| earlier != other) {
                 momentum -= into * momentum.dot(into).max(0.0);
                 #[cfg(feature = "dynamics")]
-                self.bodies.push(
+                self.push_body(
                     self.who(*other).owner,
                     into,
                     level.dot(into),
@@ -283,7 +294,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             }
         }
         character.momentum = from_parry(in_range(momentum));
-        ground
+        (ground, has_snapped && bumps.is_empty())
     }
 
     /// Runs `work` on the capsule among all that could block a move of `distance`, and reports what

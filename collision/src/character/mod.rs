@@ -3,6 +3,7 @@
 mod descent;
 mod drive;
 mod mover;
+mod standing;
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use std::fmt;
@@ -11,6 +12,7 @@ use playhouse_math::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::drive::Footing;
+pub(crate) use self::standing::Standing;
 use crate::error::Fault;
 use crate::{Collider, limits};
 

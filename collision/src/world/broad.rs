@@ -8,6 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
+use super::pair_lists::PairLists;
 use super::slot_set::SlotSet;
 use crate::geometry::{grown, stretched};
 
@@ -19,7 +20,7 @@ pub(crate) struct Broad {
     tree: Bvh,
     workspace: BvhWorkspace,
     loose: Vec<Aabb>,
-    pairs: Vec<[u32; 2]>,
+    pairs: PairLists<()>,
     /// Slots whose entries in `pairs` are out of date.
     stale: SlotSet,
     /// Leaves added since the tree was built.
@@ -75,26 +76,29 @@ impl Broad {
         }
     }
 
-    /// Every pair of slots whose loose boxes meet, each once.
-    pub fn pairs(&mut self) -> &[[u32; 2]] {
+    /// Every pair of slots whose loose boxes met at the last [`find_pairs`](Self::find_pairs).
+    pub(super) fn pairs(&self) -> &PairLists<()> {
+        &self.pairs
+    }
+
+    pub fn find_pairs(&mut self) {
         if self.stale.slots().is_empty() {
-            return &self.pairs;
+            return;
         }
         self.tidy();
         let Self { tree, workspace, loose, pairs, stale, .. } = self;
         if stale.slots().len() * 5 > tree.leaf_count() as usize {
             pairs.clear();
-            tree.traverse_bvtt_single_tree::<false>(workspace, &mut |a, b| pairs.push([a, b]));
+            tree.traverse_bvtt_single_tree::<false>(workspace, &mut |a, b| pairs.add([a, b], ()));
         } else {
-            pairs.retain(|&pair| !stale.has_either(pair));
+            stale.slots().iter().for_each(|&slot| pairs.remove_all_of(slot));
             for &slot in stale.slots().iter().filter(|&&slot| tree.leaf_node(slot).is_some()) {
                 let near = tree.intersect_aabb(&loose[slot as usize]);
                 let new = near.filter(|&other| slot < other || !stale.has(other));
-                pairs.extend(new.map(|other| [slot, other]));
+                new.for_each(|other| pairs.add([slot, other], ()));
             }
         }
         stale.clear();
-        pairs
     }
 
     /// Keeps the tree quick to search, at a cost in proportion to what has changed.

@@ -5,39 +5,29 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::hash::BuildHasher;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Vector;
 use playhouse_math::Vec3;
 
+use super::contact_list::ContactList;
+use super::hits::Reports;
 use super::pages::Pages;
 use super::passing::Passing;
-use super::update::Touch;
-use super::{ColliderId, CollisionWorld, Cull, Entry, Hits};
-use crate::ColliderRef;
+use super::{ColliderId, CollisionWorld, Cull, Entry, Pair};
 use crate::character::Footing;
 use crate::geometry::Solid;
 
-/// How many groups the contacts are spread over, by a hash of their pair.
-const BUCKETS: u64 = 4096;
-
-type Pair<Id> = [ColliderRef<Id>; 2];
-
-/// Each contact has a number that no other copy has, so that two buckets are quickly compared.
-type Bucket<Id> = Vec<(u64, Touch<Id>)>;
-
 /// A [`CollisionWorld`] at one moment, from [`checkpoint`](CollisionWorld::checkpoint).
 pub struct CollisionCheckpoint<Id> {
-    shared: Shared<Id>,
+    slots: Pages<Slot<Id>>,
     reach: usize,
     free: Vec<u32>,
     dirty: Vec<u32>,
+    contacts: ContactList<Id>,
     orphaned: bool,
-    reported: Hits<Id>,
-    resting: Option<Arc<Hits<Id>>>,
+    fleeting: Vec<(Pair<Id>, [u32; 2])>,
+    reports: Reports<Id>,
     characters: BTreeMap<Id, Option<Footing<Id>>>,
     #[cfg(feature = "dynamics")]
     bodies: crate::body::Bodies<Id>,
@@ -45,39 +35,11 @@ pub struct CollisionCheckpoint<Id> {
     gravity: Vec3,
 }
 
-/// The part that checkpoints share. The world keeps that of the last one that it matched.
-#[derive(Clone)]
-pub(super) struct Shared<Id> {
-    slots: Pages<Slot<Id>>,
-    buckets: Pages<Bucket<Id>>,
-}
-
-impl<Id> Default for Shared<Id> {
-    fn default() -> Self {
-        Self { slots: Pages::default(), buckets: Pages::default() }
-    }
-}
-
-struct Slot<Id> {
+pub(super) struct Slot<Id> {
     entry: Entry<Id>,
     solid: Solid,
     cull: Cull,
     is_used: bool,
-}
-
-fn bucket_of<Id: ColliderId>(key: Pair<Id>) -> usize {
-    (foldhash::fast::FixedState::default().hash_one(key) % BUCKETS) as usize
-}
-
-fn only_in<'a, Id>(
-    own: &'a [(u64, Touch<Id>)],
-    other: &'a [(u64, Touch<Id>)],
-) -> impl Iterator<Item = &'a Touch<Id>> {
-    own.iter().filter(|own| other.iter().all(|other| other.0 != own.0)).map(|(_, touch)| touch)
-}
-
-fn find<Id: ColliderId>(sorted: &[Touch<Id>], key: Pair<Id>) -> Result<usize, usize> {
-    sorted.binary_search_by_key(&key, |touch| touch.contact.key())
 }
 
 impl<Id: ColliderId> CollisionWorld<Id> {
@@ -99,16 +61,16 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// ```
     pub fn checkpoint(&mut self) -> CollisionCheckpoint<Id> {
         self.share_changes();
-        #[cfg(feature = "dynamics")]
-        self.check_rest();
+        self.rouse_disturbed();
         CollisionCheckpoint {
-            shared: self.shared.clone(),
+            slots: self.shared.clone(),
             reach: self.entries.len(),
             free: self.free.clone(),
             dirty: self.dirty.slots().to_vec(),
+            contacts: self.contacts.current.clone(),
             orphaned: self.contacts.orphaned,
-            reported: self.contacts.reported.clone(),
-            resting: self.contacts.resting.clone(),
+            fleeting: self.contacts.fleeting.clone(),
+            reports: self.reports.clone(),
             characters: self.characters.clone(),
             #[cfg(feature = "dynamics")]
             bodies: self.bodies.clone(),
@@ -120,23 +82,26 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Becomes the world of a checkpoint, which may be another's, and goes on as that would have.
     pub fn rewind(&mut self, checkpoint: &CollisionCheckpoint<Id>) {
         self.share_changes();
-        let old = std::mem::replace(&mut self.shared, checkpoint.shared.clone());
-        self.put_slots(&old.slots, checkpoint);
-        self.put_contacts(&old.buckets, &checkpoint.shared.buckets);
+        let old = std::mem::replace(&mut self.shared, checkpoint.slots.clone());
+        self.put_slots(&old, checkpoint);
         self.free.clone_from(&checkpoint.free);
         self.dirty.clear();
         checkpoint.dirty.iter().for_each(|&slot| self.dirty.add(slot));
-        self.contacts.orphaned = checkpoint.orphaned;
-        self.contacts.reported.clone_from(&checkpoint.reported);
-        self.contacts.resting.clone_from(&checkpoint.resting);
-        self.characters.clone_from(&checkpoint.characters);
+        self.contacts.rewind(&checkpoint.contacts, checkpoint.orphaned);
+        self.contacts.fleeting.clone_from(&checkpoint.fleeting);
+        self.reports.clone_from(&checkpoint.reports);
         #[cfg(feature = "dynamics")]
-        {
-            self.bodies.clone_from(&checkpoint.bodies);
-            self.entries.watch(self.bodies.rest.is_some());
+        self.bodies.clone_from(&checkpoint.bodies);
+        if self.passing != checkpoint.passing || self.gravity != checkpoint.gravity {
+            self.passing.clone_from(&checkpoint.passing);
+            self.standing.disturb_all();
         }
-        self.passing.clone_from(&checkpoint.passing);
         self.gravity = checkpoint.gravity;
+        self.rewind_characters(&checkpoint.characters);
+        // The bodies that rest came with the checkpoint, so only characters mind what was put back.
+        let stirred = self.entries.stirred.slots().to_vec();
+        self.entries.stirred.clear();
+        self.disturb_characters(&stirred);
     }
 
     /// Brings the shared part up to date.
@@ -145,32 +110,19 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             let (at, entry) = (slot as usize, self.entries[slot as usize].clone());
             let is_used = self.slot(entry.who.collider) == Some(slot);
             let (solid, cull) = (self.solids[at].clone(), self.culls[at]);
-            self.shared.slots.set(at, Slot { entry, solid, cull, is_used });
-        }
-
-        let (current, buckets) = (&self.contacts.current, &mut self.shared.buckets);
-        let mut keys = self.contacts.changed.replace(Vec::new()).unwrap_or_else(|| {
-            *buckets = Pages::default();
-            current.iter().map(|touch| touch.contact.key()).collect()
-        });
-        keys.sort_unstable();
-        keys.dedup();
-        static COPIES: AtomicU64 = AtomicU64::new(0);
-        for (number, key) in (COPIES.fetch_add(keys.len() as u64, Relaxed)..).zip(keys) {
-            let bucket = buckets.edit(bucket_of(key));
-            bucket.retain(|(_, touch)| touch.contact.key() != key);
-            bucket.extend(find(current, key).ok().map(|at| (number, current[at])));
+            self.shared.set(at, Slot { entry, solid, cull, is_used });
         }
     }
 
     fn put_slots(&mut self, old: &Pages<Slot<Id>>, checkpoint: &CollisionCheckpoint<Id>) {
-        let changes: Vec<_> = old.unshared(&checkpoint.shared.slots).collect();
+        let changes: Vec<_> = old.unshared(&checkpoint.slots).collect();
         let who = |slot: Option<&Slot<Id>>| slot.filter(|it| it.is_used).map(|it| it.entry.who);
         // A collider may go from one slot to another, so all leave before any arrives.
         for &(at, old, new) in &changes {
             if let Some(leaving) = who(old).filter(|&it| Some(it) != who(new)) {
                 self.slots.remove(&leaving.collider);
                 self.vacate(at as u32, leaving.owner);
+                self.entries.stirred.add(at as u32);
             }
         }
         self.entries.truncate(checkpoint.reach);
@@ -195,39 +147,6 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             }
         }
         self.entries.take_changed();
-    }
-
-    fn put_contacts(&mut self, old: &Pages<Bucket<Id>>, new: &Pages<Bucket<Id>>) {
-        let current = &mut self.contacts.current;
-        // The contacts that begin, and with `None` those that end.
-        let mut edits = BTreeMap::new();
-        for (_, old, new) in old.unshared(new) {
-            let [old, new] = [old, new].map(|bucket| bucket.map_or(&[][..], Vec::as_slice));
-            let ended = only_in(old, new).map(|it| it.contact.key());
-            let ended = ended.filter(|&key| only_in(new, old).all(|it| it.contact.key() != key));
-            edits.extend(ended.map(|key| (key, None)));
-            for touch in only_in(new, old) {
-                match find(current, touch.contact.key()) {
-                    Ok(at) => current[at] = *touch,
-                    Err(_) => _ = edits.insert(touch.contact.key(), Some(*touch)),
-                }
-            }
-        }
-        if let Some(partners) = self.contacts.partners.get_mut() {
-            let keys = |begins| edits.iter().filter(move |it| it.1.is_some() == begins);
-            partners.change(keys(false).map(|it| *it.0), keys(true).map(|it| *it.0));
-        }
-        // Only the stretch of the list between the first and the last is made anew.
-        let Some(&first) = edits.keys().next() else { return };
-        let (Ok(start) | Err(start)) = find(current, first);
-        let (mut stretch, mut end) = (Vec::new(), start);
-        for (key, begun) in edits {
-            let (Ok(at) | Err(at)) = find(current, key);
-            stretch.extend_from_slice(&current[end..at]);
-            stretch.extend(begun);
-            end = at + usize::from(begun.is_none());
-        }
-        current.splice(start..end, stretch);
     }
 }
 

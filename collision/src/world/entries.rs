@@ -1,21 +1,63 @@
-//! The entries by slot, which note every change for the next checkpoint.
+//! What is known of each collider, by slot. Every change is noted.
 
 use std::ops::{Index, IndexMut};
 
-use super::Entry;
+use parry3d::bounding_volume::Aabb;
+use playhouse_math::{Transform, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::RESTING_GAP;
 use super::slot_set::SlotSet;
+use crate::geometry::{Solid, grown};
+use crate::response::ResponseSummary;
+use crate::{Collider, ColliderRef};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Entry<Id> {
+    pub who: ColliderRef<Id>,
+    pub transform: Transform,
+    pub collider: Collider,
+    /// Where a swept collider's centre was at the last update.
+    pub path_start: Option<Vec3>,
+    /// Its place on the body or character that carries it, kept so that rounding cannot add up.
+    pub mount: Option<Box<Transform>>,
+    /// What the rigid-body solver knows it by. Clearing it makes the solver build it again.
+    #[serde(rename = "twin")]
+    pub solver_id: Option<u64>,
+    /// It is a capsule that takes the size of its character. A save shows this by its list of shapes.
+    #[serde(skip)]
+    pub follows_character: bool,
+}
+
+/// The little that is needed to rule out most pairs before their shapes are looked at.
+#[derive(Clone, Copy)]
+pub(crate) struct Cull {
+    pub bounds: Aabb,
+    pub summary: ResponseSummary,
+    /// The owner is a dynamic body.
+    #[cfg(feature = "dynamics")]
+    pub is_dynamic: bool,
+}
+
+impl Cull {
+    #[inline]
+    pub(super) fn bounds_of(solid: &Solid, summary: ResponseSummary) -> Aabb {
+        let bounds = solid.safe_bounds();
+        if summary.physical { grown(&bounds, RESTING_GAP) } else { bounds }
+    }
+}
 
 /// Whatever changes a slot's solid or cull borrows its entry mutably too.
 pub(crate) struct Entries<Id> {
     list: Vec<Entry<Id>>,
     changed: SlotSet,
-    /// The changes once more, while bodies are at rest.
-    stirred: Option<SlotSet>,
+    /// The changes once more, until what rests near them has been roused.
+    pub(super) stirred: SlotSet,
 }
 
 impl<Id> Entries<Id> {
     pub fn new() -> Self {
-        Self { list: Vec::new(), changed: SlotSet::default(), stirred: None }
+        Self { list: Vec::new(), changed: SlotSet::default(), stirred: SlotSet::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -28,27 +70,9 @@ impl<Id> Entries<Id> {
     }
 
     #[inline]
-    fn note(&mut self, slot: u32) {
+    pub fn note(&mut self, slot: u32) {
         self.changed.add(slot);
-        if let Some(stirred) = &mut self.stirred {
-            stirred.add(slot);
-        }
-    }
-
-    /// Starts the list of [`take_stirred`](Self::take_stirred) afresh, or stops it.
-    #[cfg(feature = "dynamics")]
-    pub fn watch(&mut self, is_on: bool) {
-        self.stirred = is_on.then(|| self.stirred.take().unwrap_or_default());
-        self.take_stirred();
-    }
-
-    /// As [`take_changed`](Self::take_changed), for a second reader.
-    #[cfg(feature = "dynamics")]
-    pub fn take_stirred(&mut self) -> Vec<u32> {
-        let Some(stirred) = &mut self.stirred else { return Vec::new() };
-        let slots = stirred.slots().to_vec();
-        stirred.clear();
-        slots
+        self.stirred.add(slot);
     }
 
     pub fn truncate(&mut self, len: usize) {

@@ -2,9 +2,11 @@
 
 mod broad;
 mod checkpoint;
+mod contact_list;
 mod entries;
 mod hits;
 mod pages;
+mod pair_lists;
 mod partners;
 pub(crate) mod passing;
 mod queries;
@@ -14,6 +16,7 @@ mod sweep;
 mod threads;
 mod transforms;
 mod update;
+mod watches;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Debug};
@@ -21,19 +24,21 @@ use std::hash::Hash;
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use playhouse_math::{Transform, Vec3, vec3};
-use serde::{Deserialize, Serialize};
 
 use self::broad::Broad;
 pub use self::checkpoint::CollisionCheckpoint;
-use self::checkpoint::Shared;
-use self::entries::Entries;
-pub(crate) use self::hits::Hits;
+use self::checkpoint::Slot;
+pub(crate) use self::entries::{Cull, Entries, Entry};
+#[cfg(feature = "dynamics")]
+pub(crate) use self::hits::Hit;
+use self::hits::Reports;
+use self::pages::Pages;
 use self::passing::Passing;
 use self::slot_set::SlotSet;
 use self::update::Contacts;
-use crate::character::Footing;
-use crate::geometry::{Form, Solid, from_parry, grown};
-use crate::response::ResponseSummary;
+pub(crate) use self::watches::Watches;
+use crate::character::{Footing, Standing};
+use crate::geometry::{Form, Solid, from_parry};
 use crate::{Collider, ColliderRef, CollisionError, CollisionResponse, limits};
 
 /// A body or character that rests this near to what blocks it, in metres, still touches it.
@@ -45,7 +50,12 @@ pub trait ColliderId: Copy + Ord + Hash + Debug {}
 impl<T: Copy + Ord + Hash + Debug> ColliderId for T {}
 
 #[allow(clippy::disallowed_types, reason = "its order never reaches a result")]
-type IdMap<Id, T> = std::collections::HashMap<Id, T, foldhash::fast::FixedState>;
+pub(crate) type IdMap<Id, T> = std::collections::HashMap<Id, T, foldhash::fast::FixedState>;
+#[allow(clippy::disallowed_types, reason = "its order never reaches a result")]
+type IdSet<Id> = std::collections::HashSet<Id, foldhash::fast::FixedState>;
+
+/// The two sides of a contact, the lower first.
+pub(crate) type Pair<Id> = [ColliderRef<Id>; 2];
 
 /// Colliders, characters and bodies, keyed by the caller's ids.
 ///
@@ -66,47 +76,15 @@ pub struct CollisionWorld<Id> {
     dirty: SlotSet,
     swept: BTreeSet<u32>,
     contacts: Contacts<Id>,
+    pub(crate) reports: Reports<Id>,
     pub(crate) characters: BTreeMap<Id, Option<Footing<Id>>>,
+    pub(crate) standing: Standing<Id>,
     #[cfg(feature = "dynamics")]
     pub(crate) bodies: crate::body::Bodies<Id>,
     pub(crate) passing: Passing<Id>,
     gravity: Vec3,
-    shared: Shared<Id>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Entry<Id> {
-    pub who: ColliderRef<Id>,
-    pub transform: Transform,
-    pub collider: Collider,
-    /// Where a swept collider's centre was at the last update.
-    pub path_start: Option<Vec3>,
-    /// Its place on the body or character that carries it, kept so that rounding cannot add up.
-    pub mount: Option<Box<Transform>>,
-    /// What the rigid-body solver knows it by. Clearing it makes the solver build it again.
-    #[serde(rename = "twin")]
-    pub solver_id: Option<u64>,
-    /// It is a capsule that takes the size of its character. A save shows this by its list of shapes.
-    #[serde(skip)]
-    pub follows_character: bool,
-}
-
-/// The little that is needed to rule out most pairs before their shapes are looked at.
-#[derive(Clone, Copy)]
-pub(crate) struct Cull {
-    pub bounds: Aabb,
-    pub summary: ResponseSummary,
-}
-
-impl Cull {
-    #[inline]
-    fn new(solid: &Solid, summary: ResponseSummary) -> Self {
-        let bounds = solid.safe_bounds();
-        Self {
-            bounds: if summary.physical { grown(&bounds, RESTING_GAP) } else { bounds },
-            summary,
-        }
-    }
+    /// The slots of the last checkpoint that the world matched.
+    shared: Pages<Slot<Id>>,
 }
 
 impl<Id: ColliderId> CollisionWorld<Id> {
@@ -123,12 +101,14 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             dirty: SlotSet::default(),
             swept: BTreeSet::new(),
             contacts: Contacts::default(),
+            reports: Reports::default(),
             characters: BTreeMap::new(),
+            standing: Standing::default(),
             #[cfg(feature = "dynamics")]
             bodies: crate::body::Bodies::default(),
             passing: Passing::default(),
             gravity: vec3(0.0, -20.0, 0.0),
-            shared: Shared::default(),
+            shared: Pages::default(),
         }
     }
 
@@ -180,7 +160,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     fn store(&mut self, entry: Entry<Id>, solid: Solid) {
         let (who, swept) = (entry.who, entry.collider.swept);
-        let cull = Cull::new(&solid, entry.collider.summary(self.is_physical(who.owner)));
+        let cull = self.cull(&entry, &solid);
         let known = self.slot(who.collider);
         let slot = known.or_else(|| self.free.pop()).unwrap_or(self.entries.len() as u32);
         self.fill(slot as usize, entry, solid, cull);
@@ -190,6 +170,16 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         self.set_swept(slot, swept);
         self.broad.insert(slot, cull.bounds);
         self.dirty.add(slot);
+    }
+
+    fn cull(&self, entry: &Entry<Id>, solid: &Solid) -> Cull {
+        let summary = entry.collider.summary(self.is_physical(entry.who.owner));
+        Cull {
+            bounds: Cull::bounds_of(solid, summary),
+            summary,
+            #[cfg(feature = "dynamics")]
+            is_dynamic: self.is_dynamic(entry.who.owner),
+        }
     }
 
     /// Writes a slot that exists, or the next.
@@ -241,6 +231,15 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         self.vacate(slot, self.who(slot).owner);
         self.dirty.add(slot);
         self.free.push(slot);
+        #[cfg(feature = "dynamics")]
+        {
+            self.rouse_joints_at(id);
+            // Any resting hit that names it must be among those that are listed.
+            if self.reports.has_resting {
+                self.rouse_disturbed();
+            }
+        }
+        self.reports.note_removal();
         Some(collider)
     }
 
@@ -259,7 +258,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// Removes everything, keeping the gravity. The next update ends every contact.
     pub fn clear(&mut self) {
-        let contacts = std::mem::take(&mut self.contacts).orphaned();
+        let contacts = Contacts::orphans(self.contacts.current.clone());
         *self = Self { contacts, gravity: self.gravity, ..Self::new() };
     }
 
@@ -313,7 +312,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// It is not finite.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<(), CollisionError> {
         limits::vector("gravity", gravity).map_err(|fault| fault.about("collision world"))?;
-        self.gravity = gravity;
+        if std::mem::replace(&mut self.gravity, gravity) != gravity {
+            self.standing.disturb_all();
+        }
         Ok(())
     }
 
@@ -369,11 +370,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// `owner` has become, or has stopped being, a body or character.
     pub(crate) fn role_changed(&mut self, owner: Id) {
-        let physical = self.is_physical(owner);
         for &slot in self.owned.get(&owner).into_iter().flatten() {
             let entry = &mut self.entries[slot as usize];
             (entry.mount, entry.solver_id) = (None, None);
-            let cull = Cull::new(&self.solids[slot as usize], entry.collider.summary(physical));
+            let cull = self.cull(&self.entries[slot as usize], &self.solids[slot as usize]);
             self.culls[slot as usize] = cull;
             self.broad.insert(slot, cull.bounds);
             self.dirty.add(slot);

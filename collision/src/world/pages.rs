@@ -23,13 +23,6 @@ impl<T> Pages<T> {
         *self.place(at) = Some(Arc::new(value));
     }
 
-    pub fn edit(&mut self, at: usize) -> &mut T
-    where
-        T: Clone + Default,
-    {
-        Arc::make_mut(self.place(at).get_or_insert_default())
-    }
-
     /// Each place at which the two do not share a value, in order, with what each has there.
     pub fn unshared<'a>(
         &'a self,

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ColliderId;
-use crate::ColliderRef;
-
-type Pair<Id> = [ColliderRef<Id>; 2];
+use super::{ColliderId, Pair};
 
 /// The touching pairs that name each id.
 pub(super) struct Partners<Id>(BTreeMap<Id, BTreeSet<Pair<Id>>>);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{ColliderId, CollisionWorld};
 
 /// Pairs of owners, each with the lower id first.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Passing<Id> {
     /// Those that the caller named.
     pub asked: BTreeSet<[Id; 2]>,
@@ -51,17 +51,18 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Two owners have started or stopped blocking each other.
     pub(crate) fn pair_changed(&mut self, owners: [Id; 2]) {
         #[cfg(feature = "dynamics")]
-        self.bodies.end_rest();
+        self.bodies.passing_changed();
         for owner in owners {
             // The solver remembers what touches a body, so the body is built again.
             #[cfg(feature = "dynamics")]
-            if self.body(owner).is_some_and(|body| body.kind == crate::BodyKind::Dynamic) {
+            if self.is_dynamic(owner) {
                 for &slot in self.owned.get(&owner).into_iter().flatten() {
                     self.entries[slot as usize].solver_id = None;
                 }
             }
             for &slot in self.owned.get(&owner).into_iter().flatten() {
                 self.dirty.add(slot);
+                self.entries.note(slot);
             }
         }
     }

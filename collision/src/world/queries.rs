@@ -1,6 +1,7 @@
 //! Questions about where colliders are now. Bad input is a miss.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Vec3A;
@@ -49,7 +50,9 @@ impl Path {
         let near = (Vec3A::from(node.mins()) - self.most) * self.pace;
         let far = (Vec3A::from(node.maxs()) - self.least) * self.pace;
         let (enter, exit) = (near.min(far).max_element(), near.max(far).min_element());
-        if enter <= exit && exit >= 0.0 { enter } else { f32::MAX }
+        let enter = if enter > 0.0 { enter } else { 0.0 };
+        // A branch here would be guessed wrongly half of the time.
+        f32::from_bits(select_unpredictable(enter <= exit, enter.to_bits(), f32::MAX.to_bits()))
     }
 }
 

@@ -8,8 +8,10 @@ use std::marker::PhantomData;
 use playhouse_math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::contact_list::{ContactList, Touch};
+use super::hits::Reports;
 use super::passing::pair;
-use super::update::Touch;
+use super::update::Contacts;
 use super::{ColliderId, CollisionWorld, Entry};
 use crate::character::Footing;
 use crate::geometry::Solid;
@@ -159,7 +161,7 @@ impl<Id: ColliderId + Serialize> Serialize for CollisionWorld<Id> {
             colliders: colliders.collect(),
             shapes,
             contacts: self.contacts().copied().collect(),
-            reported: self.contacts.all_reported().into_iter().collect(),
+            reported: self.all_reported(),
             characters: self.characters.iter().map(|(&id, &footing)| (id, footing)).collect(),
             #[cfg(feature = "dynamics")]
             bodies: self.bodies.save().map_err(serde::ser::Error::custom)?,
@@ -236,9 +238,8 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             return Err("its contacts are out of order or not finite".into());
         }
         let touches = saved.contacts.into_iter().map(|contact| Touch { contact, slots: [0; 2] });
-        world.contacts.current = touches.collect();
-        world.contacts.orphaned = true;
-        world.contacts.reported = saved.reported.into_iter().collect();
+        world.contacts = Contacts::orphans(ContactList::from_sorted(&touches.collect::<Vec<_>>()));
+        world.reports = Reports::loaded(saved.reported);
         Ok(world)
     }
 }

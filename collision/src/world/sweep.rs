@@ -4,7 +4,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::update::Touch;
+use super::contact_list::Touch;
 use super::{ColliderId, CollisionWorld};
 use crate::CollisionResponse;
 use crate::geometry::{Gap, from_parry, stretched, to_parry};
@@ -13,8 +13,13 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// Adds what each swept collider met since the last update, up to the first thing that blocks
     /// it, and starts the paths anew.
     pub(super) fn sweep(&mut self, found: &mut Vec<Touch<Id>>) {
-        let movers: Vec<u32> =
-            self.swept.iter().copied().filter(|&slot| self.path(slot) != Vector::ZERO).collect();
+        let (swept, dirty) = (&self.swept, self.dirty.slots());
+        let mut movers: Vec<u32> = if swept.len() < dirty.len() {
+            swept.iter().copied().collect()
+        } else {
+            dirty.iter().copied().filter(|slot| swept.contains(slot)).collect()
+        };
+        movers.retain(|&slot| self.path(slot) != Vector::ZERO);
         if movers.is_empty() {
             return;
         }

@@ -29,7 +29,9 @@ fn every_part_of_a_world_can_cross_threads() {
         dirty,
         swept,
         contacts,
+        reports,
         characters,
+        standing,
         #[cfg(feature = "dynamics")]
         bodies,
         passing,
@@ -37,7 +39,8 @@ fn every_part_of_a_world_can_cross_threads() {
         shared,
     } = CollisionWorld::new();
     let parts = (slots, owned, free, entries, solids, culls, broad, dirty, swept, contacts);
-    let parts = std::sync::Arc::new((parts, characters, passing, gravity, shared));
+    let parts =
+        std::sync::Arc::new((parts, reports, characters, standing, passing, gravity, shared));
     #[cfg(feature = "dynamics")]
     let parts = std::sync::Arc::new((parts, bodies));
     assert!(std::thread::spawn(move || drop(parts)).join().is_ok());

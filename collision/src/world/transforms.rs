@@ -71,6 +71,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         if let Some(footing) = self.characters.get_mut(&id) {
             *footing = None;
+            self.standing.disturb(id);
         }
         Ok(())
     }
@@ -80,7 +81,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         let (solid, cull) = (&mut self.solids[slot as usize], &mut self.culls[slot as usize]);
         let motion = pose.translation - solid.pose.translation;
         solid.pose = pose;
-        *cull = Cull::new(solid, cull.summary);
+        cull.bounds = Cull::bounds_of(solid, cull.summary);
         self.entries[slot as usize].transform = *transform;
         self.broad.moved(slot, &cull.bounds, motion);
         self.dirty.add(slot);
@@ -90,7 +91,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     pub(super) fn move_owner(&mut self, owner: Id, to: &Transform) {
         let from = self.transform(owner);
         #[cfg(feature = "dynamics")]
-        self.bodies.set_transform(owner, to);
+        self.put_body(owner, to);
         if let Some(from) = from.filter(|from| from != to) {
             self.carry(owner, &from, &Transform { scale: from.scale, ..*to });
         }

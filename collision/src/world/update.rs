@@ -1,74 +1,149 @@
 //! Finding contacts, and turning the difference from last time into events.
+//!
+//! A contact is what a sweep found, or else what a test of the two shapes finds, or else a reported
+//! hit. A test gives the same until a side changes, so only those pairs are tested again.
 
-use std::collections::BTreeMap;
 use std::mem;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use parry3d::bounding_volume::BoundingVolume;
 
+use super::contact_list::{AllContacts, ContactList, Place, Touch};
+use super::pair_lists::PairLists;
 use super::partners::Partners;
-use super::{ColliderId, CollisionWorld, Hits, RESTING_GAP};
+use super::{ColliderId, CollisionWorld, IdSet, Pair, RESTING_GAP};
 use crate::geometry::Gap;
 use crate::{ColliderRef, CollisionEvent, CollisionResponse, Contact, Manifold};
 
-#[derive(Clone, Copy)]
-pub(super) struct Touch<Id> {
-    pub contact: Contact<Id>,
-    pub slots: [u32; 2],
-}
-
-impl<Id: PartialEq> Touch<Id> {
-    /// Whether the two are the same, down to the sign of a zero.
-    fn is(&self, other: &Self) -> bool {
-        let bits = |Manifold { normal, point, depth, .. }: Manifold| {
-            (normal.map(f32::to_bits), point.map(f32::to_bits), depth.to_bits())
-        };
-        (self.slots, &self.contact) == (other.slots, &other.contact)
-            && bits(self.contact.manifold) == bits(other.contact.manifold)
-    }
-}
+/// When more than one in this many colliders has changed, a pass over all pairs is the quicker way.
+const BULK: usize = 8;
 
 pub(super) struct Contacts<Id> {
-    /// In order of key.
-    pub current: Vec<Touch<Id>>,
+    pub current: ContactList<Id>,
     /// The slots in `current` mean nothing, so none of it can be kept without a new test.
     pub orphaned: bool,
-    /// Hits that characters and bodies ran into since the last update, and may have left again.
-    pub reported: Hits<Id>,
-    /// More of them, from sleeping bodies. Where a pair is in both, `reported` has the later hit.
-    pub resting: Option<Arc<Hits<Id>>>,
-    /// An index of `current`, from the first time that it is needed.
-    pub partners: OnceLock<Partners<Id>>,
-    /// The pairs that may have changed since the last checkpoint. `None` stands for all.
-    pub changed: Option<Vec<[ColliderRef<Id>; 2]>>,
-    found: Vec<Touch<Id>>,
-    spare: Vec<Touch<Id>>,
-    candidates: Vec<[u32; 2]>,
+    /// The contacts that a sweep or a hit made, which must be tested even if nothing moves.
+    pub fleeting: Vec<(Pair<Id>, [u32; 2])>,
+    /// An index of `current`, unless that is orphaned.
+    by_slot: PairLists<Pair<Id>>,
+    /// Another, from the first time that it is needed.
+    partners: OnceLock<Partners<Id>>,
     ended: Vec<Contact<Id>>,
     begun: Vec<Contact<Id>>,
+    scratch: Scratch<Id>,
+}
+
+struct Scratch<Id> {
+    found: Vec<Touch<Id>>,
+    /// The contacts that end unless they are found again.
+    doubted: Vec<Pair<Id>>,
+    seen: IdSet<Pair<Id>>,
+}
+
+impl<Id> Default for Scratch<Id> {
+    fn default() -> Self {
+        Self { found: Vec::new(), doubted: Vec::new(), seen: IdSet::default() }
+    }
 }
 
 impl<Id> Default for Contacts<Id> {
     fn default() -> Self {
         Self {
-            current: Vec::new(),
+            current: ContactList::default(),
             orphaned: false,
-            reported: BTreeMap::new(),
-            resting: None,
+            fleeting: Vec::new(),
+            by_slot: PairLists::default(),
             partners: OnceLock::new(),
-            changed: None,
-            found: Vec::new(),
-            spare: Vec::new(),
-            candidates: Vec::new(),
             ended: Vec::new(),
             begun: Vec::new(),
+            scratch: Scratch::default(),
         }
     }
 }
 
-impl<Id> Contacts<Id> {
-    pub fn orphaned(self) -> Self {
-        Self { current: self.current, orphaned: true, ..Self::default() }
+impl<Id: ColliderId> Contacts<Id> {
+    pub fn orphans(current: ContactList<Id>) -> Self {
+        Self { current, orphaned: true, ..Self::default() }
+    }
+
+    /// Takes the contacts of a checkpoint.
+    pub fn rewind(&mut self, contacts: &ContactList<Id>, orphaned: bool) {
+        let old = mem::replace(&mut self.current, contacts.clone());
+        if mem::replace(&mut self.orphaned, orphaned) || orphaned {
+            self.partners.take();
+            return self.index_by_slot();
+        }
+        let [old, new] = old.unshared(contacts);
+        let (mut old, mut begun) = (old.into_iter().peekable(), Vec::new());
+        let mut ended: Vec<&Touch<Id>> = Vec::new();
+        for new in new {
+            ended.extend(std::iter::from_fn(|| old.next_if(|old| old.key() < new.key())));
+            if old.next_if(|old| (old.key(), old.slots) == (new.key(), new.slots)).is_none() {
+                begun.push(new);
+            }
+        }
+        ended.extend(old);
+        ended.iter().for_each(|it| self.by_slot.remove(it.slots, it.key()));
+        begun.iter().for_each(|it| self.by_slot.add(it.slots, it.key()));
+        if let Some(partners) = self.partners.get_mut() {
+            partners.change(ended.iter().map(|it| it.key()), begun.iter().map(|it| it.key()));
+        }
+    }
+
+    fn index_by_slot(&mut self) {
+        self.by_slot.clear();
+        if !self.orphaned {
+            self.current.iter().for_each(|it| self.by_slot.add(it.slots, it.key()));
+        }
+    }
+
+    /// Takes in `found` and drops the rest of `doubted`, noting what begins and ends. Both are in order.
+    fn merge(&mut self, found: &[Touch<Id>], doubted: &[Pair<Id>]) {
+        let (mut place, mut doubted) = (Place::default(), doubted.iter().copied().peekable());
+        for new in found {
+            while let Some(key) = doubted.next_if(|&key| key < new.key()) {
+                self.end(key, &mut place);
+            }
+            doubted.next_if_eq(&new.key());
+            self.put(new, &mut place);
+        }
+        doubted.for_each(|key| self.end(key, &mut place));
+        if mem::take(&mut self.orphaned) {
+            self.index_by_slot();
+        }
+        if let Some(partners) = self.partners.get_mut() {
+            partners
+                .change(self.ended.iter().map(Contact::key), self.begun.iter().map(Contact::key));
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, new: &Touch<Id>, place: &mut Place) {
+        let Some(old) = self.current.seek(new.key(), place) else {
+            self.begun.push(new.contact);
+            self.by_slot.add(new.slots, new.key());
+            return self.current.insert(place, *new);
+        };
+        if new.contact.response != old.contact.response {
+            self.ended.push(old.contact);
+            self.begun.push(new.contact);
+        }
+        if new.slots != old.slots && !self.orphaned {
+            self.by_slot.remove(old.slots, new.key());
+            self.by_slot.add(new.slots, new.key());
+        }
+        if !new.is(old) {
+            self.current.replace(*place, *new);
+        }
+    }
+
+    fn end(&mut self, key: Pair<Id>, place: &mut Place) {
+        let Some(old) = self.current.seek(key, place) else { return };
+        self.ended.push(old.contact);
+        if !self.orphaned {
+            self.by_slot.remove(old.slots, key);
+        }
+        self.current.remove(place);
     }
 }
 
@@ -81,26 +156,36 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     pub fn update(&mut self) -> impl Iterator<Item = CollisionEvent<Id>> + use<'_, Id> {
         self.find_contacts();
         let hits = self.contacts().filter(|contact| contact.response == CollisionResponse::Block);
+        self.changes().chain(hits.copied().map(CollisionEvent::Hit))
+    }
+
+    /// As [`update`](Self::update), but gives only the ends and the begins, so that reading them all
+    /// costs nothing for a contact that goes on.
+    pub fn update_without_hits(
+        &mut self,
+    ) -> impl Iterator<Item = CollisionEvent<Id>> + use<'_, Id> {
+        self.find_contacts();
+        self.changes()
+    }
+
+    fn changes(&self) -> impl Iterator<Item = CollisionEvent<Id>> {
         let ends = self.contacts.ended.iter().copied().map(CollisionEvent::end);
-        let begins = self.contacts.begun.iter().copied().map(CollisionEvent::begin);
-        ends.chain(begins).chain(hits.copied().map(CollisionEvent::Hit))
+        ends.chain(self.contacts.begun.iter().copied().map(CollisionEvent::begin))
     }
 
     /// Every pair that touched at the last update, in order of owners and colliders.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = &Contact<Id>> {
-        self.contacts.current.iter().map(|touch| &touch.contact)
+        AllContacts::new(self)
     }
 
     /// The contacts of an owner or collider at the last update, each with it as side `a`.
     pub fn contacts_of(&self, id: Id) -> impl Iterator<Item = Contact<Id>> {
-        let Contacts { current, partners, .. } = &self.contacts;
-        let partners = partners.get_or_init(|| Partners::new(self.contacts().map(Contact::key)));
-        partners.of(id).filter_map(move |key| {
-            let at = current.binary_search_by_key(&key, |touch| touch.contact.key()).ok()?;
-            current[at].contact.seen_from(id)
-        })
+        let index = || Partners::new(self.contacts().map(Contact::key));
+        let keys = self.contacts.partners.get_or_init(index).of(id);
+        keys.filter_map(move |key| self.contacts.current.get(key)?.contact.seen_from(id))
     }
 
+    #[inline]
     pub(super) fn touch(
         &self,
         [a, b]: [u32; 2],
@@ -120,65 +205,100 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         self.contacts.ended.clear();
         self.contacts.begun.clear();
         #[cfg(feature = "dynamics")]
-        if self.contacts.resting.clone().is_some_and(|hits| self.still_touch(&hits)) {
-            self.contacts.resting = None;
-        }
-        self.contacts.spell_out_resting();
-        let quiet = self.dirty.slots().is_empty() && self.contacts.reported.is_empty();
-        if quiet && !self.contacts.orphaned {
-            return;
+        self.spell_out_doubtful_hits();
+        let Contacts { orphaned, fleeting, .. } = &self.contacts;
+        let is_quiet = self.dirty.slots().is_empty() && self.reports.is_empty();
+        if is_quiet && fleeting.is_empty() && !orphaned {
+            return self.reports.clear();
         }
 
-        // Where a pair is found twice the first finding counts: a sweep knows which side it came
-        // in by, and a test of where things are now is fresher than a report.
-        let mut found = mem::take(&mut self.contacts.found);
+        let mut scratch = mem::take(&mut self.contacts.scratch);
+        let Scratch { found, doubted, .. } = &mut scratch;
         found.clear();
-        self.sweep(&mut found);
-        let reported = self.take_reported();
-        let passing: Vec<_> = found.iter().chain(&reported).map(|touch| touch.slots[0]).collect();
-        passing.iter().for_each(|&slot| self.dirty.add(slot));
-        self.test_changed_pairs(&mut found);
-        if passing.is_empty() {
-            found.sort_unstable_by_key(|touch| touch.contact.key());
-        } else {
-            found.extend(reported);
-            found.sort_by_key(|touch| touch.contact.key());
-            found.dedup_by_key(|touch| touch.contact.key());
-        }
+        doubted.clear();
+        self.sweep(found);
+        let swept = found.len();
+        self.broad.find_pairs();
+        self.test_changed_pairs(found, doubted);
+        let fleeting = found[..swept].iter().map(|it| (it.key(), it.slots));
+        self.contacts.fleeting.clear();
+        self.contacts.fleeting.extend(fleeting);
+        self.take_reported(&mut scratch);
 
-        self.merge(&found);
-        let Contacts { ended, begun, partners, .. } = &mut self.contacts;
-        if let Some(partners) = partners.get_mut() {
-            partners.change(ended.iter().map(Contact::key), begun.iter().map(Contact::key));
+        let Scratch { found, doubted, .. } = &mut scratch;
+        if swept == 0 {
+            found.sort_unstable_by_key(Touch::key);
+        } else {
+            // A sweep knows which side it came in by, so its finding counts.
+            found.sort_by_key(Touch::key);
+            found.dedup_by_key(|touch| touch.key());
         }
-        self.contacts.found = found;
+        self.contacts.merge(found, doubted);
+        self.contacts.scratch = scratch;
         self.dirty.clear();
-        // A contact made in passing must be tested again even if nothing moves.
-        passing.iter().for_each(|&slot| self.dirty.add(slot));
     }
 
-    fn take_reported(&mut self) -> Vec<Touch<Id>> {
-        let reported = mem::take(&mut self.contacts.reported);
+    /// Tests the pairs that have a changed side or a fleeting contact, and doubts their contacts.
+    fn test_changed_pairs(&self, found: &mut Vec<Touch<Id>>, doubted: &mut Vec<Pair<Id>>) {
+        let (dirty, pairs) = (&self.dirty, self.broad.pairs());
+        let Contacts { current, orphaned, fleeting, by_slot, .. } = &self.contacts;
+        let mut test = |[a, b]: [u32; 2]| found.extend(self.measure_if_near(a, b));
+        if *orphaned || dirty.slots().len() * BULK > self.len() {
+            pairs.all().filter(|&pair| dirty.has_either(pair)).for_each(&mut test);
+            let changed = current.iter().filter(|it| *orphaned || dirty.has_either(it.slots));
+            doubted.extend(changed.map(Touch::key));
+        } else {
+            for &slot in dirty.slots() {
+                // A pair of two changed slots belongs to the first.
+                let is_own = |pair: [u32; 2]| pair[0] == slot || !dirty.has(pair[0]);
+                pairs.of(slot).map(|it| it.0).filter(|&it| is_own(it)).for_each(&mut test);
+                doubted.extend(by_slot.of(slot).filter(|it| is_own(it.0)).map(|it| it.1));
+            }
+        }
+        for &(key, slots) in fleeting.iter().filter(|it| !dirty.has_either(it.1)) {
+            test(slots);
+            doubted.push(key);
+        }
+        doubted.sort_unstable();
+    }
+
+    /// Adds the reported hits of the pairs that have no other contact.
+    fn take_reported(&mut self, Scratch { found, doubted, seen }: &mut Scratch<Id>) {
+        if !self.reports.is_empty() {
+            // Emptying a table costs as much as the most that it has held.
+            seen.clear();
+            seen.shrink_to(4 * found.len() + 64);
+            seen.extend(found.iter().map(Touch::key));
+        }
+        let before = found.len();
         let slot =
             |side: ColliderRef<Id>| self.slot(side.collider).filter(|&it| self.who(it) == side);
-        let still_blocking = |([a, b], manifold): ([ColliderRef<Id>; 2], Manifold)| {
-            let slots = [slot(a)?, slot(b)?];
+        for &([a, b], manifold) in self.reports.earlier.iter().chain(&self.reports.later).rev() {
+            let key = [a, b];
+            if !seen.insert(key) || self.were_touching(key) && doubted.binary_search(&key).is_err()
+            {
+                continue;
+            }
+            let Some(slots) = slot(a).zip(slot(b)).map(<[u32; 2]>::from) else { continue };
             let response = self.response(slots[0], slots[1]);
-            let contact = Contact { a, b, response, manifold };
-            (response == CollisionResponse::Block).then_some(Touch { contact, slots })
-        };
-        reported.into_iter().filter_map(still_blocking).collect()
+            if response == CollisionResponse::Block {
+                found.push(Touch { contact: Contact { a, b, response, manifold }, slots });
+            }
+        }
+        self.contacts.fleeting.extend(found[before..].iter().map(|it| (it.key(), it.slots)));
+        self.reports.clear();
     }
 
-    fn test_changed_pairs(&mut self, found: &mut Vec<Touch<Id>>) {
-        let mut candidates = mem::take(&mut self.contacts.candidates);
-        let (dirty, culls) = (&self.dirty, &self.culls);
-        candidates.extend(self.broad.pairs().iter().filter(|&&[a, b]| {
-            dirty.has_either([a, b])
-                && culls[a as usize].bounds.intersects(&culls[b as usize].bounds)
-        }));
-        found.extend(candidates.drain(..).filter_map(|[a, b]| self.measure(a, b)));
-        self.contacts.candidates = candidates;
+    #[inline]
+    fn measure_if_near(&self, a: u32, b: u32) -> Option<Touch<Id>> {
+        let are_near = self.culls[a as usize].bounds.intersects(&self.culls[b as usize].bounds);
+        if are_near { self.measure(a, b) } else { None }
+    }
+
+    /// Whether an update would find that two slots touch without being told.
+    #[cfg(feature = "dynamics")]
+    pub(crate) fn would_touch(&self, a: u32, b: u32) -> bool {
+        self.measure_if_near(a, b).is_some()
     }
 
     /// The contact between two slots as they are now.
@@ -197,44 +317,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         Some(self.touch([a, b], response, gap))
     }
 
-    /// Replaces the contacts of changed colliders by `found`, noting what begins and ends.
-    fn merge(&mut self, found: &[Touch<Id>]) {
-        let Contacts { current, orphaned, spare, ended, begun, changed, .. } = &mut self.contacts;
-        mem::swap(current, spare);
-        current.clear();
-        let mut found = found.iter().peekable();
-        for old in spare.iter() {
-            let key = old.contact.key();
-            while let Some(new) = found.next_if(|new| new.contact.key() < key) {
-                begun.push(new.contact);
-                current.push(*new);
-            }
-            if !*orphaned && !self.dirty.has_either(old.slots) {
-                current.push(*old);
-            } else if let Some(new) = found.next_if(|new| new.contact.key() == key) {
-                if new.contact.response != old.contact.response {
-                    ended.push(old.contact);
-                    begun.push(new.contact);
-                }
-                if let Some(changed) = changed.as_mut().filter(|_| !new.is(old)) {
-                    changed.push(key);
-                }
-                current.push(*new);
-            } else {
-                ended.push(old.contact);
-            }
-        }
-        begun.extend(found.clone().map(|new| new.contact));
-        current.extend(found);
-        *orphaned = false;
-        if let Some(changed) = changed {
-            changed.extend(begun.iter().chain(&*ended).map(Contact::key));
-        }
-        // A game that has stopped taking checkpoints must not make the list grow for ever.
-        changed.take_if(|keys| keys.len() > 65_536 + current.len());
-    }
-
-    pub(super) fn were_touching(&self, key: [ColliderRef<Id>; 2]) -> bool {
-        self.contacts.current.binary_search_by_key(&key, |touch| touch.contact.key()).is_ok()
+    pub(super) fn were_touching(&self, key: Pair<Id>) -> bool {
+        self.contacts.current.get(key).is_some()
     }
 }

@@ -6,6 +6,8 @@ mod bodies;
 mod brute_force;
 mod character;
 mod events;
+#[cfg(feature = "dynamics")]
+mod fairground;
 mod hulls;
 #[cfg(feature = "dynamics")]
 mod joints;

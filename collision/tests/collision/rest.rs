@@ -1,14 +1,16 @@
-//! Bodies at rest and the index of contacts, beside a world that is loaded afresh for every call and
-//! so knows neither.
+//! What rests and is left out of steps and updates, beside a world that is loaded afresh for every
+//! call and so visits everything.
 
-use playhouse_collision::{Body, Character, Collider};
-use playhouse_math::{Rng, UP, pos, vec3};
+use playhouse_collision::{Body, Character, Collider, Joint};
+use playhouse_math::{UP, pos};
 
+use crate::fairground;
 use crate::scenes::*;
 
 const CRATES: u32 = 8;
 const WALKER: u32 = 50;
 const DRIFTER: u32 = 51;
+const BALL: u32 = 52;
 
 fn bytes(world: &World) -> Vec<u8> {
     rmp_serde::to_vec(world).unwrap()
@@ -26,59 +28,63 @@ fn yard() -> World {
     world
 }
 
-fn disturb(world: &mut World, rng: &mut Rng) {
-    let (id, x) = (rng.range(0..CRATES), rng.range(0.0..6.0));
-    match rng.range(0..8) {
-        0 => _ = world.modify_body(id, |body| body.apply_impulse(UP)),
-        1 => world.remove_owner(id),
-        2 => world.set_gravity(vec3(0.0, -15.0 - x, 0.0)).unwrap(),
-        3 => world.set_passing(id, id ^ 1, true),
-        4 => world.insert(60 + id, Collider::sphere(0.4).solid(), pos(x, 0.4, 0.85)).unwrap(),
-        5 => _ = world.remove(60 + id),
-        6 => world.attach(id, 70 + id, Collider::sphere(0.2), pos(x, 0.2, 3.0)).unwrap(),
-        _ => world.set_transform(DRIFTER, pos(x, 0.3, 1.2)).unwrap(),
-    }
-}
-
-/// One random call or two. Gives the events of an update.
-fn act(world: &mut World, walker: &mut Character, mut rng: Rng) -> Vec<String> {
-    match rng.range(0..200) {
-        0 => disturb(world, &mut rng),
-        1..10 => world.set_transform(DRIFTER, pos(rng.range(0.0..9.0), 0.3, 30.0)).unwrap(),
-        10..30 => _ = world.move_character(WALKER, walker, 0.02).unwrap(),
-        30..90 => return events(world),
-        _ => world.step(0.02).unwrap(),
-    }
-    Vec::new()
-}
-
 #[test]
-fn a_world_at_rest_goes_on_as_one_that_takes_every_step() {
-    for seed in 0..4 {
-        let (mut world, mut plain, mut walkers) = (yard(), yard(), [Character::new(); 2]);
-        let (mut marked, mut calls_at_rest) = (None, 0);
-        for call in 0..1200 {
-            let rng = || Rng::new(seed * 10_000 + call);
-            plain = rmp_serde::from_slice(&bytes(&plain)).unwrap();
-            let expected = act(&mut plain, &mut walkers[1], rng());
-            assert_eq!(act(&mut world, &mut walkers[0], rng()), expected, "{seed} {call}");
+fn a_world_goes_on_as_one_that_visits_everything() {
+    let (mut at_rest, mut partly_resting, mut joints_resting, mut standing) = (0, 0, 0, 0);
+    for seed in 0..3 {
+        let (mut world, mut plain) = (fairground::build(), fairground::build());
+        let (mut people, mut marked) = ([[Character::new(); 4]; 2], None);
+        for call in 0..1300 {
+            let expected = fairground::act(&mut plain, &mut people[1], seed, call);
+            assert_eq!(
+                fairground::act(&mut world, &mut people[0], seed, call),
+                expected,
+                "{seed} {call}"
+            );
+            let saved = bytes(&plain);
+            assert!(bytes(&world) == saved && people[0] == people[1], "{seed} {call}");
+            plain = rmp_serde::from_slice(&saved).unwrap();
             match (call % 170, &marked) {
-                (120, _) => marked = Some((world.checkpoint(), bytes(&plain), walkers)),
-                (169, Some((checkpoint, saved, walkers_then))) => {
+                (120, _) => marked = Some((world.checkpoint(), saved, people)),
+                (169, Some((checkpoint, saved, people_then))) => {
                     world.rewind(checkpoint);
-                    (plain, walkers) = (rmp_serde::from_slice(saved).unwrap(), *walkers_then);
+                    (plain, people) = (rmp_serde::from_slice(saved).unwrap(), *people_then);
                 }
                 _ => {}
             }
-            assert!(bytes(&world) == bytes(&plain), "seed {seed} differs after call {call}");
-            for id in (0..80).chain([FLOOR]) {
+            for id in (call as u32 % 8..FLOOR).step_by(8).chain([FLOOR]) {
                 let scanned = world.contacts().filter_map(|contact| contact.seen_from(id));
                 assert!(world.contacts_of(id).eq(scanned), "{id} in {seed} {call}");
             }
-            calls_at_rest += u32::from(world.is_at_rest());
+            at_rest += u32::from(world.is_at_rest());
+            partly_resting += u32::from((1..12).contains(&world.restless_bodies().len()));
+            joints_resting += u32::from(world.restless_joints().len() < world.joints().len());
+            standing += u32::from(world.is_standing_still(fairground::PEOPLE));
         }
-        assert!(calls_at_rest > 100, "seed {seed} rested for {calls_at_rest} calls");
     }
+    let counts = [at_rest, partly_resting, joints_resting, standing];
+    assert!(counts.iter().all(|&calls| calls > 100), "{counts:?}");
+}
+
+#[test]
+fn one_awake_body_leaves_the_other_bodies_and_joints_and_characters_unvisited() {
+    let (mut world, mut person) = (yard(), Character::new());
+    world.insert_joint(1, 1, Joint::hinge(UP).to(0).break_force(1e4)).unwrap();
+    world.insert(BALL, Collider::sphere(0.5), pos(40.0, 2.0, 0.0)).unwrap();
+    world.insert_body(BALL, Body::dynamic().bounce(1.0), pos(40.0, 2.0, 0.0)).unwrap();
+    for _ in 0..100 {
+        world.step(0.02).unwrap();
+        world.move_character(WALKER, &mut person, 0.02).unwrap();
+    }
+    let restless = |world: &World| world.restless_bodies().map(|it| it.0).collect::<Vec<_>>();
+    assert_eq!((restless(&world), world.restless_joints().len()), (vec![BALL], 0));
+    assert!(world.is_standing_still(WALKER) && world.take_disturbed_characters().is_empty());
+
+    world.modify_body(0, |body| body.apply_impulse(UP)).unwrap();
+    world.set_transform(DRIFTER, pos(0.5, 0.3, 20.0)).unwrap();
+    world.step(0.02).unwrap();
+    assert_eq!((restless(&world), world.restless_joints().len()), (vec![0, 1, BALL], 1));
+    assert_eq!(world.take_disturbed_characters(), [WALKER]);
 }
 
 #[test]

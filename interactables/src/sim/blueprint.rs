@@ -24,6 +24,10 @@ pub(crate) struct Blueprint {
     pub surfaces: Vec<Surface>,
     /// A power of two: the metres from the origin within which the surfaces stay, in any pose.
     pub size_class: Option<u32>,
+    /// As `size_class`, for the solid boxes and the damage targets of a spec that has any of those.
+    pub damage_class: Option<u32>,
+    /// Whether a member names a sound that loops.
+    pub has_loops: bool,
     /// `given` as JSON, which is its identity.
     pub text: Arc<str>,
     /// Whether it uses anything that version 1 lacks.
@@ -96,18 +100,40 @@ impl Blueprint {
         let surfaces =
             if derived.interactions.is_empty() { Vec::new() } else { Surface::all_of(given) };
         let radius = surfaces.iter().map(|surface| surface.radius(given)).reduce(f32::max);
-        let size_class =
-            radius.map(|radius| (radius.ceil() as u32).min(1 << 31).next_power_of_two());
+        let class = |radius: f32| (radius.ceil() as u32).min(1 << 31).next_power_of_two();
+        let sounds = (given.parts.iter().map(|it| &it.sounds))
+            .chain(given.devices.iter().map(|it| &it.sounds))
+            .chain(given.burners.iter().map(|it| &it.sounds))
+            .chain(given.fixtures.iter().map(|it| &it.sounds));
         Self {
             given: given.clone(),
             derived,
             shows_state,
             surfaces,
-            size_class,
+            size_class: radius.map(class),
+            damage_class: (!given.damage.is_empty()).then(|| class(solid_radius(given))),
+            has_loops: sounds.flatten().any(|it| it.looping.is_some()),
             text,
             needs_version_2,
         }
     }
+}
+
+/// No solid box, and no point that stands for the body or a part, is further than this from the
+/// origin, however the parts stand.
+fn solid_radius(spec: &ObjectSpec) -> f32 {
+    let visuals = spec.visuals.iter().filter(|it| it.solid).flat_map(|visual| {
+        let corner = visual.center_and_size().1.norm() / 2.0;
+        visual.positions().map(move |center| center.norm() + corner)
+    });
+    let colliders = spec.colliders.iter().map(|it| it.center.norm() + it.half.norm());
+    let aims = spec.parts.iter().map(|part| part_aim(spec, part).norm());
+    let closed = visuals.chain(colliders).chain(aims).fold(body_aim(spec).norm(), f32::max);
+    let open = spec.parts.iter().map(|part| {
+        let (pivot, open) = (part.pivot.norm(), part.motion.pose(1.0));
+        pivot + open.position.norm() + (closed + pivot) * open.scale.amax().max(1.0)
+    });
+    open.fold(closed, f32::max)
 }
 
 /// The interactions of a spec, derived and then explicit.

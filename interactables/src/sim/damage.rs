@@ -75,6 +75,22 @@ impl Interactables {
         Ok(target_position(object, target))
     }
 
+    /// The objects with damage targets that a blast of `radius` metres around `center` may reach, in
+    /// the order of adding. Every one with a target or a solid box that near is among them.
+    pub fn damageable_near(
+        &self,
+        center: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = &PlacedObject> {
+        let reach = radius + 1e-3 + 1e-5 * (radius + center.amax());
+        let classes = self.index.damageable.iter();
+        let mut keys: Vec<_> = classes
+            .flat_map(|(&class, origins)| origins.near(center, reach + class as f32))
+            .collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|key| &self.objects[key])
+    }
+
     /// Whether the game's projectiles and blasts should damage an object: its spec's
     /// `vulnerable`, or else whether a version 2 pack placed it.
     pub fn is_vulnerable(&self, object: impl ObjectKey) -> Result<bool> {

@@ -152,6 +152,10 @@ pub(crate) struct Index {
     interactions: Grid,
     /// The origins of the objects that have interactions, by [`Blueprint::size_class`](blueprint::Blueprint).
     surfaces: BTreeMap<u32, Grid>,
+    /// Likewise those that have damage targets.
+    damageable: BTreeMap<u32, Grid>,
+    /// The objects that name a sound which loops.
+    with_loops: BTreeSet<Key>,
     gas: Grid,
     soft: Grid,
     /// The furthest that any soft volume has reached from its anchor.

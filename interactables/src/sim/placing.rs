@@ -198,6 +198,11 @@ impl Interactables {
                 attached,
             );
         }
+        if let Some(class) = object.blueprint.damage_class {
+            let origins = index.damageable.entry(class).or_default();
+            origins.set(object.placement.position, key.at(0), attached);
+        }
+        mark(&mut index.with_loops, 0, object.blueprint.has_loops);
         for (i, part) in state.parts.iter().enumerate() {
             mark(&mut index.moving, i, part.t != part.target);
         }

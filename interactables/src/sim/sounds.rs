@@ -1,5 +1,7 @@
 //! When and where members make their sounds.
 
+use std::collections::BTreeSet;
+
 use playhouse_math::Vec3;
 
 use super::blueprint::{body_aim, find, part_aim};
@@ -73,15 +75,30 @@ impl Interactables {
     /// fixtures that flow. Other sounds are [events](InteractEvent::Sound).
     pub fn sound_loops(&self) -> Vec<SoundLoop> {
         let index = &self.index;
-        let parts = index.moving.iter().filter(|&&key| !self.part(key).latch.blocked);
-        let devices = index.devices_on.iter().filter(|&&key| self.device(key).running);
-        let burners = index.burning.iter().filter(|&&key| self.burner(key).lit);
-        let fixtures = index.fixtures_on.iter().filter(|&&key| self.fixture(key).flowing);
-        (parts.filter_map(|&key| self.loop_of::<PartSpec>(key)))
-            .chain(devices.filter_map(|&key| self.loop_of::<DeviceSpec>(key)))
-            .chain(burners.filter_map(|&key| self.loop_of::<BurnerSpec>(key)))
-            .chain(fixtures.filter_map(|&key| self.loop_of::<FixtureSpec>(key)))
+        let parts = self.that_may_loop(&index.moving).filter(|&key| !self.part(key).latch.blocked);
+        let devices = self.that_may_loop(&index.devices_on).filter(|&key| self.device(key).running);
+        let burners = self.that_may_loop(&index.burning).filter(|&key| self.burner(key).lit);
+        let fixtures =
+            self.that_may_loop(&index.fixtures_on).filter(|&key| self.fixture(key).flowing);
+        (parts.filter_map(|key| self.loop_of::<PartSpec>(key)))
+            .chain(devices.filter_map(|key| self.loop_of::<DeviceSpec>(key)))
+            .chain(burners.filter_map(|key| self.loop_of::<BurnerSpec>(key)))
+            .chain(fixtures.filter_map(|key| self.loop_of::<FixtureSpec>(key)))
             .collect()
+    }
+
+    /// Those of `members` whose objects name a loop, in order. It skips from one set to the other, so
+    /// that neither silent lamps that are on nor fridges that are off cost anything.
+    fn that_may_loop<'a>(&'a self, members: &'a BTreeSet<Key>) -> impl Iterator<Item = Key> {
+        let from = |mut member: Key| loop {
+            let object = *self.index.with_loops.range(member.at(0)..).next()?;
+            if object == member.at(0) {
+                return Some(member);
+            }
+            member = *members.range(object..).next()?;
+        };
+        let after = move |key: &Key| from(*members.range(key.at(key.index() + 1)..).next()?);
+        std::iter::successors(members.first().and_then(|&first| from(first)), after)
     }
 
     fn loop_of<M: Audible>(&self, key: Key) -> Option<SoundLoop> {

@@ -98,3 +98,39 @@ fn a_delegate_gets_the_hits_and_no_hit_points_are_kept() -> Test {
     assert!(sim.hp("gas_bottle", "gas")?.is_none() && sim.events().is_empty());
     Ok(())
 }
+
+#[test]
+fn what_is_damageable_near_a_point_is_what_a_scan_would_find() -> Test {
+    let gate = spec(
+        r#"{"type": "gate", "damage": [{"target": "leaf", "hp": 10, "kind": "wood"}],
+            "parts": [{"id": "leaf", "pivot": [2, 0, 0], "motion": {"kind": "hinge", "angle": 3}}],
+            "colliders": [{"id": "leaf", "part": "leaf", "center": [-1, 1, 0], "half": [3, 1, 0.1]}]}"#,
+    );
+    let (mut sim, mut rng, mut reached) = (cabin(), playhouse_math::Rng::new(4), 0);
+    for nth in 0..300 {
+        let (id, place) = (format!("gate_{}", nth % 40), rng.direction() * rng.range(0.0..60.0));
+        match (sim.get(id.as_str()).is_some(), rng.range(0..3)) {
+            (false, _) => _ = sim.add(id, &gate, place)?,
+            (true, 0) => sim.remove(id.as_str())?,
+            (true, 1) => sim.move_object(id.as_str(), place)?,
+            (true, _) => sim.snap_part(format!("{id}:leaf").as_str(), rng.range(0.0..1.0))?,
+        }
+        let (center, radius) = (rng.direction() * rng.range(0.0..40.0), rng.range(0.0..15.0));
+        let is_reached = |object: &&PlacedObject| {
+            let solids = sim.colliders_of(object.handle()).unwrap().into_iter().map(|solid| {
+                let local = solid.rotation.inverse() * (center - solid.center);
+                (local.abs() - solid.half).sup(&Vec3::zeros()).norm()
+            });
+            let targets = object.spec().damage.iter();
+            let aims = targets.map(|it| sim.damage_position(object.handle(), &it.target).unwrap());
+            !object.spec().damage.is_empty()
+                && aims.map(|aim| (aim - center).norm()).chain(solids).any(|gap| gap <= radius)
+        };
+        let near: Vec<_> = sim.damageable_near(center, radius).filter(is_reached).collect();
+        let scanned = sim.objects().filter(is_reached).map(PlacedObject::id);
+        assert!(near.iter().map(|it| it.id()).eq(scanned), "{nth}");
+        reached += near.len();
+    }
+    assert!(reached > 100 && sim.damageable_near(Vec3::repeat(500.0), 10.0).count() == 0);
+    Ok(())
+}

@@ -141,14 +141,22 @@ impl<'a, Id: NavId> NavQuery<'a, Id> {
             let tile = self.mesh.tile(at);
             for (index, area) in tile.areas.iter().enumerate() {
                 let at = area.clamp(point);
+                let level_away = (at - point).norm_squared() * cell * cell;
+                // Most areas are too far away whatever their height, which is slow to read.
+                if level_away > least * least * 1.000_001 {
+                    continue;
+                }
                 let above = target.y - area.level(at) as f32 * grid.level;
                 let step = settings.step_height.min(0.3 * settings.height) + grid.level;
                 let off = f64::from((above - 0.6 * settings.height).max(-above - step).max(0.0));
-                let away = ((at - point).norm_squared() * cell * cell + off * off).sqrt();
+                let away = (level_away + off * off).sqrt();
                 if away < least {
                     let area = AreaRef::new(&tile, index);
                     if self.is_free(&area, &[]) {
                         (best, least) = (Some(Spot { area, at }), away);
+                    }
+                    if least == 0.0 {
+                        return best;
                     }
                 }
             }

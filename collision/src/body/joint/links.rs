@@ -1,4 +1,4 @@
-//! Keeping rapier's joints equal to ours, and stepping a world that has them.
+//! Keeping rapier's joints equal to ours.
 
 use std::collections::BTreeMap;
 
@@ -10,17 +10,16 @@ use rapier3d::pipeline::PhysicsWorld;
 use serde::{Deserialize, Serialize};
 
 use super::load::Load;
-use crate::body::solver::{is_near, move_carrier};
+use crate::body::solver::{is_near, move_carrier, replace_unsure};
 
-/// How many substeps rapier cuts a step into.
-const SUBSTEPS: usize = 4;
 /// The fewest and the most passes in a substep over the constraints around a joint. Rapier's one
 /// pass would let chains stretch.
 const PASSES: (usize, usize) = (8, 256);
 
 /// One joint that acts in this step. The step fills in `load` and `broke`.
+#[derive(Clone)]
 pub(in crate::body) struct Link {
-    pub(super) solver_id: u64,
+    pub solver_id: u64,
     /// The other end, and then the own.
     pub(super) ends: [End; 2],
     pub(super) joint: GenericJoint,
@@ -28,6 +27,8 @@ pub(in crate::body) struct Link {
     /// The force and the torque that break it.
     pub(super) strength: [Option<f32>; 2],
     pub(super) load: Load,
+    /// What it carried in the last substep.
+    pub(super) last_load: Load,
     pub(super) broke: bool,
 }
 
@@ -46,6 +47,10 @@ impl End {
 }
 
 impl Link {
+    pub fn can_break(&self) -> bool {
+        self.strength != [None; 2]
+    }
+
     /// The index of each of its dynamic bodies, with a name for that end which lasts between steps.
     pub fn bodies(&self) -> impl Iterator<Item = (usize, [u64; 2])> {
         let ends = self.ends.iter().zip(0..);
@@ -70,85 +75,34 @@ impl Links {
         self.0.is_empty()
     }
 
-    /// Matches rapier's joints to `links` and advances `world`, calling `step` once or in parts.
-    /// `handles` are those of the dynamic bodies.
-    pub fn step(
-        &mut self,
-        world: &mut PhysicsWorld,
-        links: &mut [Link],
-        handles: &[RigidBodyHandle],
-        mut step: impl FnMut(&mut PhysicsWorld),
-    ) {
-        if links.is_empty() && self.is_empty() {
-            return step(world);
-        }
-        self.match_joints(world, links, handles);
-
-        // Rapier tells only what a joint carried in its last substep, and a blow may be over by
-        // then. So where that decides a break, each substep is made a step of its own.
-        let can_break = links.iter().any(|link| link.strength != [None; 2]);
-        let parts = if can_break { SUBSTEPS } else { 1 };
-        let whole = world.integration_parameters;
-        world.integration_parameters.dt = whole.dt / parts as f32;
-        world.integration_parameters.num_solver_iterations = SUBSTEPS / parts;
-        world.integration_parameters.warmstart_joints = true;
-        let carriers: Vec<_> = (world.bodies.iter())
-            .filter(|(_, body)| body.is_kinematic() && body.position() != body.next_position())
-            .map(|(handle, body)| (handle, *body.position(), *body.next_position()))
-            .collect();
-        let speeds: Vec<_> = (handles.iter().filter(|_| can_break))
-            .map(|&handle| (handle, world.bodies[handle].linvel().length()))
-            .collect();
-
-        for part in 1..=parts {
-            for &(carrier, from, to) in &carriers {
-                let share = part as f32 / parts as f32;
-                let between = Pose::from_parts(
-                    from.translation.lerp(to.translation, share),
-                    from.rotation.lerp(to.rotation, share),
-                );
-                let next = if part == parts { to } else { between };
-                world.bodies[carrier].set_next_kinematic_position(next);
-            }
-            // This drops the order of joints that rapier keeps between steps and does not save.
-            world
-                .impulse_joints
-                .map_attached_joints_mut(RigidBodyHandle::invalid(), |_, _, _, _| {});
-            step(world);
-            for link in links.iter_mut().filter(|link| !link.broke) {
-                let handle = self.0[&link.solver_id].joint;
-                let Some(joint) = world.impulse_joints.get(handle) else { continue };
-                let bodies = [joint.body1(), joint.body2()];
-                link.load.add(&Load::of(joint, &world.bodies), (SUBSTEPS / parts) as f32);
-                let Some(excess) = link.load.excess(link.strength, whole.dt) else { continue };
-                link.broke = true;
-                give_back(world, bodies, link.load.impulse * excess, &speeds);
-                // Rapier does not save the news of a removal, so the last part leaves that to the
-                // next step.
-                if part < parts {
-                    world.remove_impulse_joint(handle);
-                }
-            }
-        }
-        world.integration_parameters = whole;
-        if self.is_empty() {
-            // Neither is saved with a world that has no joints, so a loaded one would differ.
-            (world.impulse_joints, world.physics_pipeline) = Default::default();
-        }
+    pub fn solver_ids(&self) -> impl Iterator<Item = u64> {
+        self.0.keys().copied()
     }
 
-    fn match_joints(
+    pub(super) fn handle(&self, link: &Link) -> ImpulseJointHandle {
+        self.0[&link.solver_id].joint
+    }
+
+    /// The body that stands for the held end of `link`.
+    pub fn carrier(&self, link: &Link) -> Option<RigidBodyHandle> {
+        self.0[&link.solver_id].carrier.map(|it| it.0)
+    }
+
+    /// Matches rapier's joints to `links`, and removes the rest of those that are `unsure`. `handles`
+    /// are those of the dynamic bodies.
+    pub fn match_joints(
         &mut self,
         world: &mut PhysicsWorld,
-        links: &[Link],
+        links: &[&Link],
+        unsure: &mut Vec<u64>,
         handles: &[RigidBodyHandle],
     ) {
-        let mut old = std::mem::take(&mut self.0);
         for link in links {
-            let copied = match_joint(world, link, handles, old.remove(&link.solver_id));
+            let copied = match_joint(world, link, handles, self.0.get(&link.solver_id).copied());
             self.0.insert(link.solver_id, copied);
         }
-        for gone in old.into_values() {
+        let gone = replace_unsure(unsure, links.iter().map(|link| link.solver_id).collect());
+        for gone in gone.iter().filter_map(|id| self.0.remove(id)) {
             world.remove_impulse_joint(gone.joint);
             if let Some((carrier, _)) = gone.carrier {
                 world.remove_body(carrier);
@@ -276,31 +230,4 @@ fn continued(mut wanted: GenericJoint, known: &GenericJoint, place: Vector) -> G
         }
     }
     wanted
-}
-
-/// Undoes the part of a joint's pull that was beyond its strength, so that a blow carries on
-/// through what it breaks. No end leaves faster than it, or anything that touches it, came in;
-/// `speeds` has those.
-fn give_back(
-    world: &mut PhysicsWorld,
-    ends: [RigidBodyHandle; 2],
-    impulse: Vector,
-    speeds: &[(RigidBodyHandle, f32)],
-) {
-    let colliders = ends.iter().flat_map(|&end| world.bodies[end].colliders());
-    let pairs = colliders.flat_map(|&collider| world.narrow_phase.contact_pairs_with(collider));
-    let touching = (pairs.filter(|pair| pair.has_any_active_contact()))
-        .flat_map(|pair| [pair.collider1, pair.collider2])
-        .filter_map(|collider| world.colliders.get(collider)?.parent());
-    let near: Vec<_> = touching.chain(ends).collect();
-    let before = speeds.iter().filter(|(body, _)| near.contains(body)).map(|&(_, speed)| speed);
-    let now = near.iter().map(|&body| world.bodies[body].linvel().length());
-    let fastest = before.chain(now).fold(0.0, f32::max);
-    for (end, sign) in ends.into_iter().zip([-1.0, 1.0]) {
-        let body = &world.bodies[end];
-        let velocity = body.linvel() + impulse * (sign / body.mass());
-        if body.is_dynamic() && velocity.is_finite() {
-            world.bodies[end].set_linvel(velocity.clamp_length_max(fastest), true);
-        }
-    }
 }

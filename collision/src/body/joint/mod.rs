@@ -5,6 +5,7 @@ pub(super) mod links;
 mod load;
 mod motor;
 mod outline;
+pub(super) mod parts;
 mod set;
 mod step;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use playhouse_math::Transform;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use crate::error::Fault;
 use crate::world::passing::pair;
 use crate::{ColliderId, CollisionError, CollisionWorld};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(in crate::body) struct JointRecord<Id> {
     pub(super) own: Id,
     pub(super) joint: Joint<Id>,
@@ -61,6 +62,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             JointRecord { own, joint, solver_id, passing: None, broke_in_last_step: false }
         });
         self.store_joint(id, JointRecord { own, joint, ..record });
+        if old.as_ref() != self.bodies.joints.get(&id) {
+            self.rouse_joint(id);
+        }
         Ok(())
     }
 
@@ -77,7 +81,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
     /// The ids of the joints that their loads broke in the last step, in order. A broken joint
     /// stays until it is removed or [rejoined](Joint::rejoin).
     pub fn newly_broken_joints(&self) -> impl Iterator<Item = Id> {
-        self.bodies.joints.iter().filter(|(_, it)| it.broke_in_last_step).map(|(&id, _)| id)
+        self.restless_joints().filter(|id| self.bodies.joints[id].broke_in_last_step)
     }
 
     /// Lets `change` edit the joint `id`, and returns what it returns.
@@ -98,7 +102,10 @@ impl<Id: ColliderId> CollisionWorld<Id> {
 
     /// Removes the joint `id` and returns it. Inserted again, it holds its ends as it did before.
     pub fn remove_joint(&mut self, id: Id) -> Option<Joint<Id>> {
-        let record = self.bodies.joints.remove(&id)?;
+        self.joint(id)?;
+        self.rouse_joint(id);
+        self.bodies.restless_joints.remove(&id);
+        let record = Arc::make_mut(&mut self.bodies.joints).remove(&id)?;
         self.count_passing(record.passing, None);
         Some(record.joint)
     }
@@ -133,6 +140,18 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         Some(Ends { own, other })
     }
 
+    /// The ends of the joint `id` unless it is broken, and the objects that move them.
+    pub(in crate::body) fn ends_and_owners(&self, id: Id) -> impl Iterator<Item = Id> {
+        let JointRecord { own, joint, .. } = &self.bodies.joints[&id];
+        let ends = joint.other.into_iter().chain([*own]).filter(|_| !joint.broken);
+        ends.flat_map(|end| [end, self.holder(end)])
+    }
+
+    pub(in crate::body) fn is_waiting_for_an_end(&self, id: Id) -> bool {
+        let record = &self.bodies.joints[&id];
+        !record.joint.broken && self.ends(record).is_none()
+    }
+
     fn joined_owners(&self, record: &JointRecord<Id>) -> Option<[Id; 2]> {
         let other = self.ends(record).and(record.joint.other)?;
         Some(pair(self.holder(record.own), self.holder(other)))
@@ -145,7 +164,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         }
         let passing = self.joined_owners(&record).filter(|_| !record.joint.collide);
         self.count_passing(std::mem::replace(&mut record.passing, passing), passing);
-        self.bodies.joints.insert(id, record);
+        Arc::make_mut(&mut self.bodies.joints).insert(id, record);
     }
 
     /// One joint has gone from letting the pair `old` pass to letting `new`.
@@ -180,10 +199,11 @@ impl<Id: ColliderId> CollisionWorld<Id> {
         for (id, record) in saved.0 {
             record.joint.check().map_err(|fault| fault.of("joint", id))?;
             if !solver_ids.insert(record.solver_id)
-                || self.bodies.joints.insert(id, record).is_some()
+                || Arc::make_mut(&mut self.bodies.joints).insert(id, record).is_some()
             {
                 return Err(Fault::Joint("it is listed twice").of("joint", id));
             }
+            self.bodies.restless_joints.insert(id, 0);
             if let Some(pair) = record.passing {
                 *self.passing.joined.entry(pair).or_default() += 1;
             }

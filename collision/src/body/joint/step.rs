@@ -6,6 +6,7 @@ use rapier3d::dynamics::{GenericJoint, JointAxesMask, JointAxis, MotorModel};
 use super::links::{End, Link};
 use super::set::JointRecord;
 use super::{Joint, JointKind, MotorGoal};
+use crate::body::settle::count_step;
 use crate::geometry::pose_of;
 use crate::{ColliderId, CollisionWorld};
 
@@ -16,22 +17,26 @@ const RESTING_SPEED: f32 = 0.02;
 const RIGID: f32 = 1e9;
 
 impl<Id: ColliderId> CollisionWorld<Id> {
-    /// The joints that act on the `dynamic` bodies in this step, in order of id.
-    pub(in crate::body) fn links(&mut self, dynamic: &[Id], dt: f32) -> Vec<Link> {
-        let mut links = Vec::new();
-        for (id, mut record) in self.joint_records() {
+    /// Brings the restless joints up to date with their ends.
+    pub(in crate::body) fn start_joints(&mut self) {
+        for id in self.restless_joints().collect::<Vec<_>>() {
+            let mut record = self.bodies.joints[&id];
             record.broke_in_last_step = false;
             self.store_joint(id, record);
-            links.extend(self.link(&self.bodies.joints[&id], dynamic, dt));
         }
-        links
+    }
+
+    /// The restless joints in order of id, each with how it acts on the `dynamic` bodies, if it does.
+    pub(in crate::body) fn links(&self, dynamic: &[Id], dt: f32) -> Vec<(Id, Option<Link>)> {
+        let link = |id| (id, self.link(&self.bodies.joints[&id], dynamic, dt));
+        self.restless_joints().map(link).collect()
     }
 
     /// Takes the readings after a step, and breaks what was overloaded.
-    pub(in crate::body) fn read_joints(&mut self, links: &[Link], dt: f32) {
-        let mut links = links.iter().peekable();
-        for (id, mut record) in self.joint_records() {
-            let link = links.next_if(|link| link.solver_id == record.solver_id);
+    pub(in crate::body) fn read_joints(&mut self, links: &[(Id, Option<Link>)], dt: f32) {
+        for (id, link) in links.iter().map(|(id, link)| (*id, link.as_ref())) {
+            let before = self.bodies.joints[&id];
+            let mut record = before;
             let ends = self.ends(&record);
             let joint = &mut record.joint;
             joint.reading.speed = ends.map_or(0.0, |ends| joint.measure(&ends) / dt);
@@ -43,11 +48,9 @@ impl<Id: ColliderId> CollisionWorld<Id> {
                 (joint.broken, record.broke_in_last_step) = (true, true);
             }
             self.store_joint(id, record);
+            let is_calm = record == before;
+            self.bodies.restless_joints.entry(id).and_modify(|steps| count_step(steps, is_calm));
         }
-    }
-
-    fn joint_records(&self) -> Vec<(Id, JointRecord<Id>)> {
-        self.bodies.joints.iter().map(|(&id, &record)| (id, record)).collect()
     }
 
     fn link(&self, record: &JointRecord<Id>, dynamic: &[Id], dt: f32) -> Option<Link> {
@@ -77,6 +80,7 @@ impl<Id: ColliderId> CollisionWorld<Id> {
             is_moving: speed != 0.0 || joint.speed().abs() > RESTING_SPEED,
             strength: [joint.break_force, joint.break_torque],
             load: Default::default(),
+            last_load: Default::default(),
             broke: false,
         })
     }

@@ -96,6 +96,11 @@ impl Seams {
         self.neighbours.insert(id, neighbours);
     }
 
+    /// Whether the collider with this solver id could meet a seam in this step.
+    pub fn minds(&self, id: u64) -> bool {
+        self.neighbours.contains_key(&id)
+    }
+
     /// Ends the preparations for a step.
     pub fn choose_dispatcher(&self, world: &mut PhysicsWorld) {
         if self.any_met {
