@@ -214,6 +214,10 @@ impl fmt::Display for RenderError {
                 f,
                 "{place} is NaN or infinite, which cannot be drawn; give it finite numbers, and look for a division by zero"
             ),
+            Self::UnknownFamily { family, .. } if let Some(feature) = crate::screen::left_out_by(family) => write!(
+                f,
+                "the font family {family:?} is left out of this program, so sans-serif is used; turn off the `{feature}` cargo feature"
+            ),
             Self::UnknownFamily { family, known } => write!(
                 f,
                 "no font family {family:?} has been added, so sans-serif is used; add its file to the fonts, or use sans-serif, serif, monospace or one of {known:?}"

@@ -77,7 +77,11 @@ pub fn check_transform(transform: &Transform) -> Result<(), RenderError> {
 
 #[inline]
 pub(crate) fn check_matrix(matrix: &Mat4) -> Checked {
-    if matrix.as_slice().all_finite() { Ok(()) } else { Err(not_finite(TRANSFORM)) }
+    // Times zero, every finite number is zero and no other is.
+    let [x, y, z, w] = matrix.data.0;
+    let zeroed = |column: [f32; 4]| wide::f32x4::from(column) * 0.0;
+    let sum = (zeroed(x) + zeroed(y)) + (zeroed(z) + zeroed(w));
+    if sum.simd_eq(wide::f32x4::ZERO).all() { Ok(()) } else { Err(not_finite(TRANSFORM)) }
 }
 
 impl Camera {

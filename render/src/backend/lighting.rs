@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use playhouse_math::{Mat4, Vec3};
 
-use super::DrawList;
+use super::{DrawList, Patches};
 use crate::PixelRect;
 
 /// The lights of a frame. Colours are linear, and multiplied by intensity.
@@ -83,6 +83,10 @@ pub struct ShadowUpdate {
     pub region: PixelRect,
     /// The casters that touch the region.
     pub draws: DrawList,
+    /// All of the region that has changed. It is enough to clear these, and to draw `patch_draws`:
+    /// elsewhere those leave the depths that they left before.
+    pub(crate) patches: Patches,
+    pub(crate) patch_draws: DrawList,
 }
 
 /// Which of [`Lighting::local`] can reach each part of a view.

@@ -17,6 +17,7 @@ mod instance;
 mod lighting;
 mod looks;
 pub(crate) mod occlusion;
+mod patches;
 mod resources;
 mod specular;
 
@@ -27,6 +28,7 @@ pub(crate) use frame::Portion;
 pub use frame::{Frame, Presenting, Table, View};
 pub use instance::InstanceData;
 pub use lighting::{LightData, LightGrid, Lighting, ShadowMap, ShadowUpdate};
+pub(crate) use patches::{Bounds, Patches};
 pub use resources::{ImageData, MapData, MaterialData};
 pub use specular::{SPECULAR_TABLE_SIZE, specular_table};
 

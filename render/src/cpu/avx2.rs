@@ -43,7 +43,7 @@ fn outlined<R>(work: impl FnOnce() -> R) -> R {
 #[derive(Clone, Copy, Zeroable)]
 struct F(__m256);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct I(__m256i);
 
 lane_operator!(F: Add, add, |a, b| avx2!(_mm256_add_ps(a, b)));
@@ -145,6 +145,11 @@ impl I {
     }
 
     #[inline(always)]
+    fn shr_signed<const BITS: i32>(self) -> Self {
+        Self(avx2!(_mm256_srai_epi32::<BITS>(self.0)))
+    }
+
+    #[inline(always)]
     fn choose(self, yes: Self, no: Self) -> Self {
         F(avx2!(_mm256_blendv_ps(no.as_floats().0, yes.as_floats().0, self.as_floats().0))).bits()
     }
@@ -170,27 +175,55 @@ impl I {
     }
 
     #[inline(always)]
-    fn gather_four(self, words: &[u32]) -> [Self; 4] {
-        let [a, b, c, d, e, f, g, h] = self.bounded(words, 4).to_array();
-        let start = words.as_ptr();
-        // SAFETY: the processor has AVX2, and four words of the slice start at every index.
-        unsafe {
-            let ae =
-                _mm256_loadu2_m128i(start.add(e as usize).cast(), start.add(a as usize).cast());
-            let bf =
-                _mm256_loadu2_m128i(start.add(f as usize).cast(), start.add(b as usize).cast());
-            let cg =
-                _mm256_loadu2_m128i(start.add(g as usize).cast(), start.add(c as usize).cast());
-            let dh =
-                _mm256_loadu2_m128i(start.add(h as usize).cast(), start.add(d as usize).cast());
-            let (low, high) = (_mm256_unpacklo_epi32(ae, bf), _mm256_unpackhi_epi32(ae, bf));
-            let (low2, high2) = (_mm256_unpacklo_epi32(cg, dh), _mm256_unpackhi_epi32(cg, dh));
-            [
-                Self(_mm256_unpacklo_epi64(low, low2)),
-                Self(_mm256_unpackhi_epi64(low, low2)),
-                Self(_mm256_unpacklo_epi64(high, high2)),
-                Self(_mm256_unpackhi_epi64(high, high2)),
-            ]
+    fn gather_two(self, words: &[u32]) -> [Self; 2] {
+        let [a, b, c, d, e, f, g, h] = self.bounded(words, 2).to_array();
+        // SAFETY: two words of the slice start at every index.
+        let pair =
+            |at: i32| unsafe { words.as_ptr().add(at as usize).cast::<i64>().read_unaligned() };
+        let low = cast([pair(a), pair(b), pair(e), pair(f)]);
+        let high = cast([pair(c), pair(d), pair(g), pair(h)]);
+        [
+            F(avx2!(_mm256_shuffle_ps::<0b10_00_10_00>(low, high))).bits(),
+            F(avx2!(_mm256_shuffle_ps::<0b11_01_11_01>(low, high))).bits(),
+        ]
+    }
+
+    #[inline(always)]
+    fn prefetch_rows<const ROWS: usize>(self, words: &[u32], stride: usize) {
+        let [first, .., last] = self.to_array();
+        for row in 0..ROWS {
+            for at in [first, last] {
+                let word = words.as_ptr().wrapping_add(row * stride + at as u32 as usize);
+                avx2!(_mm_prefetch::<_MM_HINT_T0>(word.cast()));
+            }
         }
+    }
+
+    #[inline(always)]
+    fn gather_rows<const ROWS: usize, const STRIDE: usize>(
+        self,
+        words: &[u32],
+    ) -> [[Self; 4]; ROWS] {
+        let [a, b, c, d, e, f, g, h] = self.bounded(words, (ROWS - 1) * STRIDE + 4).to_array();
+        let mut rows = [[self; 4]; ROWS];
+        for (number, row) in rows.iter_mut().enumerate() {
+            // SAFETY: the processor has AVX2, and the slice holds all the rows at every index.
+            unsafe {
+                let run = |at: i32| words.as_ptr().add(number * STRIDE + at as u32 as usize).cast();
+                let (ae, bf) =
+                    (_mm256_loadu2_m128i(run(e), run(a)), _mm256_loadu2_m128i(run(f), run(b)));
+                let (cg, dh) =
+                    (_mm256_loadu2_m128i(run(g), run(c)), _mm256_loadu2_m128i(run(h), run(d)));
+                let (low, high) = (_mm256_unpacklo_epi32(ae, bf), _mm256_unpackhi_epi32(ae, bf));
+                let (low2, high2) = (_mm256_unpacklo_epi32(cg, dh), _mm256_unpackhi_epi32(cg, dh));
+                *row = [
+                    Self(_mm256_unpacklo_epi64(low, low2)),
+                    Self(_mm256_unpackhi_epi64(low, low2)),
+                    Self(_mm256_unpacklo_epi64(high, high2)),
+                    Self(_mm256_unpackhi_epi64(high, high2)),
+                ];
+            }
+        }
+        rows
     }
 }

@@ -13,6 +13,7 @@ use super::occlusion::Occlusion;
 use super::pass::{self, Band, Illumination, Part, Pass};
 use super::scratch::Scratch;
 use super::shaded::{Moved, apply_effects};
+use super::shadow_map::ShadowTexels;
 use super::stretch::stretch;
 use super::texels::Texels;
 use super::{Kernel, TILE_HEIGHT, overlay_lines, portable};
@@ -31,7 +32,7 @@ pub struct CpuBackend {
     pane: Vec<u32>,
     /// The width of the picture that it is put in.
     stride: usize,
-    shadow_maps: Vec<Vec<f32>>,
+    shadow_maps: Vec<ShadowTexels>,
     bins: Vec<Bins>,
     /// One for each thread that has been at work at once.
     scratch: Mutex<Vec<Scratch>>,
@@ -138,28 +139,24 @@ impl CpuBackend {
     fn update_shadows(&mut self, frame: &Frame<'_>) {
         let side = frame.lighting.shadow_size;
         let size = side as usize;
-        self.shadow_maps.resize_with(frame.lighting.shadow_maps.len(), Vec::new);
+        self.shadow_maps.resize_with(frame.lighting.shadow_maps.len(), Default::default);
         for (map, texels) in frame.lighting.shadow_maps.iter().zip(&mut self.shadow_maps) {
-            texels.resize(size * size, 0.0);
+            texels.resize(size);
             let Some(update) = &map.update else { continue };
             let mut pass = Pass {
                 frame,
-                draws: &pass::draws(frame, &update.draws, (&self.textures, &self.moved)),
+                draws: &pass::draws(frame, &update.patch_draws, (&self.textures, &self.moved)),
                 to_clip: map.view_projection,
                 billboard: frame.views.last().map_or(Mat3::identity(), |view| view.billboard),
                 size: [size; 2],
                 viewport: PixelRect::new(0, 0, side, side),
                 scissor: update.region,
+                patches: Some(&update.patches).filter(|patches| !patches.is_all()),
                 samples: 1,
                 bins: &[],
             };
             pass.bins = binning::bin(&pass, &mut self.bins);
-            let (bands, depth_band) =
-                (texels.par_chunks_mut(size * TILE_HEIGHT), self.kernel.depth_band);
-            bands
-                .with_max_len(1)
-                .enumerate()
-                .for_each(|(band, rows)| depth_band(&pass, band, rows));
+            texels.draw(self.kernel, &pass, &update.patches);
         }
     }
 
@@ -201,6 +198,7 @@ impl CpuBackend {
             size,
             viewport: view.viewport,
             scissor: view.viewport,
+            patches: None,
             samples: frame.samples as usize,
             bins: &[],
         };

@@ -16,9 +16,6 @@ use crate::backend::Cull;
 pub(super) const SUBPIXEL_BITS: u32 = 8;
 pub(super) const PIXEL: i32 = 1 << SUBPIXEL_BITS;
 
-/// Where the four samples of a multisampled pixel lie.
-pub(super) const SAMPLE_OFFSETS: [[i32; 2]; 4] = [[96, 32], [224, 96], [32, 160], [160, 224]];
-
 /// Triangles are clipped this many pixels from the viewport's centre, which keeps the edge
 /// functions of a tile within 32 bits.
 const GUARD_PIXELS: f32 = 16000.0;
@@ -280,11 +277,13 @@ impl<'a> Binner<'a> {
 
     #[inline(always)]
     fn face(&mut self, corners: [&Corner; 3], draw: &Draw<'_>, source: Source) {
-        let Some(bounds) = self.bounds(corners) else { return };
         let area = doubled_area(corners);
         // With Y down, an anticlockwise triangle has a negative area.
         let back_facing = (area > 0) != draw.state.clockwise;
-        if draw.state.cull != if back_facing { Cull::Back } else { Cull::Front } {
+        if draw.state.cull != if back_facing { Cull::Back } else { Cull::Front }
+            && let Some(bounds) = self.bounds(corners)
+            && self.pass.patches.is_none_or(|patches| patches.touch(bounds.map(u32::from)))
+        {
             self.emit(corners, area, bounds, source, back_facing);
         }
     }

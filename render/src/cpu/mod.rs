@@ -35,6 +35,7 @@ mod pass;
 mod portable;
 mod scratch;
 mod shaded;
+mod shadow_map;
 mod stretch;
 mod surface;
 mod texels;
@@ -52,13 +53,14 @@ const TILE_HEIGHT: usize = 32;
 /// How many pixels the kernel works on at once.
 const LANES: usize = 8;
 
-/// The kernel's entry points, for one instruction set. Each takes the number of a band or a row,
+/// The kernel's entry points, for one instruction set. Most take the number of a band or a row,
 /// and its pixels.
 #[derive(Clone, Copy, Debug)]
 struct Kernel {
     color_band:
         fn(&pass::Pass<'_>, &pass::Illumination<'_>, &mut scratch::Scratch, usize, pass::Band<'_>),
-    depth_band: fn(&pass::Pass<'_>, usize, &mut [f32]),
+    /// Takes a tile's first pixel, the depths from there on, and the length of their rows.
+    depth_tile: fn(&pass::Pass<'_>, [usize; 2], &mut [f32], usize),
     /// Runs a user's shader on this many packets.
     run_program: fn(&Program, &shaded::Shaded<'_>, &mut Machine, usize),
     occlusion_row: fn(&occlusion::OcclusionMap, occlusion::Step, usize, &mut [f32]),

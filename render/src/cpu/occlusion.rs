@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::binning::{self, Bins};
 use super::pass::{self, Pass};
 use super::texels::Texels;
-use super::{Kernel, LANES, TILE_HEIGHT};
+use super::{Kernel, LANES, TILE_HEIGHT, TILE_WIDTH};
 use crate::PixelRect;
 use crate::backend::occlusion::{Lens, TAPS};
 use crate::backend::{DrawList, Frame, View, dither};
@@ -89,13 +89,17 @@ impl Occlusion {
             size: [stride, height as usize],
             viewport,
             scissor: viewport,
+            patches: None,
             samples: 1,
             bins: &[],
         };
         pass.bins = binning::bin(&pass, bins);
         let bands = map.distances.par_chunks_mut(stride * TILE_HEIGHT).with_max_len(1);
         bands.enumerate().for_each(|(band, rows)| {
-            (kernel.depth_band)(&pass, band, rows);
+            rows.fill(0.0);
+            for left in (0..stride).step_by(TILE_WIDTH) {
+                (kernel.depth_tile)(&pass, [left, band * TILE_HEIGHT], &mut rows[left..], stride);
+            }
             rows.iter_mut().for_each(|depth| *depth = lens.distance(*depth));
         });
         for step in [Step::Gather, Step::Blur([1, 0]), Step::Blur([0, 1])] {

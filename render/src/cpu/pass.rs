@@ -6,9 +6,10 @@ use super::binning::{Bins, Triangle};
 use super::linear::{Light, LinearPicture};
 use super::occlusion::OcclusionMap;
 use super::shaded::{Moved, MovedVertex, Shaded};
+use super::shadow_map::ShadowTexels;
 use super::texels::{Level, Texels};
 use crate::backend::{
-    DrawList, DrawState, Frame, MapData, MaterialData, PhysicalData, Shading, View,
+    DrawList, DrawState, Frame, MapData, MaterialData, Patches, PhysicalData, Shading, View,
 };
 use crate::shader::Program;
 use crate::shader::fields::{ALPHA, COLOR, SMOOTH_NORMAL, Slots, UV};
@@ -58,6 +59,12 @@ impl<'a> Draw<'a> {
     /// The normal map whose directions the tangents follow.
     pub fn bumps(&self) -> Option<&Map<'a>> {
         self.normal.as_ref().or(self.physical_maps[PhysicalData::CLEARCOAT_NORMAL].as_ref())
+    }
+
+    /// Whether its alpha test or its shader may drop pixels.
+    #[inline]
+    pub fn discards(&self) -> bool {
+        self.state.alpha_test || self.mask.is_some()
     }
 
     pub fn is_lit(&self) -> bool {
@@ -158,6 +165,8 @@ pub(super) struct Pass<'a> {
     pub viewport: PixelRect,
     /// Nothing outside this is drawn. It lies within the target.
     pub scissor: PixelRect,
+    /// If only some of the scissor is out of date, the parts that are.
+    pub patches: Option<&'a Patches>,
     pub samples: usize,
     /// The output of binning, in drawing order; empty until then.
     pub bins: &'a [Bins],
@@ -181,7 +190,7 @@ impl<'a> Pass<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Illumination<'a> {
     pub view: &'a View,
-    pub shadow_maps: &'a [Vec<f32>],
+    pub shadow_maps: &'a [ShadowTexels],
     pub soft_shadows: bool,
     /// Premultiplied RGBA, red lowest.
     pub background: u32,

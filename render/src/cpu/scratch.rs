@@ -41,14 +41,23 @@ pub(super) struct Queue {
     pub for_shader: [Column; GEOMETRIC],
 }
 
+/// What is nearest at each sample of a span.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Nearest {
+    pub depth: [f32; LANES],
+    /// Which of the tile's triangles it is, or 0 for none.
+    pub owner: [f32; LANES],
+}
+
+/// The spans of a tile, row by row, with one to spare in each row.
+pub(super) type NearestSpans = [Nearest; TILE_PIXELS * 4 / LANES + TILE_HEIGHT];
+
 /// A tile's samples.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Samples {
-    /// A plane for each sample of a pixel.
-    pub depth: [[f32; TILE_PIXELS]; 4],
-    /// Likewise: the place in the tile's list of the nearest opaque triangle, or -1.
-    pub owner: [[i32; TILE_PIXELS]; 4],
+    pub nearest: NearestSpans,
     /// Premultiplied RGBA, with the samples of a pixel side by side.
     pub color: [u32; TILE_PIXELS * 4],
     /// One triangle's fragments: each a pixel's place in the tile, plus its samples' mask times
@@ -59,6 +68,8 @@ pub(super) struct Samples {
 #[derive(Debug)]
 pub(super) struct Scratch {
     pub samples: Box<Samples>,
+    /// The first pixel of each span in which a triangle was nearest when it was drawn.
+    pub claimed: Vec<u16>,
     pub queue: Box<Queue>,
     /// What stands for [`Samples::color`] in a linear view; empty until there is one.
     pub light: Vec<Light>,
@@ -76,6 +87,7 @@ impl Default for Scratch {
     fn default() -> Self {
         Self {
             samples: Box::new(Samples::zeroed()),
+            claimed: Vec::new(),
             queue: Box::new(Queue::zeroed()),
             light: Vec::new(),
             shaded: Box::new(Zeroable::zeroed()),

@@ -3,8 +3,9 @@
 //! They are worked out only once a tile knows that the primitive shows, and from its unclipped
 //! corners, so hidden triangles cost nothing here and clipping never touches an attribute.
 
+use playhouse_math::Vec3;
 use playhouse_math::nalgebra::Vector3;
-use playhouse_math::{Mat3, Vec3};
+use wide::f32x4;
 
 use super::binning::Triangle;
 use super::pass::{Draw, Pass};
@@ -55,7 +56,7 @@ struct Placed {
     to_world: Columns,
     to_clip: Columns,
     /// Turns normals, and changes their length.
-    normals: Mat3,
+    normals: Columns,
     handedness: f32,
 }
 
@@ -63,11 +64,14 @@ impl Placed {
     fn new(pass: &Pass<'_>, slot: u32) -> Self {
         let instance = &pass.frame.instances[slot as usize];
         let to_world = Columns::of_instance(instance, &pass.billboard);
-        let [x, y, z, _] = to_world.0.map(|column| Vec3::from(xyz(column)));
+        let [x, y, z] = each([0, 1, 2], |column| Vec3::from(xyz(to_world.0[column])));
         let shrink = 1.0 / x.amax().max(y.amax()).max(z.amax());
-        let [x, y, z] = [x, y, z].map(|axis| axis * shrink);
+        let [x, y, z] = each([x, y, z], |axis| axis * shrink);
         let handedness = if instance.has(InstanceData::MIRRORED) { -1.0 } else { 1.0 };
-        let normals = Mat3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]) * handedness;
+        let [x, y, z] = each([y.cross(&z), z.cross(&x), x.cross(&y)], |column| {
+            f32x4::from([column.x, column.y, column.z, 0.0]) * handedness
+        });
+        let normals = Columns([x, y, z, f32x4::ZERO]);
         Self {
             slot,
             to_world,
@@ -78,8 +82,29 @@ impl Placed {
     }
 }
 
+/// An array's `map`, which for these closures is not inlined.
+#[inline(always)]
+fn each<T, U>([a, b, c]: [T; 3], mut work: impl FnMut(T) -> U) -> [U; 3] {
+    [work(a), work(b), work(c)]
+}
+
+#[inline(always)]
 fn attributes<const N: usize>([a, b, c]: [[f32; N]; 3]) -> [Attribute; N] {
-    std::array::from_fn(|at| [a[at], b[at] - a[at], c[at] - a[at]])
+    let mut all = [[0.0; 3]; N];
+    for (at, attribute) in all.iter_mut().enumerate() {
+        *attribute = [a[at], b[at] - a[at], c[at] - a[at]];
+    }
+    all
+}
+
+/// Turns three normals at once, and makes each `side` long.
+#[inline(always)]
+fn turned(matrix: &Columns, [a, b, c]: [[f32; 3]; 3], side: f32) -> [[f32; 3]; 3] {
+    let [x, y, z, _] =
+        f32x4::transpose([matrix.vector(a), matrix.vector(b), matrix.vector(c), f32x4::ZERO]);
+    let shrink = f32x4::ONE / (x * x + y * y + z * z).max(f32x4::splat(1e-36)).sqrt();
+    let [x, y, z] = each([x, y, z], |axis| (axis * shrink * side).to_array());
+    each([0, 1, 2], |corner| [x[corner], y[corner], z[corner]])
 }
 
 fn unit(vector: Vec3) -> Vec3 {
@@ -111,61 +136,62 @@ impl Surface {
             Topology::Points => [0, 0, 0],
         };
         let vertices =
-            order.map(|corner| draw.indices[source.first_index as usize + corner] as usize);
+            each(order, |corner| draw.indices[source.first_index as usize + corner] as usize);
         let (posed, moved) = (PosedMesh::new(pass.frame, mesh, instance), draw.moved(source.slot));
-        let mut local = vertices.map(|vertex| posed.position(vertex));
+        let mut local = posed.positions(vertices);
         let side = if triangle.back_facing { -1.0 } else { 1.0 };
         if draw.shaded.is_some() {
             self.for_shader = ForShader {
                 local: attributes(local),
-                custom: attributes(
-                    vertices.map(|vertex| moved.map_or([0.0; 4], |it| it[vertex].custom)),
-                ),
+                custom: attributes(each(vertices, |vertex| {
+                    moved.map_or([0.0; 4], |it| it[vertex].custom)
+                })),
                 origin: xyz(placed.to_world.0[3]),
                 tile: origin.map(|pixel| pixel as f32),
                 side,
             };
-            local = moved.map_or(local, |moved| vertices.map(|vertex| moved[vertex].position));
+            local = moved.map_or(local, |moved| each(vertices, |vertex| moved[vertex].position));
         }
         self.planes = planes(
             pass,
             draw,
             triangle,
-            local.map(|point| placed.to_clip.point(point).to_array()),
+            each(local, |point| placed.to_clip.point(point).to_array()),
             origin,
         );
-        let world = local.map(|point| xyz(placed.to_world.point(point)));
+        let world = each(local, |point| xyz(placed.to_world.point(point)));
         self.position = attributes(world);
         self.instance_color = instance.color;
         if !mesh.colors.is_empty() {
-            self.color = attributes(vertices.map(|vertex| mesh.colors[vertex]));
+            self.color = attributes(each(vertices, |vertex| mesh.colors[vertex]));
         }
         for (set, list) in [&mesh.uvs, &mesh.uvs1].into_iter().enumerate() {
             if draw.uv_sets[set] {
-                self.uvs[set] = attributes(
-                    vertices.map(|vertex| list.get(vertex).copied().unwrap_or_default()),
-                );
+                self.uvs[set] = attributes(each(vertices, |vertex| {
+                    list.get(vertex).copied().unwrap_or_default()
+                }));
             }
         }
         if let Some(moved) = moved {
-            self.uvs[0] = attributes(vertices.map(|vertex| moved[vertex].uv));
+            self.uvs[0] = attributes(each(vertices, |vertex| moved[vertex].uv));
         }
         if !draw.needs_normal() {
             return;
         }
-        let [a, b, c] = local.map(Vec3::from);
-        let turn = |normal: Vec3| unit(placed.normals * normal) * side;
-        let normal =
-            |vertex: usize| moved.map_or_else(|| posed.normal(vertex), |it| it[vertex].normal);
-        let smooth = !draw.state.flat && !mesh.normals.is_empty();
-        let rest = smooth.then(|| vertices.map(|vertex| Vec3::from(normal(vertex))));
-        self.curved = rest.is_some_and(|[a, b, c]| a != b || a != c);
-        let normals = match rest {
-            Some(normals) if self.curved => normals.map(turn),
-            Some([normal, ..]) => [turn(normal); 3],
-            None => [turn(unit(b - a).cross(&unit(c - a))); 3],
+        let [a, b, c] = each(local, Vec3::from);
+        let rest = if draw.state.flat || mesh.normals.is_empty() {
+            self.curved = false;
+            [unit(b - a).cross(&unit(c - a)).into(); 3]
+        } else {
+            let [a, b, c] = match moved {
+                Some(moved) => each(vertices, |vertex| moved[vertex].normal),
+                None => posed.normals(vertices),
+            };
+            self.curved = a != b || a != c;
+            [a, b, c]
         };
-        self.normal = attributes(normals.map(Into::into));
+        let normals = turned(&placed.normals, rest, side);
+        self.normal = attributes(normals);
 
         if draw.state.scales_thickness {
             self.scale = instance
@@ -191,11 +217,14 @@ impl Surface {
             [0, 1, 2].map(|corner| {
                 let (tangent, sign) = posed.tangent(vertices[corner]);
                 let tangent = to_world(tangent.into());
-                [tangent * side, normals[corner].cross(&tangent) * sign * placed.handedness]
+                [
+                    tangent * side,
+                    Vec3::from(normals[corner]).cross(&tangent) * sign * placed.handedness,
+                ]
             })
         };
-        self.tangent = attributes(frames.map(|frame| frame[0].into()));
-        self.bitangent = attributes(frames.map(|frame| frame[1].into()));
+        self.tangent = attributes(each(frames, |frame| frame[0].into()));
+        self.bitangent = attributes(each(frames, |frame| frame[1].into()));
     }
 }
 
@@ -210,7 +239,7 @@ fn planes(
 ) -> [[f32; 3]; 3] {
     const FIRST_CORNER: [[f32; 3]; 3] = [[0.0; 3], [0.0; 3], [0.0, 0.0, 1.0]];
     let (scale, offset) = pass.pixel_mapping();
-    let [a, b, mut c] = clip.map(|clip| {
+    let [a, b, mut c] = each(clip, |clip| {
         let w = f64::from(clip[3]);
         let pixel = |axis: usize| {
             f64::from(clip[axis]) * f64::from(scale[axis])
@@ -232,5 +261,5 @@ fn planes(
     if !scale.is_finite() {
         return FIRST_CORNER;
     }
-    [second, third, first + second + third].map(|plane| (plane * scale).cast::<f32>().into())
+    each([second, third, first + second + third], |plane| (plane * scale).cast::<f32>().into())
 }

@@ -43,8 +43,8 @@ impl Columns {
     /// This matrix times an affine one.
     #[inline]
     pub fn times(&self, affine: &Self) -> Self {
-        let [x, y, z, w] = affine.0.map(xyz);
-        Self([self.vector(x), self.vector(y), self.vector(z), self.point(w)])
+        let [x, y, z, w] = affine.0;
+        Self([self.vector(xyz(x)), self.vector(xyz(y)), self.vector(xyz(z)), self.point(xyz(w))])
     }
 }
 
@@ -89,6 +89,26 @@ impl<'a> PosedMesh<'a> {
         }
         let morphed = self.morph(rest, |target| target.positions.get(vertex));
         self.skin(vertex).map_or(morphed, |skin| xyz(skin.point(morphed)))
+    }
+
+    /// Those of a primitive's corners.
+    #[inline(always)]
+    pub fn positions(&self, [a, b, c]: [usize; 3]) -> [[f32; 3]; 3] {
+        let rest = &self.mesh.positions;
+        match self.is_at_rest() {
+            true => [rest[a], rest[b], rest[c]],
+            false => [a, b, c].map(|vertex| self.position(vertex)),
+        }
+    }
+
+    /// Those of a primitive's corners. The mesh must have normals.
+    #[inline(always)]
+    pub fn normals(&self, [a, b, c]: [usize; 3]) -> [[f32; 3]; 3] {
+        let rest = &self.mesh.normals;
+        match self.is_at_rest() {
+            true => [rest[a], rest[b], rest[c]],
+            false => [a, b, c].map(|vertex| self.normal(vertex)),
+        }
     }
 
     /// The mesh must have normals.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::descriptors::{bilinear, depth_state, describe_pipeline, fragment_stage};
+use super::descriptors::{bilinear, describe_pipeline, fragment_stage};
 use super::device::Gpu;
 use super::layouts::{SAMPLER, TEXTURE};
 use crate::PixelRect;
@@ -30,7 +30,6 @@ pub(super) struct Blitter {
     layout: wgpu::BindGroupLayout,
     bilinear: wgpu::Sampler,
     pipelines: FxHashMap<(Blit, wgpu::TextureFormat), wgpu::RenderPipeline>,
-    depth_eraser: Option<wgpu::RenderPipeline>,
 }
 
 impl Blitter {
@@ -40,7 +39,6 @@ impl Blitter {
             layout: gpu.layout([TEXTURE, SAMPLER].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty))),
             bilinear: gpu.device.create_sampler(&bilinear()),
             pipelines: FxHashMap::default(),
-            depth_eraser: None,
         }
     }
 
@@ -100,20 +98,5 @@ impl Blitter {
             pass.set_scissor_rect(x, y, width, height);
             pass.draw(0..3, 0..1);
         }
-    }
-
-    /// Sets depth to 0 inside the scissor rectangle of a pass that has depth alone.
-    pub fn erase_depth(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_pipeline(self.depth_eraser(gpu));
-        pass.draw(0..3, 0..1);
-    }
-
-    pub fn depth_eraser(&mut self, gpu: &Gpu) -> &wgpu::RenderPipeline {
-        self.depth_eraser.get_or_insert_with(|| {
-            gpu.pipeline(&wgpu::RenderPipelineDescriptor {
-                depth_stencil: Some(depth_state(wgpu::CompareFunction::Always, true)),
-                ..describe_pipeline(&self.shader, "cover", &[])
-            })
-        })
     }
 }

@@ -70,6 +70,13 @@ impl CachedBuffer {
         Self { buffer: Buffer::new(gpu, label, usage), held: Vec::new() }
     }
 
+    /// One for a uniform of this many bytes, of which it may be given any first part.
+    pub fn uniform(gpu: &Gpu, label: &'static str, bytes: usize) -> Self {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let raw = allocate(gpu, label, bytes as u64, usage);
+        Self { buffer: Buffer { label, raw }, held: Vec::new() }
+    }
+
     pub fn raw(&self) -> &wgpu::Buffer {
         self.buffer.raw()
     }

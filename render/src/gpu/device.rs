@@ -37,9 +37,20 @@ pub(super) fn instance() -> Result<wgpu::Instance, String> {
     Ok(wgpu::Instance::new(options.with_env()))
 }
 
+/// Whether a call may wait for the device. A page that waits never hears the answer.
+pub(super) const MAY_WAIT: bool = !cfg!(target_family = "wasm");
+
+/// Waits until a device has opened.
+pub(super) fn wait_for<T>(opening: impl Future<Output = Result<T, String>>) -> Result<T, String> {
+    if !MAY_WAIT {
+        return Err("a browser cannot wait for a device; use `for_window_async`".to_owned());
+    }
+    pollster::block_on(opening)
+}
+
 impl Gpu {
     /// Opens the fastest adapter, or the fastest that can show pictures on `surface`.
-    pub fn open(
+    pub async fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, String> {
@@ -49,7 +60,10 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         });
-        let adapter = pollster::block_on(request).map_err(|_| {
+        let adapter = request.await.map_err(|_| {
+            if cfg!(target_family = "wasm") {
+                return "this browser has no WebGPU adapter; use the cpu back end";
+            }
             "no Vulkan, Metal or Direct3D 12 adapter was found; \
              install a graphics driver, or use the cpu back end"
         })?;
@@ -71,7 +85,8 @@ impl Gpu {
             required_limits: limits.clone(),
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request)
+        let (device, queue) = request
+            .await
             .map_err(|cause| format!("{name} would not open: {}", one_line(&cause.to_string())))?;
 
         let faults = Arc::new(Mutex::new(Faults::default()));
@@ -111,6 +126,9 @@ impl Gpu {
 
     /// Blocks until the given submission, or else everything submitted, has been carried out.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), String> {
+        if !MAY_WAIT {
+            return Err("a browser cannot wait for a picture; use the cpu back end".to_owned());
+        }
         let wait = wgpu::PollType::Wait { submission_index, timeout: None };
         self.check()?;
         // wgpu has no error for a device that is lost during the wait, and panics instead.

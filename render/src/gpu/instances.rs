@@ -2,7 +2,7 @@
 //!
 //! Each stays in its slot, and is uploaded only when it changes. A compute pass copies them into
 //! drawing order, so that vertex shaders read them as plain attributes, and a moving camera costs
-//! four bytes an instance.
+//! four bytes an instance. When most of them have changed, they are uploaded in drawing order instead.
 
 use std::ops::Range;
 
@@ -40,10 +40,12 @@ const fn attribute(location: u32, format: wgpu::VertexFormat, at: usize) -> wgpu
 #[derive(Debug)]
 pub(super) struct Instances {
     slots: Buffer,
-    /// Whether `slots` has had every instance once.
+    /// Whether `slots` held every instance of the last frame.
     filled: bool,
     order: CachedBuffer,
     ordered: Buffer,
+    /// Scratch space for what is uploaded to `ordered`.
+    gathered: Vec<InstanceData>,
     layout: wgpu::BindGroupLayout,
     gather: wgpu::ComputePipeline,
     binding: Binding<[wgpu::Buffer; 3]>,
@@ -67,6 +69,7 @@ impl Instances {
             filled: false,
             order: CachedBuffer::new(gpu, "draw lists", BufferUsages::STORAGE),
             ordered: Buffer::new(gpu, "draws", BufferUsages::STORAGE | BufferUsages::VERTEX),
+            gathered: Vec::new(),
             layout,
             gather,
             binding: Binding::new(),
@@ -86,6 +89,15 @@ impl Instances {
         order: &[u32],
     ) -> Result<(), String> {
         let all = frame.instances;
+        self.ordered.fit(gpu, order.len() * size_of::<InstanceData>())?;
+        let changed: usize = frame.changed_instances.iter().map(Range::len).sum();
+        if 2 * changed > all.len().max(order.len()) {
+            self.gathered.clear();
+            self.gathered.extend(order.iter().map(|&slot| all[slot as usize]));
+            self.ordered.write(gpu, 0, &self.gathered);
+            self.filled = false;
+            return Ok(());
+        }
         let whole = self.slots.fit(gpu, size_of_val(all))? || !self.filled;
         self.filled = true;
         if whole {
@@ -97,7 +109,6 @@ impl Instances {
             }
         }
         let reordered = self.order.set(gpu, order)?;
-        self.ordered.fit(gpu, order.len() * size_of::<InstanceData>())?;
         if order.is_empty() || !(whole || reordered || !frame.changed_instances.is_empty()) {
             return Ok(());
         }

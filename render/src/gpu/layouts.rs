@@ -29,12 +29,15 @@ pub(super) const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
 }
 
 /// Groups 0 to 3, in order.
+///
+/// The lavapipe of Mesa 22.3 crashes on a branch that depends only on a pipeline's fourth uniform
+/// buffer or a later one. Materials have such branches, so they come before the lights, which have none.
 #[derive(Debug)]
 pub(super) struct Layouts {
     pub view: wgpu::BindGroupLayout,
-    pub lighting: wgpu::BindGroupLayout,
     /// By the number of physical maps, and then of a shader's bindings over two, rounded up. Each is made when it is first needed.
     materials: [[OnceLock<wgpu::BindGroupLayout>; MOST_TEXTURES + 2]; 8],
+    pub lighting: wgpu::BindGroupLayout,
     pub morphs: wgpu::BindGroupLayout,
     /// What a soft draw has in place of morphs: the depth of all that is opaque.
     pub solid: wgpu::BindGroupLayout,
@@ -54,8 +57,9 @@ impl Layouts {
         };
         let shadows = depths(wgpu::TextureViewDimension::D2Array);
         let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
-        let lights = [STORAGE, STORAGE, STORAGE, shadows, comparison, TEXTURE, SAMPLER];
-        let lighting = lights.into_iter().chain([STORAGE, TEXTURE, TEXTURE]);
+        let uniform = buffer(wgpu::BufferBindingType::Uniform);
+        let lights = [STORAGE, STORAGE, uniform, shadows, comparison, TEXTURE, SAMPLER];
+        let lighting = lights.into_iter().chain([STORAGE, TEXTURE, TEXTURE, uniform]);
         Self {
             view: gpu
                 .layout([(ShaderStages::VERTEX_FRAGMENT, view), (ShaderStages::VERTEX, STORAGE)]),
@@ -66,7 +70,7 @@ impl Layouts {
         }
     }
 
-    /// Group 2, for a material with this many physical maps.
+    /// Group 1, for a material with this many physical maps.
     pub fn material(
         &self,
         gpu: &Gpu,

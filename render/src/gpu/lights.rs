@@ -9,18 +9,59 @@ use super::layouts::{DEPTH, Layouts};
 use super::surroundings::Surroundings;
 use super::uniforms::{LightUniform, ShadowUniform};
 use crate::PixelRect;
-use crate::backend::{Lighting, SPECULAR_TABLE_SIZE, specular_table};
+use crate::backend::{LightData, Lighting, SPECULAR_TABLE_SIZE, specular_table};
+use crate::renderer::{MOST_CASCADES, MOST_MAPS_WITH_POINTS};
+
+/// So many lights fit the smallest uniform that a device may have, which is quicker to read than
+/// storage.
+pub(super) const FEW_LIGHTS: usize = 256;
+
+const _: () = assert!(
+    MOST_CASCADES == 5 && MOST_MAPS_WITH_POINTS == 56,
+    "view.wgsl and shadows.wgsl must agree"
+);
+
+/// The point and spot lights that a shader has code for. Each kind includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lamps {
+    None,
+    /// Point lights that cast no shadow.
+    Plain,
+    Any,
+}
+
+impl Lamps {
+    fn of(light: &LightData) -> Self {
+        if light.cone.is_none() && light.shadows.is_empty() { Self::Plain } else { Self::Any }
+    }
+}
+
+/// A bit for each of the point and spot lights that is plain, if they are few.
+pub(super) fn plain_lamps(lighting: &Lighting) -> [u32; FEW_LIGHTS / 32] {
+    let mut words = [0; _];
+    for (at, light) in lighting.local.iter().enumerate().filter(|_| are_few(lighting)) {
+        words[at / 32] |= u32::from(Lamps::of(light) == Lamps::Plain) << (at % 32);
+    }
+    words
+}
+
+pub(super) fn are_few(lighting: &Lighting) -> bool {
+    lighting.directional.len() + lighting.local.len() <= FEW_LIGHTS
+}
 
 #[derive(Debug)]
 pub(super) struct Lights {
-    lights: CachedBuffer,
+    /// What the frame's lights need.
+    pub lamps: Lamps,
+    few_lights: CachedBuffer,
+    many_lights: CachedBuffer,
     masks: CachedBuffer,
     maps: CachedBuffer,
     depths: Depths,
     comparison: wgpu::Sampler,
     specular: wgpu::TextureView,
     bilinear: wgpu::Sampler,
-    binding: Binding<([wgpu::Buffer; 4], [wgpu::TextureView; 3])>,
+    binding: Binding<([wgpu::Buffer; 5], [wgpu::TextureView; 3])>,
 }
 
 /// The shadow maps, as the layers of one texture.
@@ -60,10 +101,17 @@ impl Lights {
         let specular = gpu.texture("specular", [side; 2], wgpu::TextureFormat::Rg16Float, 1, usage);
         let table = specular_table().map(|pair| pair.map(half));
         gpu.write_pixels(&specular, bytemuck::cast_slice(&table), PixelRect::new(0, 0, side, side));
+        let maps = MOST_MAPS_WITH_POINTS * size_of::<ShadowUniform>();
         Self {
-            lights: CachedBuffer::new(gpu, "lights", BufferUsages::STORAGE),
+            lamps: Lamps::None,
+            few_lights: CachedBuffer::uniform(
+                gpu,
+                "lights",
+                FEW_LIGHTS * size_of::<LightUniform>(),
+            ),
+            many_lights: CachedBuffer::new(gpu, "lights", BufferUsages::STORAGE),
             masks: CachedBuffer::new(gpu, "light masks", BufferUsages::STORAGE),
-            maps: CachedBuffer::new(gpu, "shadow maps", BufferUsages::STORAGE),
+            maps: CachedBuffer::uniform(gpu, "shadow maps", maps),
             depths: Depths::new(gpu, 1, 0),
             comparison: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
@@ -78,7 +126,10 @@ impl Lights {
     /// Takes in the lights and the masks of every view.
     pub fn update(&mut self, gpu: &Gpu, lighting: &Lighting, masks: &[u32]) -> Result<(), String> {
         let lights = lighting.directional.iter().chain(&lighting.local);
-        self.lights.set(gpu, &lights.map(LightUniform::new).collect::<Vec<_>>())?;
+        let lights: Vec<_> = lights.map(LightUniform::new).collect();
+        let buffer = if are_few(lighting) { &mut self.few_lights } else { &mut self.many_lights };
+        buffer.set(gpu, &lights)?;
+        self.lamps = lighting.local.iter().map(Lamps::of).max().unwrap_or(Lamps::None);
         self.masks.set(gpu, masks)?;
         let maps: Vec<_> = lighting.shadow_maps.iter().map(ShadowUniform::new).collect();
         self.maps.set(gpu, &maps)?;
@@ -99,7 +150,7 @@ impl Lights {
         Ok(())
     }
 
-    /// Group 1, with `screen` as its ambient occlusion or its picture behind glass.
+    /// Group 2, with `screen` as its ambient occlusion or its picture behind glass.
     pub fn group(
         &mut self,
         gpu: &Gpu,
@@ -108,17 +159,19 @@ impl Lights {
         screen: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
         use BindingResource::{Sampler, TextureView};
-        let buffers = [&self.lights, &self.masks, &self.maps, &surroundings.probes];
+        let buffers =
+            [&self.many_lights, &self.masks, &self.maps, &surroundings.probes, &self.few_lights];
         let textures = [&self.depths.all, &surroundings.atlas, screen];
         let key = (buffers.map(|buffer| buffer.raw().clone()), textures.map(Clone::clone));
         let group = self.binding.get(key, |(buffers, textures)| {
-            let [lights, masks, maps, probes] =
+            let [many, masks, maps, probes, few] =
                 buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
             let [depths, atlas, screen] = textures.each_ref().map(TextureView);
             let (comparison, bilinear) = (Sampler(&self.comparison), Sampler(&self.bilinear));
             let specular = TextureView(&self.specular);
             let all = [
-                lights, masks, maps, depths, comparison, specular, bilinear, probes, atlas, screen,
+                many, masks, maps, depths, comparison, specular, bilinear, probes, atlas, screen,
+                few,
             ];
             gpu.bind(&layouts.lighting, all)
         });

@@ -6,6 +6,7 @@ mod buffer;
 mod descriptors;
 mod device;
 mod effects;
+mod eraser;
 mod images;
 mod instances;
 mod layouts;
@@ -14,6 +15,7 @@ mod lines;
 mod meshes;
 mod picture;
 mod pipelines;
+mod priming;
 mod resources;
 mod screen;
 mod shaded;
@@ -35,14 +37,14 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use crate::RenderError;
 use crate::backend::{Backend, Frame, Portion, Presenting};
 use blit::{Blit, Blitter};
-use device::Gpu;
+use device::{Gpu, MAY_WAIT, wait_for};
 use picture::Picture;
 use window::Window;
 use world::WorldPass;
 
 const NAME: &str = "gpu";
 
-/// Draws on a graphics adapter, through Vulkan, Metal or Direct3D 12.
+/// Draws on a graphics adapter, through Vulkan, Metal, Direct3D 12 or WebGPU.
 ///
 /// A [`Renderer`](crate::Renderer) starts one by itself where it can. `WGPU_BACKEND` picks the
 /// graphics API, `WGPU_POWER_PREF=low` prefers an integrated adapter, and `WGPU_VALIDATION=1`
@@ -75,7 +77,7 @@ impl GpuBackend {
     /// # Errors
     /// When there is no adapter, or it cannot be used.
     pub fn new() -> Result<Self, RenderError> {
-        Self::open(None).map_err(error)
+        wait_for(Self::open(None)).map_err(error)
     }
 
     /// Opens an adapter that shows every frame in `window`, at the pace of the display.
@@ -90,7 +92,19 @@ impl GpuBackend {
     where
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
-        Self::open(Some(window)).map_err(error)
+        wait_for(Self::open(Some(window))).map_err(error)
+    }
+
+    /// Like [`for_window`](Self::for_window), without waiting. In a browser no other way opens one,
+    /// its pictures cannot be read back, and one whose device is lost must be opened anew.
+    ///
+    /// # Errors
+    /// When no adapter can draw in the window.
+    pub async fn for_window_async<W>(window: Arc<W>) -> Result<Self, RenderError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+    {
+        Self::open(Some(window)).await.map_err(error)
     }
 
     /// Calls `notify` just before each picture goes to the window, and only when one does. That is
@@ -114,10 +128,16 @@ impl GpuBackend {
         self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    fn open(window: Option<Arc<dyn wgpu::DisplayAndWindowHandle>>) -> Result<Self, String> {
+    async fn open(handle: Option<Arc<dyn wgpu::DisplayAndWindowHandle>>) -> Result<Self, String> {
         let instance = device::instance()?;
-        let window = window.map(|handle| Window::new(&instance, handle)).transpose()?;
-        let gpu = Gpu::open(&instance, window.as_ref().and_then(Window::surface))?;
+        let connect = || handle.map(|handle| Window::new(&instance, handle)).transpose();
+        let (gpu, window) = if cfg!(target_family = "wasm") {
+            // A canvas that WebGPU has had takes no other pictures, so it is given only to a sure thing.
+            (Gpu::open(&instance, None).await?, connect()?)
+        } else {
+            let window = connect()?;
+            (Gpu::open(&instance, window.as_ref().and_then(Window::surface)).await?, window)
+        };
         Ok(Self { loaded: None, window, gpu, instance, pixels: Vec::new() })
     }
 
@@ -125,12 +145,13 @@ impl GpuBackend {
         if let Some(window) = &mut self.window {
             window.reconnect(&self.instance)?;
         }
-        self.gpu = Gpu::open(&self.instance, self.window.as_ref().and_then(Window::surface))?;
+        let surface = self.window.as_ref().and_then(Window::surface);
+        self.gpu = wait_for(Gpu::open(&self.instance, surface))?;
         Ok(())
     }
 
     fn try_draw(&mut self, frame: &Frame<'_>) -> Result<(), String> {
-        if self.gpu.is_lost() && self.loaded.is_none() {
+        if MAY_WAIT && self.gpu.is_lost() && self.loaded.is_none() {
             self.reopen()?;
         }
         let gpu = &self.gpu;
@@ -159,7 +180,7 @@ impl GpuBackend {
         if starts && unstretched.as_ref().map(Picture::size) != frame.scaled_size() {
             *unstretched = frame.scaled_size().map(|size| Picture::new(gpu, size));
         }
-        if let Some(oldest) = in_flight[0].take() {
+        if let Some(oldest) = in_flight[0].take().filter(|_| MAY_WAIT) {
             gpu.wait(Some(oldest))?;
         }
 

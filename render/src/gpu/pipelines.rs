@@ -21,18 +21,20 @@ pub(super) struct PipelineKey {
     blend: Blend,
     depth_write: bool,
     samples: u32,
+    /// The colour target, which a depth pre-pass shares with its view and leaves alone.
+    format: Option<wgpu::TextureFormat>,
     physical_maps: usize,
     shader: Option<CodeKey>,
 }
 
 impl PipelineKey {
-    /// `frame` is from [`Variant::of_frame`].
+    /// `frame` is from [`Variant::of_frame`], and the last says what the pass draws into.
     pub fn new(
         frame: Variant,
         state: &DrawState,
         attributes: Attributes,
         material: &MaterialData,
-        samples: u32,
+        (samples, has_color): (u32, bool),
     ) -> Self {
         let variant = Variant::new(frame, state, attributes, material);
         let topology = match state.topology {
@@ -60,6 +62,7 @@ impl PipelineKey {
             blend,
             depth_write,
             samples,
+            format: has_color.then(|| frame.format()),
             physical_maps,
             shader: material.shader.as_deref().map(CodeKey::of),
         }
@@ -106,7 +109,7 @@ fn source(key: PipelineKey, material: &MaterialData) -> String {
     ];
     let used =
         programs.into_iter().filter_map(|(switch, it)| key.variant.has(switch).then_some(it));
-    key.variant.source() + &shaded::source(bound, [2, first], &used.collect::<Vec<_>>())
+    key.variant.source() + &shaded::source(bound, [1, first], &used.collect::<Vec<_>>())
 }
 
 fn compile(
@@ -118,8 +121,8 @@ fn compile(
     let depth_only = key.variant.has(Switch::DEPTH);
     let layout = gpu.pipeline_layout(&[
         Some(&layouts.view),
-        (!depth_only).then_some(&layouts.lighting),
         Some(layouts.material(gpu, key.physical_maps, key.shader)),
+        (!depth_only).then_some(&layouts.lighting),
         (key.variant.has(Switch::MORPH).then_some(&layouts.morphs))
             .or(key.variant.has(Switch::SOFT).then_some(&layouts.solid)),
     ]);
@@ -129,9 +132,11 @@ fn compile(
         Some(instances::LAYOUT),
         Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes: &attributes }),
     ];
-    let color = [Some(wgpu::ColorTargetState { blend: blend(key), ..key.variant.format().into() })];
-    let targets = if depth_only { &[][..] } else { &color };
-    let shaded = !depth_only
+    let write_mask = if depth_only { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+    let color =
+        [key.format.map(|format| wgpu::ColorTargetState { format, blend: blend(key), write_mask })];
+    let targets = if key.format.is_some() { &color[..] } else { &[] };
+    let shaded = key.format.is_some()
         || [Switch::ALPHA_TEST, Switch::DITHERED, Switch::USER_MASK]
             .into_iter()
             .any(|it| key.variant.has(it));

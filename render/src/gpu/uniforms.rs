@@ -3,10 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use playhouse_math::{Mat3, Vec3};
 
+use super::lights::{FEW_LIGHTS, plain_lamps};
 use crate::backend::occlusion::TOLERANCE;
 use crate::backend::{
-    Frame, LightData, LightGrid, MapData, MaterialData, ShadowMap, SkyData, View,
+    Frame, LightData, LightGrid, Lighting, MapData, MaterialData, ShadowMap, SkyData, View,
 };
+use crate::renderer::MOST_CASCADES;
 use crate::{Color, Fog, PixelRect, UvSet};
 
 const _: () = assert!(LightGrid::CELLS == 32, "GRID_CELLS in lighting.wgsl must agree");
@@ -15,7 +17,7 @@ const _: () = assert!(LightGrid::CELLS == 32, "GRID_CELLS in lighting.wgsl must 
 #[repr(C)]
 pub(super) struct LightUniform {
     color: [f32; 3],
-    distance: f32,
+    per_square_metre: f32,
     position: [f32; 3],
     decay: f32,
     direction: [f32; 4],
@@ -29,7 +31,11 @@ impl LightUniform {
         let [edge, full] = light.cone.unwrap_or([-3.0, -2.0]);
         Self {
             color: light.color.into(),
-            distance: light.distance,
+            per_square_metre: if light.distance > 0.0 {
+                (light.distance * light.distance).max(1e-30).recip()
+            } else {
+                0.0
+            },
             position: light.position.into(),
             decay: light.decay,
             direction: light.direction.push(light.shadow_strength).into(),
@@ -43,14 +49,54 @@ impl LightUniform {
 #[repr(C)]
 pub(super) struct ShadowUniform {
     view_projection: [[f32; 4]; 4],
-    offsets: [f32; 4],
+    offsets: [f32; 2],
+    /// In perspective, clip-space Z is W times the first, plus the second.
+    depth: [f32; 2],
+}
+
+/// The maps of the first directional light, each as the first one scaled and shifted.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Cascades {
+    /// The top three rows of the first one's matrix.
+    rows: [[f32; 4]; 3],
+    /// The shift in X and Y, the scale, and the normal offset. One more map may cover all casters.
+    each: [[f32; 4]; MOST_CASCADES + 1],
+    /// The depth that the light offset adds, for each metre of normal offset.
+    towards: [f32; 4],
+}
+
+impl Cascades {
+    fn new(lighting: &Lighting) -> Self {
+        let mut cascades = Self::zeroed();
+        let Some(sun) = lighting.directional.first().filter(|sun| !sun.shadows.is_empty()) else {
+            return cascades;
+        };
+        let maps = &lighting.shadow_maps[..sun.shadows.len()];
+        let (first, width) =
+            (&maps[0], |map: &ShadowMap| map.view_projection.fixed_view::<1, 3>(0, 0).amax());
+        for (cascade, map) in cascades.each.iter_mut().zip(maps) {
+            let scale = width(map) / width(first);
+            let shift = |axis: usize| {
+                map.view_projection[(axis, 3)] - first.view_projection[(axis, 3)] * scale
+            };
+            *cascade = [shift(0), shift(1), scale, map.normal_offset];
+        }
+        let towards = first.view_projection * -sun.direction.push(0.0);
+        cascades.towards[0] = towards.z * first.light_offset / first.normal_offset;
+        cascades.rows = [0, 1, 2].map(|row| first.view_projection.row(row).transpose().into());
+        cascades
+    }
 }
 
 impl ShadowUniform {
     pub fn new(map: &ShadowMap) -> Self {
+        let matrix = &map.view_projection;
+        let slope = matrix.fixed_view::<1, 3>(2, 0).dot(&matrix.fixed_view::<1, 3>(3, 0));
         Self {
             view_projection: map.view_projection.into(),
-            offsets: [map.normal_offset, map.light_offset, 0.0, 0.0],
+            offsets: [map.normal_offset, map.light_offset],
+            depth: [slope, matrix[(2, 3)] - slope * matrix[(3, 3)]],
         }
     }
 }
@@ -87,10 +133,13 @@ pub(super) struct ViewUniform {
     blur_stops: f32,
     occlusion: [f32; 4],
     depth_scales: [f32; 2],
-    padding: [f32; 10],
+    padding: [f32; 2],
+    cascades: Cascades,
+    plain_lamps: [u32; FEW_LIGHTS / 32],
+    end: [f32; 24],
 }
 
-const _: () = assert!(size_of::<ViewUniform>() == 512);
+const _: () = assert!(size_of::<ViewUniform>() == 768);
 
 impl ViewUniform {
     /// `viewport` is the view's in the device's pixels, and `masks` is where its light grid starts.
@@ -140,7 +189,9 @@ impl ViewUniform {
             occlusion: occlusion
                 .map_or([0.0; 4], |it| [TOLERANCE[0], TOLERANCE[1] * it.radius, it.direct, 0.0]),
             depth_scales: view.depth_scales(),
-            padding: Zeroable::zeroed(),
+            cascades: Cascades::new(lighting),
+            plain_lamps: plain_lamps(lighting),
+            ..Zeroable::zeroed()
         }
     }
 

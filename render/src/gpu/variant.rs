@@ -1,6 +1,7 @@
 //! Writes the shader for one kind of draw, with nothing in it that the draw does not use.
 
 use super::layouts::{COLOR, LIGHT};
+use super::lights::{Lamps, are_few};
 use super::meshes::Attributes;
 use crate::backend::{Blend, Cull, DrawState, Frame, MaterialData, PhysicalData, Shading};
 use crate::{Fog, ToneMapping, Topology, UvSet};
@@ -10,6 +11,8 @@ const SOURCE: &str = concat!(
     include_str!("shaders/view.wgsl"),
     include_str!("shaders/vertex.wgsl"),
     include_str!("shaders/lighting.wgsl"),
+    include_str!("shaders/shadows.wgsl"),
+    include_str!("shaders/lights.wgsl"),
     include_str!("shaders/surroundings.wgsl"),
     include_str!("shaders/output.wgsl"),
     include_str!("shaders/fragment.wgsl"),
@@ -40,7 +43,7 @@ switches! {
     BASE_MAP EMISSIVE_MAP FINISH_MAP NORMAL_MAP OCCLUSION_MAP HIDES_CLEAR
     PHYSICAL COAT GLASS SCALED_GLASS SPECULAR_MAP SPECULAR_COLOR_MAP
     COAT_MAP COAT_ROUGHNESS_MAP COAT_NORMAL_MAP TRANSMISSION_MAP THICKNESS_MAP
-    AMBIENT SURROUNDINGS OCCLUDED SUN MORE_SUNS LOCAL_LIGHTS SHADOWS POINT_SHADOWS SOFT_SHADOWS
+    AMBIENT SURROUNDINGS OCCLUDED SUN MORE_SUNS LOCAL_LIGHTS ANY_LAMPS MANY_LIGHTS SHADOWS POINT_SHADOWS SOFT_SHADOWS
     LINEAR EXPOSED REINHARD ACES NEUTRAL AGX LINEAR_FOG EXPONENTIAL_FOG BLOOM GRADE
     USER_VERTEX USER_NORMALS USER_MASK USER_SURFACE NO_UV0
 }
@@ -68,6 +71,7 @@ impl Variant {
     }
 
     /// The switches that the frame's lights and settings call for, of which each draw takes some.
+    /// [`with_lamps`](Self::with_lamps) adds those of point and spot lights.
     pub fn of_frame(frame: &Frame<'_>) -> Self {
         use Switch::*;
         let (lighting, looks) = (frame.lighting, frame.looks);
@@ -77,11 +81,16 @@ impl Variant {
             .with(OCCLUDED, looks.occlusion.is_some())
             .with(SUN, !lighting.directional.is_empty())
             .with(MORE_SUNS, lighting.directional.len() > 1)
-            .with(LOCAL_LIGHTS, !lighting.local.is_empty())
+            .with(MANY_LIGHTS, !are_few(lighting))
             .with(POINT_SHADOWS, looks.point_shadows)
             .with(SOFT_SHADOWS, looks.soft_shadows)
             .with(LINEAR_FOG, matches!(frame.fog, Some(Fog::Linear { .. })))
             .with(EXPONENTIAL_FOG, matches!(frame.fog, Some(Fog::Exponential { .. })))
+    }
+
+    pub fn with_lamps(self, lamps: Lamps) -> Self {
+        self.with(Switch::LOCAL_LIGHTS, lamps != Lamps::None)
+            .with(Switch::ANY_LAMPS, lamps == Lamps::Any)
     }
 
     /// `frame` is from [`of_frame`](Self::of_frame).
@@ -169,11 +178,11 @@ impl Variant {
                 .iter()
                 .fold(false, |any, &switch| set(switch, wanted && frame.has(switch)) | any)
         };
-        take(&[AMBIENT, SUN, MORE_SUNS], lit);
+        take(&[AMBIENT, SUN, MORE_SUNS, ANY_LAMPS, MANY_LIGHTS], lit);
         let placed =
             take(&[LOCAL_LIGHTS, SURROUNDINGS], lit) | take(&[OCCLUDED], lit && state.is_opaque());
         take(&[SOFT_SHADOWS], shadows);
-        take(&[POINT_SHADOWS], shadows && frame.has(LOCAL_LIGHTS));
+        take(&[POINT_SHADOWS], shadows && frame.has(ANY_LAMPS));
         take(&[LINEAR], !depth);
         take(&[REINHARD, ACES, NEUTRAL, AGX], exposed);
         let fog = take(&[LINEAR_FOG, EXPONENTIAL_FOG], colored && material.fog);

@@ -6,6 +6,7 @@ use super::attachments::Stretch;
 use super::device::Gpu;
 use super::effects::Recorder;
 use super::layouts::{DEPTH, LIGHT};
+use super::priming;
 use super::uniforms::premultiplied;
 use super::world::{Pass, WorldPass, begin_depth};
 use crate::PixelRect;
@@ -52,6 +53,10 @@ impl WorldPass {
         let stretch = Stretch { clear, continued: glass.is_some() };
         let mut raw = self.attachments.begin(gpu, encoder, drawn, pass.samples, stretch);
         aim(&mut raw, viewport);
+        if self.hidden.gains_by_priming(pass.samples) {
+            let batches = &priming::batches(frame, view);
+            self.draw(gpu, &mut raw, Pass { batches, ..pass }, Some(&lighting));
+        }
         self.draw(gpu, &mut raw, Pass { batches: &before[..opaque], ..pass }, Some(&lighting));
         self.surroundings.draw_sky(gpu, &self.layouts, &mut raw, frame);
         self.draw(gpu, &mut raw, Pass { batches: &before[opaque..], ..pass }, Some(&lighting));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::device::{Gpu, one_line};
+use super::device::{Gpu, MAY_WAIT, one_line};
 
 /// After this many frames in a row without a surface, the window counts as having failed.
 const PATIENCE: u32 = 60;
@@ -136,7 +136,8 @@ fn configure(
     };
     let refusals = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
     surface.configure(&gpu.device, &configuration);
-    pollster::block_on(refusals.pop()).is_none() && !gpu.is_lost()
+    let is_refused = MAY_WAIT && pollster::block_on(refusals.pop()).is_some();
+    !is_refused && !gpu.is_lost()
 }
 
 impl fmt::Debug for Window {

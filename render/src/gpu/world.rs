@@ -5,11 +5,13 @@ use super::blit::Blitter;
 use super::buffer::{Binding, Buffer, CachedBuffer};
 use super::device::Gpu;
 use super::effects::Effects;
+use super::eraser::Eraser;
 use super::instances::Instances;
 use super::layouts::Layouts;
-use super::lights::Lights;
+use super::lights::{Lamps, Lights};
 use super::lines::Lines;
 use super::pipelines::{PipelineKey, Pipelines};
+use super::priming::{self, Hidden};
 use super::resources::Resources;
 use super::shaded::ScreenEffects;
 use super::surroundings::Surroundings;
@@ -17,7 +19,7 @@ use super::uniforms::ViewUniform;
 use super::variant::{Switch, Variant};
 use super::views::Shot;
 use crate::PixelRect;
-use crate::backend::{Batch, DrawList, DrawState, Frame, Portion, Shading, ShadowUpdate, View};
+use crate::backend::{Batch, DrawList, DrawState, Frame, Portion, Shading, View};
 use crate::renderer::Outlook;
 
 /// All that the world pass keeps on the device.
@@ -33,9 +35,13 @@ pub(super) struct WorldPass {
     pub attachments: Attachments,
     /// Group 3 of the soft draws of the view that is being recorded.
     pub solid: Option<wgpu::BindGroup>,
+    pub hidden: Hidden,
+    eraser: Eraser,
     pipelines: Pipelines,
     /// What the pipelines of every mesh were last compiled for.
     foreseen: Option<(Outlook, Variant, u32)>,
+    /// The lamps that there were then. Each mesh has a pipeline for those, and one for any.
+    usual_lamps: Lamps,
     /// Whether any material has been soft, so that the depth of what is opaque may be needed.
     softens: bool,
     instances: Instances,
@@ -87,7 +93,10 @@ impl WorldPass {
         Self {
             layouts: Layouts::new(gpu),
             pipelines: Pipelines::default(),
+            hidden: Hidden::on(gpu),
+            eraser: Eraser::new(gpu),
             foreseen: None,
+            usual_lamps: Lamps::None,
             softens: false,
             solid: None,
             surroundings: Surroundings::new(gpu),
@@ -119,10 +128,11 @@ impl WorldPass {
         self.instances.update(gpu, encoder, frame, &self.plan.order)?;
         self.lines.update(gpu, frame.lines)?;
         self.lights.update(gpu, frame.lighting, &self.plan.masks)?;
+        self.eraser.update(gpu, frame.lighting)?;
         self.surroundings.update(gpu, frame.looks)?;
         self.effects.update(gpu, frame)?;
         if !matches!(frame.portion, Portion::Next { .. }) {
-            self.foresee(gpu, blitter, frame);
+            self.foresee(gpu, frame);
         }
         let view_group = &self.update_views(gpu, frame)?;
 
@@ -130,10 +140,15 @@ impl WorldPass {
         let updates = maps.filter_map(|(layer, map)| Some((layer, map.update.as_ref()?)));
         for (index, (layer, update)) in (frame.views.len()..).zip(updates) {
             let target = &self.lights.shadow_targets()[layer];
-            let Some(mut raw) = begin_shadow(gpu, blitter, encoder, target, update) else {
-                continue;
-            };
-            let batches = &update.draws.batches;
+            let whole = update.patches.is_all();
+            let load = if whole { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
+            let mut raw = begin_depth(encoder, target, load);
+            if !whole {
+                let PixelRect { x, y, width, height } = update.region;
+                raw.set_scissor_rect(x, y, width, height);
+                self.eraser.erase(gpu, &mut raw, layer);
+            }
+            let batches = &update.patch_draws.batches;
             let pass = Pass { frame, view_group, index, batches, samples: 1, target: None };
             self.draw(gpu, &mut raw, pass, None);
         }
@@ -158,15 +173,17 @@ impl WorldPass {
 
     /// Compiles the pipelines of the meshes that are new, or of all if the settings are, so that
     /// none is compiled when a mesh comes into view or the first lamp is lit.
-    fn foresee(&mut self, gpu: &Gpu, blitter: &mut Blitter, frame: &Frame<'_>) {
-        let settings = Variant::of_frame(frame).with(Switch::LOCAL_LIGHTS, false);
+    fn foresee(&mut self, gpu: &Gpu, frame: &Frame<'_>) {
+        let settings = Variant::of_frame(frame);
         let now = Some((frame.foresight.outlook, settings, frame.samples));
         let mut new = frame.materials.changed.iter().filter_map(|&it| frame.materials.get(it));
         let first_soft = !self.softens && new.any(|material| material.softness > 0.0);
         self.softens |= first_soft;
         let everything = std::mem::replace(&mut self.foreseen, now) != now || first_soft;
         let needs_depth = self.softens || frame.looks.occlusion.is_some();
+        let primes = self.hidden.gains_by_priming(frame.samples);
         if everything {
+            self.usual_lamps = self.lights.lamps;
             self.effects.foresee(gpu, frame);
         }
         for batch in frame.foresight.batches(everything) {
@@ -175,20 +192,23 @@ impl WorldPass {
             else {
                 continue;
             };
-            let mut compile = |settings: Variant, state: &DrawState, samples: u32| {
-                let key = PipelineKey::new(settings, state, mesh.attributes, material, samples);
+            let mut compile = |settings: Variant, state: &DrawState, target: (u32, bool)| {
+                let key = PipelineKey::new(settings, state, mesh.attributes, material, target);
                 self.pipelines.get(gpu, &self.layouts, key, material);
             };
             if batch.state.shading == Shading::Depth {
-                blitter.depth_eraser(gpu);
-                compile(settings, &batch.state, 1);
+                self.eraser.pipeline(gpu);
+                compile(settings, &batch.state, (1, false));
                 continue;
             }
-            for lamps in [false, true] {
-                compile(settings.with(Switch::LOCAL_LIGHTS, lamps), &batch.state, frame.samples);
+            for lamps in [self.usual_lamps, Lamps::Any] {
+                compile(settings.with_lamps(lamps), &batch.state, (frame.samples, true));
+            }
+            if let Some(state) = priming::state(&batch.state, material).filter(|_| primes) {
+                compile(settings, &state, (frame.samples, true));
             }
             if let Some(state) = batch.state.occluding().filter(|_| needs_depth) {
-                compile(settings, &state, 1);
+                compile(settings, &state, (1, false));
             }
         }
     }
@@ -207,7 +227,7 @@ impl WorldPass {
         }
         for map in &frame.lighting.shadow_maps {
             if let Some(update) = &map.update {
-                plan.add(ViewUniform::shadow(frame, map), &update.draws);
+                plan.add(ViewUniform::shadow(frame, map), &update.patch_draws);
             }
         }
     }
@@ -229,7 +249,7 @@ impl WorldPass {
         Ok(group.clone())
     }
 
-    /// `lighting` is group 1, which a pass of depth alone has none of.
+    /// `lighting` is group 2, which a pass of depth alone has none of.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
@@ -237,11 +257,14 @@ impl WorldPass {
         pass: Pass<'_>,
         lighting: Option<&wgpu::BindGroup>,
     ) {
+        let lamps =
+            if self.lights.lamps <= self.usual_lamps { self.usual_lamps } else { Lamps::Any };
         let Self { layouts, pipelines, resources, instances, plan, solid, .. } = self;
         pass.bind_view(raw);
-        raw.set_bind_group(1, lighting, &[]);
+        raw.set_bind_group(2, lighting, &[]);
         raw.set_vertex_buffer(0, instances.ordered().slice(..));
-        let (start, settings) = (plan.starts[pass.index], Variant::of_frame(pass.frame));
+        let (start, settings) =
+            (plan.starts[pass.index], Variant::of_frame(pass.frame).with_lamps(lamps));
         let (mut last_key, mut last_mesh) = (None, None);
         for batch in pass.batches {
             let (Some(mesh), Some(material), Some(material_group)) = (
@@ -259,7 +282,13 @@ impl WorldPass {
             {
                 continue;
             }
-            let key = PipelineKey::new(settings, state, mesh.attributes, material, pass.samples);
+            let key = PipelineKey::new(
+                settings,
+                state,
+                mesh.attributes,
+                material,
+                (pass.samples, lighting.is_some()),
+            );
             if last_key.replace(key) != Some(key) {
                 raw.set_pipeline(pipelines.get(gpu, layouts, key, material));
             }
@@ -267,7 +296,7 @@ impl WorldPass {
                 raw.set_vertex_buffer(1, mesh.vertices.slice(..));
                 raw.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
             }
-            raw.set_bind_group(2, &material_group.group, &[]);
+            raw.set_bind_group(1, &material_group.group, &[]);
             if key.variant.has(Switch::MORPH) {
                 raw.set_bind_group(3, mesh.morphs.as_ref(), &[]);
             } else if state.soft {
@@ -299,28 +328,6 @@ fn target_of<'a>(
     let (x, width) = span(view.viewport.x, view.viewport.width, view.width, texture.width());
     let (y, height) = span(view.viewport.y, view.viewport.height, view.height, texture.height());
     Some((texture, PixelRect { x, y, width, height }))
-}
-
-/// Begins a pass on a shadow map with the update's region cleared, unless that is empty.
-fn begin_shadow<'e>(
-    gpu: &Gpu,
-    blitter: &mut Blitter,
-    encoder: &'e mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    update: &ShadowUpdate,
-) -> Option<wgpu::RenderPass<'e>> {
-    if update.region.is_empty() {
-        return None;
-    }
-    let PixelRect { x, y, width, height } = update.region;
-    let whole = width.min(height) == view.texture().width();
-    let load = if whole { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-    let mut raw = begin_depth(encoder, view, load);
-    if !whole {
-        raw.set_scissor_rect(x, y, width, height);
-        blitter.erase_depth(gpu, &mut raw);
-    }
-    Some(raw)
 }
 
 /// Begins a pass that has depth alone, and keeps it.

@@ -95,6 +95,11 @@ fn decode_png(bytes: &[u8]) -> Decoded {
 /// Forgives the quirks that cameras and editors leave in headers, but not damage to the picture,
 /// which a lenient decoder would paint over in grey.
 fn decode_jpeg(bytes: &[u8]) -> Decoded {
+    if cfg!(feature = "without-jpeg") {
+        return Err(
+            "its format is JPEG; turn off the `without-jpeg` feature, or convert it to PNG".into(),
+        );
+    }
     let options = DecoderOptions::default()
         .set_max_width(Image::MAX_SIDE as usize)
         .set_max_height(Image::MAX_SIDE as usize)

@@ -17,7 +17,7 @@ pub enum BackendChoice {
     /// there is a hardware adapter, and cpu where there is none.
     #[default]
     Auto,
-    /// wgpu, on Vulkan, Metal or Direct3D 12.
+    /// wgpu, on Vulkan, Metal, Direct3D 12 or WebGPU.
     Gpu,
     /// The built-in rasteriser, which needs no driver and gives the same bytes on every run.
     Cpu,

@@ -11,6 +11,7 @@ mod lights;
 mod looks;
 mod plan;
 mod probes;
+mod shadow_damage;
 mod shadow_fit;
 mod shadows;
 mod shot;
@@ -24,6 +25,8 @@ pub(crate) use foresight::Foresight;
 #[cfg(feature = "gpu")]
 pub(crate) use foresight::Outlook;
 pub(crate) use lights::reach;
+#[cfg(feature = "gpu")]
+pub(crate) use {shadow_fit::MOST_CASCADES, shadows::MOST_MAPS_WITH_POINTS};
 
 use crate::backend::Presenting;
 use crate::warnings::warn;

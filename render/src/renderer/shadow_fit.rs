@@ -12,7 +12,7 @@ use crate::{CameraView, Projection};
 /// How deep the first cascade reaches, in metres, and how much deeper each next one does.
 const FIRST_DEPTH: f32 = 4.0;
 const RATIO: f32 = 4.0;
-const MOST_CASCADES: usize = 5;
+pub(crate) const MOST_CASCADES: usize = 5;
 
 /// A map moves in steps of its side over this.
 const STEPS: f32 = 8.0;
@@ -46,6 +46,8 @@ pub(super) fn point(light: &LightData, size: u32) -> [Fit; 6] {
 }
 
 /// A map that sees up to `slope` to each side of `direction`, and a border for the filter.
+///
+/// It is square, and centred on the light and that direction, which the gpu back end relies on.
 fn along(light: &LightData, direction: Vec3, slope: f32, size: u32) -> Fit {
     let half = slope * (1.0 + 16.0 / size as f32);
     let far = if light.distance > 0.0 { light.distance.max(2.0 * SPOT_NEAR) } else { 1e5 };
@@ -68,6 +70,8 @@ pub(super) struct Coverage<'a> {
 }
 
 /// The cascades of a directional light, finest first. `casters` is their box in `space`.
+///
+/// They share their axes and their depths, which the gpu back end relies on.
 pub(super) fn directional(
     space: &Mat4,
     casters: &Aabb,

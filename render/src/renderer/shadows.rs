@@ -5,17 +5,18 @@ use playhouse_math::{Aabb, Mat3, Mat4, Vec3, Vec4};
 use super::batcher::Batcher;
 use super::frustum::Frustum;
 use super::lights::{WANTS_SHADOWS, reach};
+use super::shadow_damage::{damaged, pick_patch_draws};
 use super::shadow_fit::{self, Coverage, Fit};
 use super::state::Pass;
-use crate::backend::{InstanceData, Lighting, ShadowUpdate, View};
+use crate::CameraView;
+use crate::backend::{InstanceData, Lighting, Patches, ShadowUpdate, View};
 use crate::scene::{Extent, Instances};
 use crate::warnings::warn;
-use crate::{CameraView, PixelRect};
 
 /// Lights beyond this many maps cast no shadow. Directional lights come first, then the spot and
 /// point lights nearest the camera. A point light takes six, so with those there is room for more.
 const MOST_MAPS: usize = 32;
-const MOST_MAPS_WITH_POINTS: usize = 56;
+pub(crate) const MOST_MAPS_WITH_POINTS: usize = 56;
 
 /// How far a lookup is moved off the surface and towards the light, in texels.
 const NORMAL_OFFSET: f32 = 1.5;
@@ -74,17 +75,18 @@ impl Shadows {
             let texel = if scene.fading { fit.texel * SOFT_OFFSETS } else { fit.texel };
             (map.view_projection, map.normal_offset, map.light_offset) =
                 (matrix, texel * NORMAL_OFFSET, texel * LIGHT_OFFSET);
-            let region = match damage {
-                Some(damage) if *drawn == Some(matrix) => damaged_region(&matrix, damage, size),
-                _ => PixelRect::new(0, 0, size, size),
+            let patches = match damage {
+                Some(damage) if *drawn == Some(matrix) => damaged(&matrix, damage, size),
+                _ => Patches::all(size),
             };
+            let region = patches.region();
             *drawn = (seen || region.is_empty()).then_some(matrix);
             if region.is_empty() || !seen {
                 map.update = None;
                 continue;
             }
             let update = map.update.get_or_insert_with(ShadowUpdate::default);
-            update.region = region;
+            (update.region, update.patches) = (region, patches);
             // Two texels to spare, for lines and points and for rounding.
             let clip = |texel: u32, spare: f32| 2.0 * (texel as f32 + spare) / size as f32 - 1.0;
             let min = [clip(region.x, -2.0), -clip(region.y + region.height, 2.0)];
@@ -97,6 +99,7 @@ impl Shadows {
                 pass,
                 &mut update.draws,
             );
+            pick_patch_draws(update, &matrix, &instances.extents, size);
         }
     }
 
@@ -213,24 +216,4 @@ fn receiver_depths(scene: ShadowScene<'_>) -> Option<(f32, f32)> {
     let (nearest, farthest) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let CameraView { near, far, .. } = *scene.camera;
     Some((nearest.max(near).min(far), farthest.max(near).min(far)))
-}
-
-/// The texels of a map that any of these boxes can touch.
-fn damaged_region(matrix: &Mat4, damage: &[Extent], size: u32) -> PixelRect {
-    let frustum = Frustum::new(matrix);
-    let (mut min, mut max) = ([size; 2], [0; 2]);
-    for extent in damage.iter().filter(|extent| frustum.touches(extent.center, extent.half)) {
-        for corner in extent.aabb().corners() {
-            let clip = matrix * corner.push(1.0);
-            if clip.w <= 1e-6 {
-                return PixelRect::new(0, 0, size, size);
-            }
-            for (axis, at) in [clip.x / clip.w, -clip.y / clip.w].into_iter().enumerate() {
-                let texel = (at + 1.0) / 2.0 * size as f32;
-                min[axis] = min[axis].min((texel - 2.0) as u32);
-                max[axis] = max[axis].max(((texel + 3.0) as u32).min(size));
-            }
-        }
-    }
-    PixelRect::new(min[0], min[1], max[0].saturating_sub(min[0]), max[1].saturating_sub(min[1]))
 }

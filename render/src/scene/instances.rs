@@ -65,8 +65,8 @@ impl Overrides {
 /// How many instances one thread places at a time.
 const CHUNK: usize = 4096;
 
-/// Above this many changed casters, shadow maps are drawn whole.
-const MOST_DAMAGE: usize = 256;
+/// Above this many boxes, of which a caster that moves leaves two, shadow maps are drawn whole.
+const MOST_DAMAGE: usize = 2048;
 
 #[derive(Debug)]
 pub(crate) struct Instances {
@@ -167,6 +167,7 @@ impl Instances {
             center: shared.bounds().center().into(),
             half: shared.bounds().half_size().into(),
             group,
+            flags: flags as u16,
             shown: with.visible && alpha > 0.0 && !shared.indices.is_empty(),
         };
         let color = [material.color.r, material.color.g, material.color.b];
@@ -343,7 +344,10 @@ fn place_chunk(
             let at = first + waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
             let (data, extent) = (&mut data[at], &mut extents[at]);
-            if data.flags & (counted | InstanceData::BILLBOARD | InstanceData::SHADED) == 0 {
+            if u32::from(shapes[at].flags)
+                & (counted | InstanceData::BILLBOARD | InstanceData::SHADED)
+                == 0
+            {
                 shapes[at].place_plain(&matrices[at], data, extent);
             } else {
                 note_damage(data, extent, &mut damage);

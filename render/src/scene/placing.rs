@@ -13,7 +13,8 @@ pub(super) struct Rows([f32x4; 3]);
 impl Rows {
     #[inline(always)]
     pub fn new(matrix: &Mat4) -> Self {
-        let [x, y, z, _] = f32x4::transpose(matrix.data.0.map(f32x4::from));
+        let [x, y, z, w] = matrix.data.0;
+        let [x, y, z, _] = f32x4::transpose([x.into(), y.into(), z.into(), w.into()]);
         Self([x, y, z])
     }
 
@@ -57,6 +58,8 @@ pub(super) struct Shape {
     pub center: [f32; 3],
     pub half: [f32; 3],
     pub group: u32,
+    /// The instance's flags that do not follow from its matrix, so that placing need not read them back.
+    pub flags: u16,
     pub shown: bool,
 }
 
@@ -117,7 +120,7 @@ impl Shape {
     ) {
         let volume = rows.determinant();
         let in_range = (center.abs() + half.abs()).simd_lt(f32x4::splat(1e18)).all();
-        let flags = data.flags & !(InstanceData::DRAWN | InstanceData::MIRRORED);
+        let flags = u32::from(self.flags);
         (extent.center, extent.half) = (xyz(center), xyz(half));
         if self.shown && in_range && volume != 0.0 && volume.is_finite() {
             let mirrored = u32::from(volume < 0.0);

@@ -20,6 +20,7 @@ mod viewport;
 pub use canvas::{
     Canvas, CanvasBlend, FillRule, Gradient, LineCap, LineJoin, Paint, Path2d, Stroke,
 };
+pub(crate) use fonts::left_out_by;
 pub use fonts::{Font, Fonts, TextMetrics};
 pub use layer::ScreenLayer;
 #[cfg(feature = "gpu")]

@@ -29,10 +29,12 @@ pub(super) fn tone_map(mapping: ToneMapping, color: V3) -> V3 {
         ToneMapping::Neutral => {
             let least = color.0.min(color.1).min(color.2).min(f(0.08));
             let color = color - (least - f(6.25) * least * least);
-            let peak = color.largest().max(f(0.76));
-            let rolled = f(1.0) - f(0.24 * 0.24) / (peak - f(0.52));
-            let keep = f(1.0) / (f(0.15) * (peak - rolled) + f(1.0));
-            color * (rolled / peak * keep) + rolled * (f(1.0) - keep)
+            let (scale, lift) = match color.largest() {
+                peak if f(SHOULDER).lt(peak).any() => roll_off(peak.max(f(SHOULDER))),
+                // The compiler works this out once, divisions and all.
+                _ => roll_off(f(SHOULDER)),
+            };
+            color * scale + lift
         }
         ToneMapping::Agx => outlined(
             #[inline(always)]
@@ -47,6 +49,17 @@ pub(super) fn tone_map(mapping: ToneMapping, color: V3) -> V3 {
             },
         ),
     }
+}
+
+/// The brightness from which neutral tone mapping compresses.
+const SHOULDER: f32 = 0.76;
+
+/// What neutral tone mapping multiplies a colour by, and then adds to it.
+#[inline(always)]
+fn roll_off(peak: F) -> (F, F) {
+    let rolled = f(1.0) - f(0.24 * 0.24) / (peak - f(0.52));
+    let keep = f(1.0) / (f(0.15) * (peak - rolled) + f(1.0));
+    (rolled / peak * keep, rolled * (f(1.0) - keep))
 }
 
 /// The sRGB encoding to within 1e-4, as a polynomial in the fourth root.

@@ -6,7 +6,7 @@ use super::{F, I, outlined, shaded};
 use crate::UvSet;
 use crate::backend::{Shading, View};
 use crate::cpu::pass::Draw;
-use crate::cpu::scratch::Queue;
+use crate::cpu::scratch::{QUEUE_LENGTH, Queue};
 use crate::cpu::surface::{Attribute, Surface};
 use crate::cpu::{LANES, TILE_WIDTH};
 
@@ -109,6 +109,7 @@ pub(super) fn interpolate<const S: usize>(
     at: usize,
 ) {
     const { assert!(TILE_WIDTH == 64 && LANES == 8) };
+    assert!(at <= QUEUE_LENGTH, "checked once here, and so not at each store");
     let (x, y) = if S == 1 { (f(0.5), f(0.5)) } else { centroid(codes) };
     let (x, y) = (x + (codes & i(63)).to_floats(), y + (codes.shr::<6>() & i(1023)).to_floats());
     let shares = Shares::new(surface, x, y);

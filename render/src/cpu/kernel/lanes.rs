@@ -134,6 +134,12 @@ impl I {
         self.at_most(last) & self.gt(i(0))
     }
 
+    /// The four words that start at each index.
+    #[inline(always)]
+    pub(super) fn gather_four(self, words: &[u32]) -> [Self; 4] {
+        self.gather_rows::<1, 0>(words)[0]
+    }
+
     /// Whether any lane of this mask is set.
     #[inline(always)]
     pub(super) fn any(self) -> bool {

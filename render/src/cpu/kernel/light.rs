@@ -5,10 +5,11 @@ use std::f32::consts::FRAC_1_PI;
 use bytemuck::Zeroable;
 
 use super::lanes::{V3, each, f, i};
-use super::shadow::lit_share;
+use super::shadow::cast_shadows;
 use super::{F, I};
 use crate::backend::{LightData, Lighting, SPECULAR_TABLE_SIZE};
 use crate::cpu::pass::Illumination;
+use crate::shader::PACKETS;
 
 /// What a non-metal reflects head on.
 pub(super) const DIELECTRIC: f32 = 0.04;
@@ -66,60 +67,55 @@ pub(super) struct Packet {
     pub lobe: Lobe,
     pub sums: Sums,
     /// Of the light that is being added: its direction, and how much of it arrives.
-    to_light: V3,
-    strength: F,
+    pub to_light: V3,
+    pub strength: F,
+    /// What one step of the lighting leaves for the next.
+    carried: [F; 4],
 }
 
 /// Sums the direct light on each packet's points. They have highlights if `STANDARD`.
 ///
-/// Each step is a chain of roots and divisions that wait on each other, so it loops over all the
-/// packets before the next one starts: the processor then works on several at once.
+/// A root or a division holds up all that needs its result, and the processor can keep only so much
+/// waiting. So each step ends at one, and loops over all the packets before the next step starts.
 #[inline(always)]
 pub(super) fn gather<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
     let (lighting, view) = (lights.lighting, lights.illumination.view);
-    for Packet { points, lobe, sums, .. } in &mut *packets {
+    for Packet { points, lobe, sums, carried, .. } in &mut *packets {
         *sums = Sums::zeroed();
         if STANDARD {
-            lobe.to_eye = match view.parallel {
-                Some(direction) => V3::splat(direction),
-                None => (V3::splat(view.position) - points.position).normalize(),
+            (lobe.to_eye, carried[0]) = match view.parallel {
+                Some(direction) => (V3::splat(direction), f(1.0)),
+                None => {
+                    let offset = V3::splat(view.position) - points.position;
+                    (offset, offset.inverse_length())
+                }
             };
-            let alpha = points.roughness * points.roughness;
-            (lobe.n_v, lobe.alpha2) = (points.normal.dot(lobe.to_eye).saturate(), alpha * alpha);
-            lobe.view_masking = lobe.alpha2.mix(f(1.0), lobe.n_v * lobe.n_v).sqrt();
+        }
+    }
+    if STANDARD {
+        for Packet { points, lobe, carried, .. } in &mut *packets {
+            let (alpha, to_eye) = (points.roughness * points.roughness, lobe.to_eye * carried[0]);
+            let (n_v, alpha2) = (points.normal.dot(to_eye).saturate(), alpha * alpha);
+            *lobe =
+                Lobe { to_eye, n_v, alpha2, view_masking: alpha2.mix(f(1.0), n_v * n_v).sqrt() };
         }
     }
     let local = lights.local.iter().map(|&index| (&lighting.local[index as usize], true));
     for (light, is_local) in lighting.directional.iter().map(|light| (light, false)).chain(local) {
-        for Packet { points, to_light, strength, .. } in &mut *packets {
-            if is_local {
-                (*to_light, *strength) = arriving(light, points).unwrap_or((*to_light, f(0.0)));
-            } else {
+        if is_local {
+            if !arrive(light, packets) {
+                continue;
+            }
+        } else {
+            for Packet { points, to_light, strength, .. } in &mut *packets {
                 *to_light = V3::splat(-light.direction);
                 *strength = points.normal.dot(*to_light).saturate();
             }
         }
         if lights.shadowed && !light.shadows.is_empty() {
-            for Packet { points, to_light, strength, .. } in &mut *packets {
-                let (geometry, wanted) =
-                    ([&points.position, &points.smooth_normal, to_light], f(0.0).lt(*strength));
-                if wanted.any() {
-                    *strength = *strength
-                        * lit_share(
-                            lighting,
-                            lights.illumination,
-                            (light, is_local),
-                            geometry,
-                            wanted,
-                        );
-                }
-            }
+            cast_shadows(lighting, lights.illumination, (light, is_local), packets);
         }
-        for packet in &mut *packets {
-            if f(0.0).lt(packet.strength).any() {
-                add_light::<STANDARD>(V3::splat(light.color), packet);
-            }
-        }
+        add_light::<STANDARD>(V3::splat(light.color), packets);
     }
 }
 
@@ -127,41 +123,50 @@ pub(super) fn gather<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [P
 /// [gathered](gather). This is for those that need nothing of [`physical`](super::physical).
 #[inline(always)]
 pub(super) fn leave<const STANDARD: bool>(lights: &Lights<'_>, packets: &mut [Packet]) {
-    for packet in packets {
-        packet.color = packet.color + leaving::<STANDARD>(lights, packet);
+    let lighting = lights.lighting;
+    let level = V3::splat(lighting.ambient + (lighting.sky + lighting.ground) / 2.0);
+    let tilt = V3::splat((lighting.sky - lighting.ground) / 2.0);
+    let is_tilted = lighting.sky != lighting.ground;
+    if STANDARD {
+        for Packet { points, lobe, carried, .. } in &mut *packets {
+            (carried[0], carried[1]) =
+                lobe_albedo(lights.specular_table, points.roughness, lobe.n_v);
+        }
+        for Packet { points, lobe, carried, strength, .. } in &mut *packets {
+            let [scale, bias, ..] = *carried;
+            carried[2] = reflectance(f(DIELECTRIC), f(1.0), scale, bias);
+            carried[3] = (f(1.0) - scale - bias) / (scale + bias);
+            if is_tilted {
+                *strength = mirrored_sky(points, lobe);
+            }
+        }
     }
-}
-
-/// The direct light that has been summed, and the indirect light, as they leave the points.
-#[inline(always)]
-fn leaving<const STANDARD: bool>(lights: &Lights<'_>, packet: &Packet) -> V3 {
-    let (lighting, Packet { points, lobe, sums, .. }) = (lights.lighting, packet);
-    let (level, tilt) = (
-        lighting.ambient + (lighting.sky + lighting.ground) / 2.0,
-        (lighting.sky - lighting.ground) / 2.0,
-    );
-    let indirect = (V3::splat(level) + V3::splat(tilt) * points.normal.1) * points.occlusion;
-    if !STANDARD {
-        return (sums.diffuse + indirect) * points.albedo * f(FRAC_1_PI);
+    for Packet { color, points, sums, carried, strength, .. } in packets {
+        let indirect = (level + tilt * points.normal.1) * points.occlusion;
+        if !STANDARD {
+            *color = *color + (sums.diffuse + indirect) * points.albedo * f(FRAC_1_PI);
+            continue;
+        }
+        let [scale, bias, reflected, lost] = *carried;
+        let diffuse =
+            (sums.diffuse * f(1.0 - DIELECTRIC) + indirect * (f(1.0) - reflected)) * points.albedo;
+        let surroundings = if is_tilted { level + tilt * *strength } else { level };
+        let highlights = sums.specular - sums.grazing;
+        let leaving = if f(0.0).lt(points.metalness.abs()).any() {
+            let head_on =
+                each!(albedo = points.albedo => f(DIELECTRIC).mix(albedo, points.metalness));
+            let mirrored = each!(albedo = points.albedo => reflected.mix(reflectance(albedo, f(1.0), scale, bias), points.metalness));
+            let specular = (sums.grazing + highlights * head_on) * (head_on * lost + f(1.0))
+                + surroundings * mirrored * points.occlusion;
+            diffuse * (f(1.0) - points.metalness) + specular
+        } else {
+            let specular = (sums.grazing + highlights * f(DIELECTRIC))
+                * (f(DIELECTRIC) * lost + f(1.0))
+                + surroundings * reflected * points.occlusion;
+            diffuse + specular
+        };
+        *color = *color + leaving * f(FRAC_1_PI);
     }
-    let (scale, bias) = lobe_albedo(lights.specular_table, points.roughness, lobe.n_v);
-    let lost = f(1.0) - scale - bias;
-    let reflected = reflectance(f(DIELECTRIC), f(1.0), scale, bias);
-    let diffuse =
-        (sums.diffuse * f(1.0 - DIELECTRIC) + indirect * (f(1.0) - reflected)) * points.albedo;
-    let head_on = each!(albedo = points.albedo => f(DIELECTRIC).mix(albedo, points.metalness));
-    let specular = sums.grazing + (sums.specular - sums.grazing) * head_on;
-    let regained = head_on * (lost / (scale + bias)) + f(1.0);
-    let mut mirrored = V3(reflected, reflected, reflected);
-    if f(0.0).lt(points.metalness).any() {
-        mirrored = each!(albedo = points.albedo => reflected.mix(reflectance(albedo, f(1.0), scale, bias), points.metalness));
-    }
-    let mut surroundings = V3::splat(level);
-    if lighting.sky != lighting.ground {
-        surroundings = surroundings + V3::splat(tilt) * mirrored_sky(points, lobe);
-    }
-    let specular = specular * regained + surroundings * mirrored * points.occlusion;
-    (diffuse * (f(1.0) - points.metalness) + specular) * f(FRAC_1_PI)
 }
 
 /// The share of even surroundings that the lobe reflects, counting every bounce between facets.
@@ -188,60 +193,87 @@ pub(super) fn mirrored_sky(points: &Points, lobe: &Lobe) -> F {
     V3(direction.0 * blur, up, direction.2 * blur).inverse_length() * up
 }
 
-/// The direction of a point or spot light, and its falloff times the cosine; `None` if it reaches
-/// none of the points.
+/// Gives each packet the direction of a point or spot light, and as its strength the falloff times
+/// the cosine. Returns whether the light may reach any point.
 #[inline(always)]
-fn arriving(light: &LightData, points: &Points) -> Option<(V3, F)> {
-    let offset = V3::splat(light.position) - points.position;
-    let (squared, facing) = (offset.dot(offset).max(f(1e-30)), points.normal.dot(offset));
-    let (mut reached, mut strength) = (f(0.0).lt(facing), f(1.0));
-    if light.distance > 0.0 {
-        let share = squared * f(1.0 / (light.distance * light.distance));
-        let window = (f(1.0) - share * share).saturate();
-        (reached, strength) = (reached & share.lt(f(1.0)), window * window);
+fn arrive(light: &LightData, packets: &mut [Packet]) -> bool {
+    let (position, mut reached) = (V3::splat(light.position), i(0));
+    let per_square_metre =
+        if light.distance > 0.0 { 1.0 / (light.distance * light.distance) } else { 0.0 };
+    for Packet { points, to_light, strength, carried, .. } in &mut *packets {
+        let offset = position - points.position;
+        let (squared, facing) = (offset.dot(offset).max(f(1e-30)), points.normal.dot(offset));
+        (*to_light, *strength) = (offset, f(1.0));
+        if light.distance > 0.0 {
+            let share = squared * f(per_square_metre);
+            let window = (f(1.0) - share * share).saturate();
+            *strength = window * window;
+        }
+        reached = reached | (f(0.0).lt(facing) & f(0.0).lt(*strength));
+        (carried[0], carried[1], carried[2]) = (squared, facing, f(1.0) / squared.sqrt());
     }
     if !reached.any() {
-        return None;
+        return false;
     }
-    let inverse = f(1.0) / squared.sqrt();
-    let to_light = offset * inverse;
-    if let Some([outer, inner]) = light.cone {
-        let cos = to_light.dot(V3::splat(-light.direction));
-        if !(reached & f(outer).lt(cos)).any() {
-            return None;
+    for Packet { to_light, strength, carried, .. } in packets {
+        let ([squared, facing, inverse, _], mut share) = (*carried, *strength);
+        *to_light = *to_light * inverse;
+        if let Some([outer, inner]) = light.cone {
+            share = share * to_light.dot(V3::splat(-light.direction)).smoothstep(outer, inner);
         }
-        strength = strength * cos.smoothstep(outer, inner);
+        let falloff = match light.decay {
+            2.0 => inverse * inverse,
+            1.0 => inverse,
+            0.0 => f(1.0),
+            decay => (squared.log2() * f(-0.5 * decay)).exp2(),
+        };
+        *strength = share * falloff.min(f(100.0)) * (facing * inverse).saturate();
     }
-    let falloff = match light.decay {
-        2.0 => inverse * inverse,
-        1.0 => inverse,
-        0.0 => f(1.0),
-        decay => (squared.log2() * f(-0.5 * decay)).exp2(),
-    };
-    Some((to_light, strength * falloff.min(f(100.0)) * (facing * inverse).saturate()))
+    true
 }
 
+/// Adds a light of this colour, which has arrived, to the sums of the packets that have any of it.
 #[inline(always)]
-fn add_light<const STANDARD: bool>(color: V3, packet: &mut Packet) {
-    let (to_light, strength) = (packet.to_light, packet.strength);
-    let Packet { points, lobe, sums, .. } = packet;
+fn add_light<const STANDARD: bool>(color: V3, packets: &mut [Packet]) {
+    let (mut lit, mut count) = ([0; PACKETS], 0);
+    for (at, packet) in packets.iter().enumerate() {
+        lit[count % PACKETS] = at;
+        count += usize::from(f(0.0).lt(packet.strength).any());
+    }
+    let lit = &lit[..count];
     if !STANDARD {
-        sums.diffuse = sums.diffuse + color * strength;
+        for &at in lit {
+            let Packet { sums, strength, .. } = &mut packets[at];
+            sums.diffuse = sums.diffuse + color * *strength;
+        }
         return;
     }
-    let half = to_light + lobe.to_eye;
-    let length2 = half.dot(half).max(f(1e-12));
-    let (n_l, n_h) = (points.normal.dot(to_light).saturate(), points.normal.dot(half).max(f(0.0)));
-    let away = (f(1.0) - length2.sqrt() * f(0.5)).max(f(0.0));
-    let fresnel = (away * away) * (away * away) * away;
-    // The distribution's denominator times `length2`, which saves normalising `half`.
-    let spread = (length2 - n_h * n_h).max(f(0.0)) + n_h * n_h * lobe.alpha2;
-    let masking = n_l * lobe.view_masking + lobe.n_v * lobe.alpha2.mix(f(1.0), n_l * n_l).sqrt();
-    let specular = strength * (f(0.5) * lobe.alpha2 * length2 * length2)
-        / (spread * spread * masking.max(f(1e-6))).max(f(1e-36));
-    sums.diffuse = sums.diffuse + color * (strength - strength * fresnel);
-    sums.specular = sums.specular + color * specular;
-    sums.grazing = sums.grazing + color * (specular * fresnel);
+    for &at in lit {
+        let Packet { points, lobe, to_light, carried, .. } = &mut packets[at];
+        let half = *to_light + lobe.to_eye;
+        let length2 = half.dot(half).max(f(1e-12));
+        let (n_l, n_h) =
+            (points.normal.dot(*to_light).saturate(), points.normal.dot(half).max(f(0.0)));
+        // The distribution's denominator times `length2`, which saves normalising `half`.
+        let spread = (length2 - n_h * n_h).max(f(0.0)) + n_h * n_h * lobe.alpha2;
+        *carried = [length2, spread, n_l, lobe.alpha2.mix(f(1.0), n_l * n_l).sqrt()];
+    }
+    for &at in lit {
+        let Packet { lobe, strength, carried, .. } = &mut packets[at];
+        let [length2, spread, n_l, light_masking] = *carried;
+        let masking = n_l * lobe.view_masking + lobe.n_v * light_masking;
+        carried[0] = length2.sqrt();
+        carried[1] = *strength * (f(0.5) * lobe.alpha2 * length2 * length2)
+            / (spread * spread * masking.max(f(1e-6))).max(f(1e-36));
+    }
+    for &at in lit {
+        let Packet { sums, strength, carried: [length, specular, ..], .. } = &mut packets[at];
+        let away = (f(1.0) - *length * f(0.5)).max(f(0.0));
+        let fresnel = (away * away) * (away * away) * away;
+        sums.diffuse = sums.diffuse + color * (*strength - *strength * fresnel);
+        sums.specular = sums.specular + color * *specular;
+        sums.grazing = sums.grazing + color * (*specular * fresnel);
+    }
 }
 
 /// The scale and bias of the specular table, read bilinearly.
@@ -250,7 +282,7 @@ pub(super) fn lobe_albedo(table: &[u32], roughness: F, n_v: F) -> (F, F) {
     let ((column, right), (row, down)) = (table_cell(roughness), table_cell(n_v));
     const { assert!(SPECULAR_TABLE_SIZE == 16) };
     let at = (row.shl::<4>() + column).shl::<1>();
-    let ([a, b, c, d], [e, g, h, k]) = (at.gather_four(table), (at + i(32)).gather_four(table));
+    let [[a, b, c, d], [e, g, h, k]] = at.gather_rows::<2, 32>(table);
     (
         a.as_floats().mix(c.as_floats(), right).mix(e.as_floats().mix(h.as_floats(), right), down),
         b.as_floats().mix(d.as_floats(), right).mix(g.as_floats().mix(k.as_floats(), right), down),

@@ -2,8 +2,42 @@
 
 use super::lanes::{f, i, lane_numbers};
 use super::{F, I};
-use crate::cpu::binning::{PIXEL, SAMPLE_OFFSETS, SUBPIXEL_BITS, Triangle};
+use crate::cpu::binning::{PIXEL, SUBPIXEL_BITS, Triangle};
 use crate::cpu::{LANES, TILE_HEIGHT, TILE_WIDTH};
+
+/// A triangle more spans wide than this has the ends of each row worked out.
+const NARROW: usize = 3;
+
+/// A bit for each block of eight by eight pixels in a tile, row by row.
+pub(super) type Blocks = u32;
+
+/// The spans of one row that a triangle may touch. A span is eight samples: those of eight pixels,
+/// or with multisampling those of two.
+pub(super) struct Row {
+    /// The first pixel, from the tile's corner. `x` is a multiple of the pixels in a span.
+    pub x: usize,
+    pub y: usize,
+    pub spans: usize,
+    /// These are for the next span, and gain `steps` and `step` in each.
+    edges: [I; 3],
+    columns: F,
+    steps: [I; 3],
+    step: F,
+    /// The terms of depth: that of the row, its slope and origin across, and that of each sample.
+    depth: [F; 4],
+}
+
+impl Row {
+    /// Which samples of the next span are covered, and their depths.
+    #[inline(always)]
+    pub fn next_span(&mut self) -> (I, F) {
+        let ([a, b, c], [row, slope, origin, sample]) = (self.edges, self.depth);
+        let depth = row + slope * (self.columns + origin) + sample;
+        self.edges = [a + self.steps[0], b + self.steps[1], c + self.steps[2]];
+        self.columns = self.columns + self.step;
+        ((a | b | c).gt(i(-1)), depth)
+    }
+}
 
 /// The first and last pixel of a tile that a triangle's bounds hold: left, top, right, bottom.
 #[inline(always)]
@@ -17,18 +51,74 @@ pub(super) fn bounds_in_tile(triangle: &Triangle, [x, y]: [usize; 2]) -> [usize;
     ]
 }
 
-/// Eight pixels of a row, of which the triangle covers at least one sample.
-#[derive(Clone, Copy)]
-pub(super) struct Span<const S: usize> {
-    /// The first pixel, from the tile's corner. `x` is a multiple of eight.
-    pub x: usize,
-    pub y: usize,
-    /// For each sample.
-    pub covered: [I; S],
-    pub depth: [F; S],
+/// The pixels from a triangle's first corner to a tile's. Depth is measured by way of that, so that
+/// it does not depend on the scissor.
+#[inline(always)]
+pub(super) fn to_tile(triangle: &Triangle, [x, y]: [usize; 2]) -> [f32; 2] {
+    let pixels = |tile: usize, corner: i32| {
+        ((tile as i32) << SUBPIXEL_BITS).wrapping_sub(corner) as f32 * (1.0 / PIXEL as f32)
+    };
+    [pixels(x, triangle.x[0]), pixels(y, triangle.y[0])]
 }
 
-/// Calls `visit` for each span, with `S` samples in a pixel.
+/// An edge's function, in whole pixels, which is not negative on the triangle's side.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// What it gains in a pixel across, and in one down.
+    pub across: i32,
+    pub down: i32,
+    /// At the corner of the first pixel, rounded down, and the eighths that are left over.
+    pub corner: i32,
+    eighths: i32,
+}
+
+impl Edge {
+    /// A triangle's edges, measured from a pixel.
+    #[inline(always)]
+    pub fn all(triangle: &Triangle, pixel: [usize; 2]) -> [Self; 3] {
+        let corner = [(pixel[0] as i32) << SUBPIXEL_BITS, (pixel[1] as i32) << SUBPIXEL_BITS];
+        let [a, b, c] = [[0, 1], [1, 2], [2, 0]];
+        [
+            Self::new(triangle, a, corner),
+            Self::new(triangle, b, corner),
+            Self::new(triangle, c, corner),
+        ]
+    }
+
+    #[inline(always)]
+    fn new(triangle: &Triangle, [from, to]: [usize; 2], [x, y]: [i32; 2]) -> Self {
+        let across = triangle.y[from].wrapping_sub(triangle.y[to]);
+        let down = triangle.x[to].wrapping_sub(triangle.x[from]);
+        let excluded = i64::from((across < 0) | ((across == 0) & (down < 0)));
+        let along_x = i64::from(across) * i64::from(x.wrapping_sub(triangle.x[from]));
+        let along_y = i64::from(down) * i64::from(y.wrapping_sub(triangle.y[from]));
+        let exact = along_x.wrapping_add(along_y).wrapping_sub(excluded);
+        let corner = (exact >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32;
+        Self { across, down, corner, eighths: (exact >> (SUBPIXEL_BITS - 3)) as i32 & 7 }
+    }
+
+    /// At places that are these eighths of a pixel from the corner.
+    #[inline(always)]
+    fn at(&self, x: I, y: I) -> I {
+        i(self.corner) + (i(self.eighths) + i(self.across) * x + i(self.down) * y).shr_signed::<3>()
+    }
+
+    /// Draws in the first and last pixel of some rows, in which it has `gained` so much, to where the
+    /// edge may cross them. Rounding loses no sample, since none is within an eighth of a pixel's side.
+    #[inline(always)]
+    fn narrow(&self, gained: I, [first, last]: [F; 2]) -> [F; 2] {
+        let greatest = i(self.corner.wrapping_add(self.down.max(0) + 1)) + gained;
+        let crossing = greatest.to_floats() * f(-1.0 / self.across as f32);
+        match self.across {
+            0 => [first, last],
+            1.. => [crossing.max(first), last],
+            _ => [first, crossing.min(last)],
+        }
+    }
+}
+
+/// Calls `visit` for each row that the triangle may touch, with `S` samples in a pixel. A span can
+/// reach beyond the sides of the scissor, and blocks that are not `open` may be left out.
 ///
 /// The edge functions are exact, and a sample on an edge belongs to the triangle that has it as a
 /// top or left edge, so neighbours neither overlap nor leave gaps.
@@ -36,72 +126,75 @@ pub(super) struct Span<const S: usize> {
 pub(super) fn rasterize<const S: usize>(
     triangle: &Triangle,
     origin: [usize; 2],
-    mut visit: impl FnMut(Span<S>),
+    open: Blocks,
+    mut visit: impl FnMut(Row),
 ) {
-    let [left, top, right, bottom] = bounds_in_tile(triangle, origin);
-    let start = left & !(LANES - 1);
-    let offsets: [[i32; 2]; S] =
-        std::array::from_fn(|s| if S == 1 { [PIXEL / 2; 2] } else { SAMPLE_OFFSETS[s] });
-    let corner = [origin[0].wrapping_add(start), origin[1].wrapping_add(top)]
-        .map(|pixel| (pixel as i32) << SUBPIXEL_BITS);
+    const { assert!(TILE_WIDTH == 8 * LANES && TILE_HEIGHT == 4 * LANES) };
+    let (step, [left, top, right, bottom]) = (LANES / S, bounds_in_tile(triangle, origin));
+    let left = left & !(step - 1);
+    // Each lane's pixel in a span, and the eighths across and down that pixel of its sample.
+    let (pixel, sample_x, sample_y) = match S {
+        1 => (lane_numbers(), i(4), i(4)),
+        _ => (
+            lane_numbers().shr::<2>(),
+            I::new([3, 7, 1, 5, 3, 7, 1, 5]),
+            I::new([1, 3, 5, 7, 1, 3, 5, 7]),
+        ),
+    };
+    let [a, b, c] = Edge::all(triangle, [origin[0] | left, origin[1] | top]);
+    let x = pixel.shl::<3>() + sample_x;
+    let first_span = [a.at(x, sample_y), b.at(x, sample_y), c.at(x, sample_y)];
+    let shift = step.ilog2();
+    let steps = [i(a.across << shift), i(b.across << shift), i(c.across << shift)];
 
-    // Each edge function at each sample of the first pixel, and its greatest, in whole pixels.
-    let (mut at_sample, mut greatest) = ([[0; 3]; S], [i32::MIN; 3]);
-    let (mut across, mut down, mut row) = ([i(0); 3], [i(0); 3], [i(0); 3]);
-    for edge in 0..3 {
-        let next = (edge + 1) % 3;
-        let a = triangle.y[edge].wrapping_sub(triangle.y[next]);
-        let b = triangle.x[next].wrapping_sub(triangle.x[edge]);
-        let excluded = i64::from(a < 0 || (a == 0 && b < 0));
-        let [x, y] =
-            [corner[0].wrapping_sub(triangle.x[edge]), corner[1].wrapping_sub(triangle.y[edge])];
-        for (values, offset) in at_sample.iter_mut().zip(offsets) {
-            let along_x = i64::from(a) * i64::from(x.wrapping_add(offset[0]));
-            let along_y = i64::from(b) * i64::from(y.wrapping_add(offset[1]));
-            let value = along_x.wrapping_add(along_y).wrapping_sub(excluded) >> SUBPIXEL_BITS;
-            values[edge] = value.clamp(-1 << 30, 1 << 30) as i32;
-            greatest[edge] = greatest[edge].max(values[edge]);
-        }
-        let rise = |slope: i32, pixels: usize| slope.max(0).wrapping_mul(pixels as i32);
-        let best =
-            rise(a, right.wrapping_sub(start)).wrapping_add(rise(b, bottom.wrapping_sub(top)));
-        if greatest[edge].wrapping_add(best) < 0 {
-            return;
-        }
-        (across[edge], down[edge]) = (i(a << 3), i(b));
-        row[edge] = i(a) * lane_numbers() + i(greatest[edge]);
-    }
+    let ([depth, slope_x, slope_y], [tile_x, tile_y]) = (triangle.depth, to_tile(triangle, origin));
+    let in_pixel = f(slope_x) * (sample_x.to_floats() * f(0.125))
+        + f(slope_y) * (sample_y.to_floats() * f(0.125));
 
-    let [depth, slope_x, slope_y] = triangle.depth;
-    let pixels = |subpixels: i32| subpixels as f32 * (1.0 / PIXEL as f32);
-    let sample_depth = offsets.map(|[x, y]| slope_x * pixels(x) + slope_y * pixels(y));
-    // Measured from the tile, so that depth does not depend on the scissor.
-    let tile_x = pixels(((origin[0] as i32) << SUBPIXEL_BITS).wrapping_sub(triangle.x[0]));
-    let tile_y = pixels(((origin[1] as i32) << SUBPIXEL_BITS).wrapping_sub(triangle.y[0]));
-    for y in top..bottom + 1 {
-        let row_depth = depth + slope_y * (tile_y + y as i32 as f32);
-        let (mut edges, mut x) = (row, start);
-        while x <= right {
-            if (edges[0] | edges[1] | edges[2]).signs() != 0xff {
-                let columns = lane_numbers() + i(x as i32);
-                let within = columns.gt(i((left as i32).wrapping_sub(1)))
-                    & i((right as i32).wrapping_add(1)).gt(columns);
-                let depth = f(row_depth) + f(slope_x) * (columns.to_floats() + f(tile_x));
-                let mut span = Span { x, y, covered: [within; S], depth: [depth; S] };
-                for s in 0..S {
-                    let mut signs = i(0);
-                    for edge in 0..3 {
-                        signs = signs
-                            | (edges[edge] + i(at_sample[s][edge].wrapping_sub(greatest[edge])));
-                    }
-                    span.covered[s] = within & signs.gt(i(-1));
-                    span.depth[s] = depth + f(sample_depth[s]);
-                }
-                visit(span);
+    // What differs from row to row is worked out for eight at a time.
+    let width = right.wrapping_sub(left) as i32;
+    let is_wide = width >= (NARROW * step) as i32;
+    let mut start = if is_wide { top & !(LANES - 1) } else { top };
+    while start <= bottom {
+        let (ys, rows) =
+            (lane_numbers() + i(start as i32), start.max(top)..(start + LANES).min(bottom + 1));
+        let below = ys - i(top as i32);
+        let mut gained = [below * i(a.down), below * i(b.down), below * i(c.down)];
+        let (mut firsts, mut lasts) = (i(0), i(width));
+        if is_wide {
+            let open = (open >> start) as u8;
+            let from = (open.trailing_zeros() * 8) as i32 - left as i32;
+            let to = 63 - (open.leading_zeros() * 8) as i32 - left as i32;
+            let ends = [f(from.max(0) as f32), f(to.min(width) as f32)];
+            let [first, last] = c.narrow(gained[2], b.narrow(gained[1], a.narrow(gained[0], ends)));
+            firsts = first.min(f(TILE_WIDTH as f32)).truncate() & i(-(step as i32));
+            lasts = last.max(f(-1.0)).truncate();
+            for (gained, edge) in gained.iter_mut().zip([a, b, c]) {
+                *gained = *gained + firsts * i(edge.across);
             }
-            edges = [edges[0] + across[0], edges[1] + across[1], edges[2] + across[2]];
-            x = x.wrapping_add(LANES);
         }
-        row = [row[0] + down[0], row[1] + down[1], row[2] + down[2]];
+        let gained = [gained[0].to_array(), gained[1].to_array(), gained[2].to_array()];
+        let (xs, widths) = ((firsts + i(left as i32)).to_array(), (lasts - firsts).to_array());
+        let depths = (f(depth) + f(slope_y) * (f(tile_y) + ys.to_floats())).to_array();
+        for y in rows {
+            let at = y.wrapping_sub(start) % LANES;
+            if widths[at] >= 0 {
+                visit(Row {
+                    x: xs[at] as usize,
+                    y,
+                    spans: widths[at] as usize / step + 1,
+                    edges: [
+                        first_span[0] + i(gained[0][at]),
+                        first_span[1] + i(gained[1][at]),
+                        first_span[2] + i(gained[2][at]),
+                    ],
+                    columns: (pixel + i(xs[at])).to_floats(),
+                    steps,
+                    step: f(step as f32),
+                    depth: [f(depths[at]), f(slope_x), f(tile_x), in_pixel],
+                });
+            }
+        }
+        start += LANES;
     }
 }

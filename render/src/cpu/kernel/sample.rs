@@ -61,30 +61,62 @@ fn squared_texels(map: &Map<'_>, u: F, v: F) -> F {
 /// One sample, from the levels in which the pixel's longer side is about a texel.
 #[inline(always)]
 fn square(map: &Map<'_>, coordinates: &Coordinates) -> (V3, F) {
+    let footprint = outlined(
+        #[inline(always)]
+        || Footprint::new(map, coordinates),
+    );
+    filtered(map, &footprint)
+}
+
+/// Where a sample that is not [`slanted`] is read.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Footprint {
+    place: [F; 2],
+    level: F,
+    /// Where the nearest texel is taken alone.
+    nearest: I,
+}
+
+impl Footprint {
+    #[inline(always)]
+    pub fn new(map: &Map<'_>, &[u, v, ux, vx, uy, vy]: &Coordinates) -> Self {
+        let (sampler, [[ua, ub, uc], [va, vb, vc]]) = (map.data.sampler, map.data.transform);
+        let place = [
+            wrap(u * f(ua) + v * f(ub) + f(uc), sampler.wrap_u),
+            wrap(u * f(va) + v * f(vb) + f(vc), sampler.wrap_v),
+        ];
+        let texels = squared_texels(map, uy, vy).max(squared_texels(map, ux, vx).max(f(1.0)));
+        let magnified = i(-i32::from(sampler.mag_filter == TextureFilter::Nearest));
+        let minified = i(-i32::from(sampler.min_filter == TextureFilter::Nearest));
+        let exact = (texels.log2() * f(0.5)).clamp(0.0, (map.levels.len() - 1) as f32);
+        let level = match sampler.mip_filter {
+            None => f(0.0),
+            Some(TextureFilter::Nearest) => (exact + f(0.5)).truncate().to_floats(),
+            Some(TextureFilter::Linear) => exact,
+        };
+        Self { place, level, nearest: f(1.0).lt(texels).choose(minified, magnified) }
+    }
+
+    /// Has the texels of its finer level start on their way from memory.
+    #[inline(always)]
+    pub fn prefetch(&self, map: &Map<'_>) {
+        if let Some(level) = map.levels.get(self.level.truncate().to_array()[0] as usize) {
+            let [width, height] = [level.width as i32, level.height as i32];
+            let row = (self.place[1] * f(height as f32) - f(0.5)).truncate();
+            let first = row * i(width) + (self.place[0] * f(width as f32)).truncate();
+            first.prefetch_rows::<2>(&level.colors, level.width);
+        }
+    }
+}
+
+/// Linear colour and alpha.
+#[inline(always)]
+pub(super) fn filtered(map: &Map<'_>, footprint: &Footprint) -> (V3, F) {
     outlined(
         #[inline(always)]
         || {
-            let (sampler, levels) = (map.data.sampler, map.levels);
-            let [[ua, ub, uc], [va, vb, vc]] = map.data.transform;
-            let &[u, v, ux, vx, uy, vy] = coordinates;
-            let place = [
-                wrap(u * f(ua) + v * f(ub) + f(uc), sampler.wrap_u),
-                wrap(u * f(va) + v * f(vb) + f(vc), sampler.wrap_v),
-            ];
-
-            let footprint =
-                squared_texels(map, uy, vy).max(squared_texels(map, ux, vx).max(f(1.0)));
-            let nearest_mask = i(-i32::from(sampler.mag_filter == TextureFilter::Nearest));
-            let nearest = f(1.0)
-                .lt(footprint)
-                .choose(i(-i32::from(sampler.min_filter == TextureFilter::Nearest)), nearest_mask);
-            let exact = (footprint.log2() * f(0.5)).clamp(0.0, (levels.len() - 1) as f32);
-            let level = match sampler.mip_filter {
-                None => f(0.0),
-                Some(TextureFilter::Nearest) => (exact + f(0.5)).truncate().to_floats(),
-                Some(TextureFilter::Linear) => exact,
-            };
-
+            let (sampler, levels, &Footprint { place, level, nearest }) =
+                (map.data.sampler, map.levels, footprint);
             // Neighbouring pixels use few levels between them, so each is read for all the lanes.
             let mut sums = Sums { color: V3::splat([0.0; 3]), alpha: f(0.0), shares: f(0.0) };
             let first = level.truncate().to_array().into_iter().min().unwrap_or(0);
@@ -146,6 +178,12 @@ struct Sums {
     shares: F,
 }
 
+/// Texels are read two at a time, but for where the image wraps or ends between them.
+#[inline(always)]
+fn read_pair(words: &[u32], [left, right]: [I; 2], adjacent: bool) -> [I; 2] {
+    if adjacent { left.gather_two(words) } else { [left.gather(words), right.gather(words)] }
+}
+
 #[inline(always)]
 fn add_level(
     level: &Level,
@@ -155,11 +193,19 @@ fn add_level(
     weighted: bool,
     sums: &mut Sums,
 ) {
-    let lower = share * down;
+    let (lower, adjacent) = (share * down, (left + i(1)).eq(right).signs() == 0xff);
     for (row, share) in [(top, share - lower), (bottom, lower)] {
         let (row, second) = (row * i(level.width as i32), share * across);
-        for (at, share) in [(row + left, share - second), (row + right, second)] {
-            let texel = at.gather(&level.colors);
+        let places = [row + left, row + right];
+        let colors = read_pair(&level.colors, places, adjacent);
+        let alphas = if level.alphas.is_empty() {
+            colors
+        } else {
+            read_pair(&level.alphas, places, adjacent)
+        };
+        for (texel, alpha, share) in
+            [(colors[0], alphas[0], share - second), (colors[1], alphas[1], second)]
+        {
             let roots = V3(
                 (texel & i(1023)).to_floats(),
                 (texel.shr::<10>() & i(1023)).to_floats(),
@@ -167,7 +213,7 @@ fn add_level(
             );
             let mut weight = share;
             if !level.alphas.is_empty() {
-                let alpha = at.gather(&level.alphas).as_floats() * share;
+                let alpha = alpha.as_floats() * share;
                 (sums.alpha, sums.shares) = (sums.alpha + alpha, sums.shares + share);
                 if weighted {
                     weight = alpha;

@@ -6,7 +6,7 @@ use playhouse_math::Vec3;
 use super::finish::{encode, fog_amount, pack, tone_map};
 use super::lanes::{V3, each, f};
 use super::light::{Lights, Packet, Points, gather, leave};
-use super::sample::sample;
+use super::sample::{Coordinates, Footprint, filtered, sample};
 use super::{F, linear, outlined, physical, shaded};
 use crate::backend::{Blend, Lighting, Shading, specular_table};
 use crate::cpu::LANES;
@@ -108,19 +108,14 @@ fn keep_in_reach(
 }
 
 #[inline(always)]
-pub(super) fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
+fn coordinates(map: &Map<'_>, queue: &Queue, at: usize) -> Coordinates {
     let [a, b, c, d, e, g] = &queue.uvs[usize::from(map.data.uv_set == UvSet::Second)];
-    sample(
-        map,
-        &[
-            F::load(a, at),
-            F::load(b, at),
-            F::load(c, at),
-            F::load(d, at),
-            F::load(e, at),
-            F::load(g, at),
-        ],
-    )
+    [F::load(a, at), F::load(b, at), F::load(c, at), F::load(d, at), F::load(e, at), F::load(g, at)]
+}
+
+#[inline(always)]
+pub(super) fn read(map: &Map<'_>, queue: &Queue, at: usize) -> (V3, F) {
+    sample(map, &coordinates(map, queue, at))
 }
 
 /// Finds the colour and the alpha of the fragments from `start` on. Unless the view is linear, the
@@ -140,8 +135,21 @@ fn color(fragments: &Fragments<'_>, lights: &Lights<'_>, start: usize, packets: 
     }
     for (at, Packet { color, alpha, .. }) in places.clone().zip(&mut *packets) {
         (*color, *alpha) = (V3::load(&queue.color, at), F::load(&queue.alpha, at));
-        if let Some(map) = &draw.base {
-            let texel = read(map, queue, at);
+    }
+    if let Some(map) = &draw.base {
+        // Each footprint is one long chain of steps, so the processor is given them all at once.
+        let mut footprints = [Footprint::zeroed(); GROUP];
+        for (at, footprint) in places.clone().zip(&mut footprints[..packets.len()]) {
+            *footprint = Footprint::new(map, &coordinates(map, queue, at));
+        }
+        for footprint in &footprints[..packets.len()] {
+            footprint.prefetch(map);
+        }
+        for ((at, Packet { color, alpha, .. }), footprint) in
+            places.clone().zip(&mut *packets).zip(&footprints)
+        {
+            let texel =
+                if map.anisotropy > 1 { read(map, queue, at) } else { filtered(map, footprint) };
             *color = *color * texel.0;
             if !draw.state.alpha_test {
                 *alpha = *alpha * texel.1;

@@ -3,19 +3,17 @@
 use super::interpolate::Shares;
 use super::lanes::{V3, f, i, lane_numbers};
 use super::light::Packet;
-use super::raster::{Span, rasterize};
 use super::sample::sample;
 use super::{F, I, outlined};
 use crate::UvSet;
 use crate::backend::View;
-use crate::cpu::binning::Triangle;
 use crate::cpu::pass::Draw;
-use crate::cpu::scratch::{Queue, TILE_PIXELS};
+use crate::cpu::scratch::Queue;
 use crate::cpu::shaded::{Screen, Shaded};
 use crate::cpu::surface::Surface;
 use crate::cpu::{LANES, TILE_WIDTH};
 use crate::shader::fields::*;
-use crate::shader::{Machine, PACKETS, Program};
+use crate::shader::{Machine, Program};
 
 pub(super) fn run_program(
     program: &Program,
@@ -157,73 +155,8 @@ pub(super) fn queue_inputs(
     );
 }
 
-/// The pixels of a tile that a triangle's shader does not discard: a byte for each span.
-pub(super) struct Kept([u8; TILE_PIXELS / LANES]);
-
-impl Kept {
-    /// Runs the mask on the spans that `wanted` picks. `surface` must be the triangle's.
-    #[inline(always)]
-    pub fn find<const S: usize>(
-        (draw, surface): (&Draw<'_>, &Surface),
-        (triangle, origin): (&Triangle, [usize; 2]),
-        wanted: impl Fn(&Span<S>) -> bool,
-    ) -> Self {
-        let (mut spans, mut count) = ([0; TILE_PIXELS / LANES], 0);
-        outlined(
-            #[inline(always)]
-            || {
-                rasterize(
-                    triangle,
-                    origin,
-                    #[inline(always)]
-                    |span: Span<S>| {
-                        if wanted(&span) {
-                            spans[count] = ((span.y * TILE_WIDTH + span.x) / LANES) as u8;
-                            count += 1;
-                        }
-                    },
-                )
-            },
-        );
-        Self::among(draw, surface, &spans[..count])
-    }
-
-    fn among(draw: &Draw<'_>, surface: &Surface, spans: &[u8]) -> Self {
-        let (mut kept, mut machine) = (Self([0; TILE_PIXELS / LANES]), Machine::new());
-        let Some((shaded, program)) = draw.shaded.as_ref().zip(draw.mask) else { return kept };
-        outlined(
-            #[inline(always)]
-            || {
-                for spans in spans.chunks(PACKETS) {
-                    for (packet, &span) in spans.iter().enumerate() {
-                        mask_inputs(
-                            draw,
-                            surface,
-                            program.reads,
-                            span.into(),
-                            (&mut machine, packet),
-                        );
-                    }
-                    run_program(program, shaded, &mut machine, spans.len());
-                    for (&span, &values) in spans.iter().zip(&machine.outputs[KEPT.at]) {
-                        kept.0[span as usize] = f(0.0).lt(F::new(values)).signs() as u8;
-                    }
-                }
-            },
-        );
-        kept
-    }
-
-    /// The mask of the span whose first pixel is at (`x`, `y`) in the tile.
-    #[inline(always)]
-    pub fn span(&self, x: usize, y: usize) -> I {
-        let bits = i(self.0[(y * TILE_WIDTH + x) / LANES].into());
-        (bits & I::new([1, 2, 4, 8, 16, 32, 64, 128])).gt(i(0))
-    }
-}
-
 #[inline(always)]
-fn mask_inputs(
+pub(super) fn mask_inputs(
     draw: &Draw<'_>,
     surface: &Surface,
     reads: Slots,

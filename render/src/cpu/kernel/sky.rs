@@ -1,8 +1,9 @@
 //! The sky as the background of a tile.
 
 use super::lanes::{V3, f, i, lane_numbers};
+use super::outlined;
 use super::surroundings::{sky_bytes, sky_light};
-use super::{I, outlined};
+use super::visibility::farthest;
 use crate::backend::SkyData;
 use crate::cpu::pass::{Illumination, Pass};
 use crate::cpu::scratch::{Scratch, TILE_PIXELS};
@@ -26,10 +27,7 @@ pub(super) fn paint_sky<const S: usize>(
             for at in (0..TILE_PIXELS).step_by(LANES) {
                 let (x, y) =
                     (lane_numbers() + i((left + at % TILE_WIDTH) as i32), top + at / TILE_WIDTH);
-                let mut open = i(0);
-                for plane in &samples.owner[..S] {
-                    open = open | I::load(plane, at);
-                }
+                let open = farthest::<S>(&samples.nearest, at).1.le(f(0.0));
                 let inside = x.gt(i(field.x as i32 - 1)) & i((field.x + field.width) as i32).gt(x);
                 let lanes = (open & inside).signs();
                 if lanes == 0 || !(field.y..field.y + field.height).contains(&(y as u32)) {

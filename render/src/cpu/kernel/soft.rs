@@ -2,10 +2,11 @@
 
 use super::F;
 use super::lanes::{V3, f};
+use super::visibility::farthest;
 use crate::backend::View;
 use crate::cpu::LANES;
 use crate::cpu::pass::Pass;
-use crate::cpu::scratch::{Queue, TILE_PIXELS};
+use crate::cpu::scratch::{NearestSpans, Queue, TILE_PIXELS};
 
 /// Whether a pass has a soft draw.
 #[inline(always)]
@@ -16,13 +17,9 @@ pub(super) fn is_in(pass: &Pass<'_>) -> bool {
 
 /// Fills `solid`, which may be empty, with the depth of each pixel's farthest sample.
 #[inline(always)]
-pub(super) fn keep_depth(planes: &[[f32; TILE_PIXELS]], solid: &mut [f32]) {
+pub(super) fn keep_depth<const S: usize>(spans: &NearestSpans, solid: &mut [f32]) {
     for at in (0..solid.len()).step_by(LANES) {
-        let mut farthest = F::load(&planes[0], at);
-        for plane in &planes[1..] {
-            farthest = farthest.min(F::load(plane, at));
-        }
-        farthest.store(solid, at);
+        farthest::<S>(spans, at).0.store(solid, at);
     }
 }
 

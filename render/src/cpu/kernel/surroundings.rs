@@ -28,8 +28,8 @@ fn bilinear(texels: &[u32], stride: i32, first: I, last: F, [u, v]: [F; 2]) -> V
     let (right, lower) = (x - column.to_floats(), y - row.to_floats());
     let (mut at, mut sum) = (first + row * i(stride) + column, V3::splat([0.0; 3]));
     for share in [f(1.0) - lower, lower] {
-        for (at, share) in [(at, share - share * right), (at + i(1), share * right)] {
-            let texel = at.gather(texels);
+        let [first, second] = at.gather_two(texels);
+        for (texel, share) in [(first, share - share * right), (second, share * right)] {
             let scale = (texel.shr::<27>() + i(103)).shl::<23>().as_floats() * share;
             let channels = V3(
                 (texel & i(511)).to_floats(),

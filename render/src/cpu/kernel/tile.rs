@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use super::cover::{Cover, is_large};
 use super::finish::{resolve, write};
-use super::interpolate::{alpha_test, interpolate};
+use super::interpolate::interpolate;
 use super::lanes::{i, lane_numbers};
-use super::raster::{Span, bounds_in_tile, rasterize};
 use super::shade::{Fragments, shade};
-use super::shaded::Kept;
 use super::sky::paint_sky;
-use super::{F, I, linear, outlined, soft};
+use super::visibility::{self, Owner, claim, list_fragments};
+use super::{I, linear, outlined, soft};
 use crate::backend::{Blend, LightGrid, SkyData, View};
 use crate::cpu::binning::Triangle;
 use crate::cpu::pass::{Band, Illumination, Part, Pass};
@@ -24,7 +24,7 @@ pub(super) fn color_band(
     band: usize,
     mut rows: Band<'_>,
 ) {
-    let (width, mut shown) = (pass.size[0], Vec::new());
+    let (width, mut triangles, mut shown) = (pass.size[0], Vec::<&Triangle>::new(), Vec::new());
     let across = width.div_ceil(TILE_WIDTH);
     let sky = pass.frame.looks.sky.as_ref().filter(|_| !pass.viewport.is_empty());
     let sky = sky.and_then(|sky| Some((sky, sky.maps.picture.as_deref()?)));
@@ -36,12 +36,14 @@ pub(super) fn color_band(
     for column in 0..across {
         let (index, origin) = (band * across + column, [column * TILE_WIDTH, band * TILE_HEIGHT]);
         let columns = origin[0]..width.min(origin[0] + TILE_WIDTH);
+        triangles.clear();
+        pass.bins.iter().for_each(|bins| triangles.extend(bins.triangles(index)));
         if let Part::From(first) = illumination.part
-            && pass.triangles(index).last().is_none_or(|last| last.source.draw < first)
+            && triangles.last().is_none_or(|last| last.source.draw < first)
         {
             continue;
         }
-        if sky.is_none() && pass.triangles(index).next().is_none() {
+        if sky.is_none() && triangles.is_empty() {
             match &mut rows {
                 Band::Bytes(rows) => (rows.chunks_mut(width))
                     .for_each(|row| row[columns.clone()].fill(illumination.background)),
@@ -51,12 +53,21 @@ pub(super) fn color_band(
             continue;
         }
         lights_of_tile(illumination.view, origin, &mut scratch.tile_lights);
-        let mut tile = Tile { pass, illumination, sky, scratch, origin, queued: 0, queued_draw: 0 };
+        let mut tile = Tile {
+            pass,
+            illumination,
+            sky,
+            scratch,
+            origin,
+            cover: Cover::default(),
+            queued: 0,
+            queued_draw: 0,
+        };
         if pass.samples == 1 {
-            tile.fill::<1>(index, &mut shown);
+            tile.fill::<1>(&triangles, &mut shown);
             tile.resolve::<1>(&mut rows, columns);
         } else {
-            tile.fill::<4>(index, &mut shown);
+            tile.fill::<4>(&triangles, &mut shown);
             tile.resolve::<4>(&mut rows, columns);
         }
     }
@@ -94,38 +105,49 @@ struct Tile<'a, 's> {
     sky: Option<(&'a SkyData, &'a Octahedral)>,
     scratch: &'s mut Scratch,
     origin: [usize; 2],
+    cover: Cover,
     /// How many fragments wait in the queue, and whose they are.
     queued: usize,
     queued_draw: u32,
 }
 
 impl<'a> Tile<'a, '_> {
-    /// Draws the tile with `S` samples in a pixel. `shown` is scratch space.
-    fn fill<const S: usize>(&mut self, index: usize, shown: &mut Vec<&'a Triangle>) {
+    /// Draws the tile with `S` samples in a pixel. `shown` is scratch space, for the opaque triangles
+    /// that claimed any spans, and where in the list of claims each one's end.
+    fn fill<const S: usize>(
+        &mut self,
+        triangles: &[&'a Triangle],
+        shown: &mut Vec<(&'a Triangle, usize)>,
+    ) {
         outlined(
             #[inline(always)]
             || {
-                let (pass, Samples { depth, owner, color, .. }) =
+                let (pass, Samples { nearest, color, .. }) =
                     (self.pass, &mut *self.scratch.samples);
-                depth[..S].as_flattened_mut().fill(0.0);
-                owner[..S].as_flattened_mut().fill(-1);
+                visibility::clear::<S>(pass, self.origin[0], nearest);
                 if pass.frame.looks.linear {
                     self.scratch.light[..TILE_PIXELS * S].fill(self.illumination.linear_background);
                 } else {
                     color[..TILE_PIXELS * S].fill(self.illumination.background);
                 }
 
-                let mut triangles = pass.triangles(index).peekable();
-                let is_opaque = |triangle: &&Triangle| {
-                    pass.draws[triangle.source.draw as usize].state.is_opaque()
-                };
-                shown.clear();
-                while let Some(triangle) = triangles.next_if(is_opaque) {
-                    if self.claim_samples::<S>(triangle, shown.len() as i32) {
-                        shown.push(triangle);
+                let draw = |triangle: &Triangle| &pass.draws[triangle.source.draw as usize];
+                let (opaque, blended) =
+                    triangles.split_at(triangles.partition_point(|it| draw(it).state.is_opaque()));
+                for &triangle in opaque {
+                    if is_large(triangle, self.origin) && !draw(triangle).discards() {
+                        self.cover.add(triangle, self.origin);
                     }
                 }
-                soft::keep_depth(&self.scratch.samples.depth[..S], &mut self.scratch.solid);
+                shown.clear();
+                let mut claimed = 0;
+                for &triangle in opaque {
+                    let end = self.claim::<S>(triangle, Owner::FIRST.after(shown.len()), claimed);
+                    if std::mem::replace(&mut claimed, end) != end {
+                        shown.push((triangle, end));
+                    }
+                }
+                soft::keep_depth::<S>(&self.scratch.samples.nearest, &mut self.scratch.solid);
                 if let Some((sky, picture)) = self.sky {
                     paint_sky::<S>(
                         pass,
@@ -135,15 +157,17 @@ impl<'a> Tile<'a, '_> {
                         self.scratch,
                     );
                 }
-                for (owner, triangle) in (0..).zip(&*shown) {
-                    let count = self.owned_fragments::<S>(triangle, owner);
-                    self.enqueue::<S>(triangle, count);
+                let (mut owner, mut start) = (Owner::FIRST, 0);
+                for &(triangle, end) in &*shown {
+                    self.enqueue::<S>(triangle, owner, start..end);
+                    (owner, start) = (owner.after(1), end);
                 }
                 let end =
                     if let Part::Before(end) = self.illumination.part { end } else { u32::MAX };
-                for triangle in triangles.take_while(|triangle| triangle.source.draw < end) {
-                    let count = self.blended_fragments::<S>(triangle);
-                    self.enqueue::<S>(triangle, count);
+                for triangle in blended.iter().take_while(|triangle| triangle.source.draw < end) {
+                    let claimed = self.claim::<S>(triangle, owner, 0);
+                    self.enqueue::<S>(triangle, owner, 0..claimed);
+                    owner = owner.after(1);
                 }
                 self.flush::<S>();
             },
@@ -179,117 +203,28 @@ impl<'a> Tile<'a, '_> {
         );
     }
 
-    /// Calls `visit` with a place in the tile and, for each sample there, where the triangle
-    /// passes the depth and alpha tests; writes depth if the draw does.
+    /// See [`claim`].
     #[inline(always)]
-    fn test_depth<const S: usize>(
-        &mut self,
-        triangle: &Triangle,
-        mut visit: impl FnMut(&mut Samples, usize, [I; S]),
-    ) {
-        let (draw, Scratch { samples, surface, .. }) =
-            (&self.pass.draws[triangle.source.draw as usize], &mut *self.scratch);
-        let (masked, writes, samples) =
-            (draw.state.alpha_test, draw.state.depth_write, &mut **samples);
-        if masked || draw.mask.is_some() {
-            surface.load(self.pass, draw, triangle, self.origin);
+    fn claim<const S: usize>(&mut self, triangle: &Triangle, owner: Owner, first: usize) -> usize {
+        let open = self.cover.open(triangle, self.origin);
+        if open == 0 {
+            return first;
         }
-        let kept = draw.mask.map(|_| {
-            Kept::find(
-                (draw, surface),
-                (triangle, self.origin),
-                #[inline(always)]
-                |span: &Span<S>| {
-                    let (at, mut any) = (span_start(span.x, span.y), i(0));
-                    for s in 0..S {
-                        any = any
-                            | (span.covered[s] & F::load(&samples.depth[s], at).le(span.depth[s]));
-                    }
-                    any.any()
-                },
-            )
-        });
-        rasterize(
-            triangle,
-            self.origin,
+        outlined(
             #[inline(always)]
-            |span: Span<S>| {
-                let at = span_start(span.x, span.y);
-                let (mut passed, mut any) = (span.covered, i(0));
-                for (s, passed) in passed.iter_mut().enumerate() {
-                    *passed = *passed & F::load(&samples.depth[s], at).le(span.depth[s]);
-                    any = any | *passed;
-                }
-                if !any.any() {
-                    return;
-                }
-                let mut solid =
-                    if masked { alpha_test(draw, surface, span.x, span.y) } else { i(-1) };
-                if let Some(kept) = &kept {
-                    solid = solid & kept.span(span.x, span.y);
-                }
-                for (s, passed) in passed.iter_mut().enumerate() {
-                    *passed = *passed & solid;
-                    if writes {
-                        passed
-                            .select(span.depth[s], F::load(&samples.depth[s], at))
-                            .store(&mut samples.depth[s], at);
-                    }
-                }
-                visit(samples, at, passed);
+            move || {
+                claim::<S>(self.pass, (triangle, owner), (self.origin, open), self.scratch, first)
             },
-        );
+        )
     }
 
-    /// Makes an opaque triangle the owner of the samples at which it is nearest so far, and
-    /// returns whether there may be any.
+    /// Interpolates the fragments that a triangle owns in some claimed spans into the queue,
+    /// shading it whenever it fills.
     #[inline(always)]
-    fn claim_samples<const S: usize>(&mut self, triangle: &Triangle, owner: i32) -> bool {
-        let mut any = false;
-        self.test_depth::<S>(
-            triangle,
-            #[inline(always)]
-            |samples, at, passed| {
-                any = true;
-                for (plane, passed) in samples.owner.iter_mut().zip(&passed) {
-                    passed.choose(i(owner), I::load(plane, at)).store(plane, at);
-                }
-            },
-        );
-        any
-    }
-
-    /// Lists the fragments that an opaque triangle still owns, and returns how many.
-    #[inline(always)]
-    fn owned_fragments<const S: usize>(&mut self, triangle: &Triangle, owner: i32) -> usize {
-        let [left, top, right, bottom] = bounds_in_tile(triangle, self.origin);
-        let (samples, mut count) = (&mut *self.scratch.samples, 0);
-        for y in top..bottom + 1 {
-            for span in left / LANES..right / LANES + 1 {
-                let (at, mut owned) = (span_start(span * LANES, y), [i(0); S]);
-                for (owned, plane) in owned.iter_mut().zip(&samples.owner) {
-                    *owned = I::load(plane, at).eq(i(owner));
-                }
-                list_fragments(&mut samples.fragments, &mut count, at, owned);
-            }
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn blended_fragments<const S: usize>(&mut self, triangle: &Triangle) -> usize {
-        let mut count = 0;
-        self.test_depth::<S>(
-            triangle,
-            #[inline(always)]
-            |samples, at, passed| list_fragments(&mut samples.fragments, &mut count, at, passed),
-        );
-        count
-    }
-
-    /// Interpolates the listed fragments into the queue, shading it whenever it fills.
-    #[inline(always)]
-    fn enqueue<const S: usize>(&mut self, triangle: &Triangle, count: usize) {
+    fn enqueue<const S: usize>(&mut self, triangle: &Triangle, owner: Owner, claims: Range<usize>) {
+        let Scratch { samples, claimed, .. } = &mut *self.scratch;
+        let Samples { nearest, fragments, .. } = &mut **samples;
+        let count = list_fragments::<S>(nearest, (&claimed[claims], owner), fragments);
         if count == 0 {
             return;
         }
@@ -375,31 +310,5 @@ impl<'a> Tile<'a, '_> {
                 }
             },
         );
-    }
-}
-
-/// A span's place in the tile, in a form that the compiler can see is in bounds.
-#[inline(always)]
-fn span_start(x: usize, y: usize) -> usize {
-    (y.wrapping_mul(TILE_WIDTH) | x) & (TILE_PIXELS - LANES)
-}
-
-/// Appends the pixels of the span at `at` that have any sample in `masks`.
-#[inline(always)]
-fn list_fragments<const S: usize>(list: &mut [i32], count: &mut usize, at: usize, masks: [I; S]) {
-    let (mut codes, mut any) = (lane_numbers() + i(at as i32), i(0));
-    for (s, &mask) in masks.iter().enumerate() {
-        (codes, any) = (codes | (mask & i(0x1_0000 << s)), any | mask);
-    }
-    let mut lanes = any.signs();
-    if lanes == 0xff {
-        codes.store(list, *count);
-        *count = count.wrapping_add(LANES);
-    } else if lanes != 0 {
-        let codes = codes.to_array();
-        while lanes != 0 {
-            list[*count] = codes[lanes.trailing_zeros() as usize % LANES];
-            (*count, lanes) = (count.wrapping_add(1), lanes & lanes.wrapping_sub(1));
-        }
     }
 }

@@ -29,18 +29,18 @@ struct Material {
     softness: f32,
 }
 
-@group(2) @binding(0) var<uniform> material: Material;
-@group(2) @binding(1) var base_map: texture_2d<f32>;
-@group(2) @binding(2) var base_sampler: sampler;
-@group(2) @binding(3) var emissive_map: texture_2d<f32>;
-@group(2) @binding(4) var emissive_sampler: sampler;
-@group(2) @binding(5) var finish_map: texture_2d<f32>;
-@group(2) @binding(6) var finish_sampler: sampler;
-@group(2) @binding(7) var normal_map: texture_2d<f32>;
-@group(2) @binding(8) var normal_sampler: sampler;
-@group(2) @binding(9) var occlusion_map: texture_2d<f32>;
-@group(2) @binding(10) var occlusion_sampler: sampler;
-@group(2) @binding(11) var premultiplied_map: texture_2d<f32>;
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var base_map: texture_2d<f32>;
+@group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(3) var emissive_map: texture_2d<f32>;
+@group(1) @binding(4) var emissive_sampler: sampler;
+@group(1) @binding(5) var finish_map: texture_2d<f32>;
+@group(1) @binding(6) var finish_sampler: sampler;
+@group(1) @binding(7) var normal_map: texture_2d<f32>;
+@group(1) @binding(8) var normal_sampler: sampler;
+@group(1) @binding(9) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(10) var occlusion_sampler: sampler;
+@group(1) @binding(11) var premultiplied_map: texture_2d<f32>;
 
 fn coordinates(in: Fragment, mapping: Mapping) -> vec2f {
     var uv = vec2(0.0);
@@ -81,7 +81,11 @@ fn pattern(in: Fragment) -> vec4f {
 
 #if LIT | SHOW_NORMALS | USER_MASK | USER_SURFACE
 fn towards_eye(in: Fragment) -> vec3f {
+#if LOCAL_LIGHTS
+    return unit(in.to_eye.xyz);
+#else
     return unit(view.to_eye * vec3(in.pixel.xy, 1.0));
+#endif
 }
 
 // `side` is -1 on a back face, and otherwise 1.
@@ -176,6 +180,23 @@ fn lit(in: Fragment, m: Finish, side: f32) -> vec3f {
     s.smooth_normal = m.smooth_normal;
     s.normal = m.normal;
     s.diffuse = m.albedo * RECIPROCAL_PI;
+    s.eye = view.eye;
+#if NORMALS
+    let to_smooth = inverseSqrt(max(dot(in.normal, in.normal), 1e-36)) * side;
+#endif
+#if LOCAL_LIGHTS
+    s.squared_slice = in.to_eye.w;
+#endif
+#if SHADOWS
+    s.shadow_texel = view.shadow_texel;
+    s.sun_place = in.sun_place;
+#if NORMALS
+    s.sun_nudge = in.sun_normal * to_smooth;
+#else
+    s.sun_nudge = vec4(s.smooth_normal, 0.0) * view.to_sun_map;
+#endif
+    s.sun_nudge.z += view.towards_sun;
+#endif
     var color = m.emissive;
 
 #if STANDARD
@@ -183,7 +204,11 @@ fn lit(in: Fragment, m: Finish, side: f32) -> vec3f {
     var curvature = 0.0;
 #if NORMALS
     // A highlight narrower than a pixel would sparkle, so curved surfaces count as rougher.
+#if LOCAL_LIGHTS
+    let seen = in.normal_in_view * to_smooth;
+#else
     let seen = view.rotation * s.smooth_normal;
+#endif
     let bend = max(abs(dpdx(seen)), abs(dpdy(seen)));
     curvature = max(bend.x, max(bend.y, bend.z));
     roughness = min(roughness + curvature, 1.0);

@@ -2,32 +2,32 @@
 // Only the maps that it has are bound, one after another.
 
 #if SPECULAR_MAP
-@group(2) @binding(NEXT) var specular_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var specular_sampler: sampler;
+@group(1) @binding(NEXT) var specular_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var specular_sampler: sampler;
 #endif
 #if SPECULAR_COLOR_MAP
-@group(2) @binding(NEXT) var specular_color_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var specular_color_sampler: sampler;
+@group(1) @binding(NEXT) var specular_color_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var specular_color_sampler: sampler;
 #endif
 #if COAT_MAP
-@group(2) @binding(NEXT) var coat_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var coat_sampler: sampler;
+@group(1) @binding(NEXT) var coat_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var coat_sampler: sampler;
 #endif
 #if COAT_ROUGHNESS_MAP
-@group(2) @binding(NEXT) var coat_roughness_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var coat_roughness_sampler: sampler;
+@group(1) @binding(NEXT) var coat_roughness_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var coat_roughness_sampler: sampler;
 #endif
 #if COAT_NORMAL_MAP
-@group(2) @binding(NEXT) var coat_normal_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var coat_normal_sampler: sampler;
+@group(1) @binding(NEXT) var coat_normal_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var coat_normal_sampler: sampler;
 #endif
 #if TRANSMISSION_MAP
-@group(2) @binding(NEXT) var transmission_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var transmission_sampler: sampler;
+@group(1) @binding(NEXT) var transmission_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var transmission_sampler: sampler;
 #endif
 #if THICKNESS_MAP
-@group(2) @binding(NEXT) var thickness_map: texture_2d<f32>;
-@group(2) @binding(NEXT) var thickness_sampler: sampler;
+@group(1) @binding(NEXT) var thickness_map: texture_2d<f32>;
+@group(1) @binding(NEXT) var thickness_sampler: sampler;
 #endif
 
 #if PHYSICAL

@@ -11,9 +11,9 @@ struct Probe {
     rows: vec2f,
 }
 
-@group(1) @binding(7) var<storage> probes: array<Probe>;
+@group(2) @binding(7) var<storage> probes: array<Probe>;
 // The prefiltered sky and then each probe, one below another.
-@group(1) @binding(8) var atlas: texture_2d<f32>;
+@group(2) @binding(8) var atlas: texture_2d<f32>;
 
 fn atlas_level(rows: vec2f, place: vec2f, level: f32) -> vec3f {
     let shrink = exp2(-level);
@@ -80,7 +80,7 @@ fn mirrored_light(s: Surface, normal: vec3f, roughness: f32, open: f32, f0: vec3
 
 #if OCCLUDED | GLASS
 // Ambient occlusion for what is opaque, and for glass the picture behind it.
-@group(1) @binding(9) var screen: texture_2d<f32>;
+@group(2) @binding(9) var screen: texture_2d<f32>;
 #endif
 
 #if OCCLUDED

@@ -37,7 +37,8 @@ struct Vertex {
 }
 
 struct Fragment {
-    @builtin(position) pixel: vec4f,
+    // The depth pre-pass must arrive at the same bits.
+    @builtin(position) @invariant pixel: vec4f,
 #if POSITION
     // From the eye, which keeps its precision far from the origin.
     @location(0) offset: vec3f,
@@ -62,6 +63,25 @@ struct Fragment {
 #endif
 #if SCALED_GLASS
     @location(7) @interpolate(flat) scale: f32,
+#endif
+    // These are linear in the position or the normal, so they need not be worked out for each pixel.
+    // That pays only where pixels are dear: a simple shader loses more on each triangle.
+#if LOCAL_LIGHTS
+    // Towards the viewer, and the square of the light grid's slice.
+    @location(8) to_eye: vec4f,
+#endif
+#if NORMALS
+#if STANDARD
+#if LOCAL_LIGHTS
+    @location(9) normal_in_view: vec3f,
+#endif
+#endif
+#endif
+#if SHADOWS
+    @location(10) sun_place: vec3f,
+#if NORMALS
+    @location(11) sun_normal: vec3f,
+#endif
 #endif
 #if USER_MASK | USER_SURFACE
     @location(12) local: vec3f,
@@ -196,8 +216,24 @@ fn vertex(in: Vertex) -> Fragment {
 #if TINTED
     out.tint = in.tint;
 #endif
+#if LOCAL_LIGHTS
+    let is_parallel = view.depth_scales.y != 0.0;
+    let depth = dot(world - view.eye, view.forward);
+    out.to_eye = vec4(select(view.eye - world, view.to_eye[2], is_parallel), depth * view.slice_scale);
+#endif
+#if SHADOWS
+    out.sun_place = vec4(world, 1.0) * view.to_sun_map;
+#endif
 #if NORMALS
     out.normal = normal;
+#if STANDARD
+#if LOCAL_LIGHTS
+    out.normal_in_view = view.rotation * normal;
+#endif
+#endif
+#if SHADOWS
+    out.sun_normal = vec4(normal, 0.0) * view.to_sun_map;
+#endif
 #endif
 #if TANGENTS
     out.tangent = vec4(unit(tangent * rows), in.tangent.w * handedness);

@@ -2,7 +2,8 @@
 
 struct Light {
     color: vec3f,
-    distance: f32,
+    // One over the square of its range, or 0.
+    per_square_metre: f32,
     position: vec3f,
     decay: f32,
     direction: vec3f,
@@ -52,6 +53,14 @@ struct View {
     occlusion: vec3f,
     // See `View::depth_scales`.
     depth_scales: vec2f,
+    // The first directional light's maps are the first of all. These rows give a place in its first.
+    to_sun_map: mat3x4f,
+    // For each: what shifts and scales a place in the first to one in it, and its normal offset.
+    cascades: array<vec4f, 6>,
+    // The depth that their light offsets add, for each metre of normal offset.
+    towards_sun: f32,
+    // A bit for each lamp that is a point light and casts no shadow. There are none among many.
+    plain_lamps: array<vec4u, 2>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

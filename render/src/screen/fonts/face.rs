@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source, Style};
 use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
@@ -41,18 +41,12 @@ pub(in crate::screen) struct Styled {
     pub slant: bool,
 }
 
-pub(super) static EMBEDDED: LazyLock<Vec<Arc<Face>>> = LazyLock::new(|| {
-    use dejavu::{sans, sans_mono as mono, serif};
-    let files = [
-        [sans::regular(), sans::bold(), sans::oblique(), sans::bold_oblique()],
-        [serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()],
-        [mono::regular(), mono::bold(), mono::oblique(), mono::bold_oblique()],
-    ];
-    let faces = |file: &'static [u8]| faces(&(Arc::new(file) as Bytes), None).unwrap_or_default();
-    files.into_iter().flatten().flat_map(faces).map(Arc::new).collect()
-});
-
 impl Face {
+    /// The faces of a file that is part of the program.
+    pub(super) fn embedded(file: &'static [u8]) -> Vec<Self> {
+        faces(&(Arc::new(file) as Bytes), None).unwrap_or_default()
+    }
+
     /// The faces of a file, of which there is at least one.
     pub fn read(file: Vec<u8>, family: Option<&str>) -> Result<Vec<Self>, String> {
         if file.starts_with(b"wOF") {

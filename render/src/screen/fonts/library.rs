@@ -7,7 +7,8 @@ use std::sync::Arc;
 use cosmic_text::fontdb::{Database, Language};
 use cosmic_text::{Fallback, FontSystem};
 
-use super::face::{EMBEDDED, Face, Styled};
+use super::embedded::{EMBEDDED, embedded_family};
+use super::face::{Face, Styled};
 use super::{Layout, Lettering};
 use crate::warnings::Warned;
 use crate::{Font, RenderError};
@@ -108,17 +109,6 @@ impl Library {
             database.push_face_info(info);
         }
         FontSystem::new_with_locale_and_db_and_fallback("en-US".into(), database, NoFallback)
-    }
-}
-
-fn embedded_family(generic: &str) -> Option<&'static str> {
-    match generic.to_ascii_lowercase().as_str() {
-        "sans-serif" | "system-ui" | "ui-sans-serif" | "ui-rounded" | "cursive" | "fantasy" => {
-            Some("DejaVu Sans")
-        }
-        "serif" | "ui-serif" => Some("DejaVu Serif"),
-        "monospace" | "ui-monospace" => Some("DejaVu Sans Mono"),
-        _ => None,
     }
 }
 

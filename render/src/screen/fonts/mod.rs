@@ -1,5 +1,6 @@
 //! Fonts: the embedded ones, the game's own, choosing among them, and shaping text.
 
+mod embedded;
 mod face;
 mod font;
 mod layout;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use embedded::left_out_by;
 pub(super) use face::Styled;
 pub use font::Font;
 pub use layout::TextMetrics;
@@ -22,9 +24,10 @@ use library::Library;
 
 /// The fonts that text can use. Clones share one set.
 ///
-/// It starts with DejaVu Sans, Serif and Sans Mono, each regular, bold, italic and bold italic. They
-/// are part of the program and are first read when text is shaped. The machine's fonts are never
-/// used, so text looks the same everywhere.
+/// It starts with DejaVu Sans, Serif and Sans Mono, each regular, bold, italic and bold italic, less
+/// any that the features `without-serif`, `without-monospace`, `without-bold` and `without-italics`
+/// leave out. They are part of the program and are first read when text is shaped. The machine's
+/// fonts are never used, so text looks the same everywhere.
 ///
 /// ```
 /// use playhouse_render::{Fonts, Text};

@@ -1,7 +1,7 @@
 //! What the device keeps from frame to frame never goes stale.
 
 use playhouse_math::{ORIGIN, Rng, pos};
-use playhouse_render::{Color, Image, Mesh, RenderMode, ScreenPass, Shape};
+use playhouse_render::{Color, Image, Light, Mesh, RenderMode, ScreenPass, Shape};
 
 use super::{assert_agrees, assert_agrees_under, gpu, lit_stage, shoot, stage, swatch};
 
@@ -84,5 +84,46 @@ fn drawing_recovers_from_zero_size() {
         assert_eq!(gpu.pixels().unwrap().len() as u32, width * height * 4);
     }
     gpu.resize(90, 60);
+    assert_agrees(&mut gpu, &mut scene);
+}
+
+#[test]
+fn frames_in_which_most_things_move_and_frames_in_which_few_do_can_follow_each_other() {
+    let Some(mut gpu) = gpu() else { return };
+    let (mut rng, mut scene) = (Rng::new(3), lit_stage());
+    let mut place = || pos(rng.range(-3.0..3.0), rng.range(-1.5..2.0), rng.range(-3.0..2.0));
+    let cubes: Vec<_> = (0..200).map(|_| scene.add(&Mesh::cube(0.3), place())).collect();
+    for moved in [200, 1, 0, 150, 0, 200, 200, 3] {
+        for &cube in &cubes[..moved] {
+            scene.set_matrix(cube, &place().matrix()).unwrap();
+        }
+        assert_agrees(&mut gpu, &mut scene);
+    }
+}
+
+#[test]
+fn lamps_of_any_kind_and_number_can_join_those_that_a_scene_began_with() {
+    let Some(mut gpu) = gpu() else { return };
+    let (mut rng, mut scene) = (Rng::new(5), lit_stage());
+    (scene.environment.shadows, scene.looks.point_shadows) = (true, true);
+    scene.add(&Mesh::cuboid(12.0, 0.2, 12.0).shadows(), pos(0.0, -1.0, 0.0));
+    scene.add(&Mesh::cube(0.8).shadows(), ORIGIN);
+    scene.add(&Light::point().intensity(3.0), pos(-2.0, 0.0, 1.0));
+    assert_agrees(&mut gpu, &mut scene);
+
+    let spot = scene
+        .add(&Light::spot().intensity(9.0).cast_shadow(), pos(-2.0, 2.0, 0.0).looking_at(ORIGIN));
+    let bulb = scene.add(&Light::point().intensity(6.0).cast_shadow(), pos(1.5, 0.6, -0.5));
+    assert_agrees(&mut gpu, &mut scene);
+    assert_eq!(gpu.stats().compiled_pipelines, 0);
+    for count in [200, 100] {
+        for _ in 0..count {
+            let lamp = if rng.chance(0.8) { Light::point() } else { Light::spot() };
+            let place = pos(rng.range(-4.0..4.0), -0.6, rng.range(-4.0..3.0));
+            scene.add(&lamp.intensity(0.1).distance(0.8), place);
+        }
+        assert_agrees(&mut gpu, &mut scene);
+    }
+    [spot, bulb].into_iter().for_each(|lamp| scene.remove(lamp).unwrap());
     assert_agrees(&mut gpu, &mut scene);
 }

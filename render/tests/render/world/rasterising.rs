@@ -134,3 +134,34 @@ fn overlay_lines_ignore_depth_until_they_are_cleared() {
     scene.clear_lines();
     assert_near(middle(&shoot(&mut scene)), Color::WHITE);
 }
+
+/// Cutting a mesh finely leaves no triangle large enough to hide others early.
+#[test]
+fn large_triangles_hide_exactly_what_small_ones_in_their_place_do() {
+    let sheet = |cuts: u16| {
+        let at = |step: u16| f32::from(step) * 16.0 / f32::from(cuts) - 8.0;
+        let squares = (0..cuts * cuts).flat_map(|square| {
+            let corner = |[x, y]: [u16; 2]| [at(square % cuts + x), at(square / cuts + y), 0.0];
+            [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(corner)
+        });
+        Mesh::custom(MeshData::new(squares)).unwrap().unlit()
+    };
+    for antialiasing in [Antialiasing::Off, Antialiasing::Msaa4] {
+        let [large, small] = [1, 32].map(|cuts| {
+            let (mut scene, mut rng) = (flat_scene(), Rng::from_name("hidden"));
+            // Two sheets at one depth, of which the later wins, and things on both sides of them.
+            scene.add(&sheet(cuts).color(Color::RED), pos(-3.0, 0.0, 0.0));
+            scene.add(&sheet(cuts).color(Color::BLUE).layer(1), pos(9.0, 5.0, 0.0));
+            for _ in 0..150 {
+                let place = pos(rng.range(-8.0..8.0), rng.range(-5.0..5.0), rng.range(-2.0..0.3))
+                    .with_rotation(axis_angle(rng.direction(), 1.0));
+                let cube = Mesh::cube(rng.range(0.1..2.0)).color(Color::hex(rng.next_u32() >> 8));
+                scene.add(&cube.unlit().layer(rng.range(-1..3)), place);
+            }
+            let mut renderer = renderer();
+            renderer.set_antialiasing(antialiasing);
+            shoot_with(&mut renderer, &mut scene)
+        });
+        assert!(large == small);
+    }
+}

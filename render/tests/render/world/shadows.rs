@@ -1,9 +1,12 @@
 //! Who casts, who receives, and how well.
 
-use playhouse_math::{ORIGIN, Transform, pos, vec3};
+use playhouse_math::{ORIGIN, Rng, Transform, pos, vec3};
+use playhouse_render::looks::Looks;
 use playhouse_render::{AlphaMode, Camera, Image, ImageTolerance, Light, Material, Mesh, Scene};
 
-use super::stage::{bars, flat_scene, lying, renderer, seen, shoot, shoot_with, studio};
+use super::stage::{
+    bars, flat_scene, lying, random_place, renderer, seen, shoot, shoot_with, studio,
+};
 
 /// A floor under a light that shines down at 45 degrees from -X, seen from above.
 fn yard(light: Light, floor: Mesh) -> Scene {
@@ -136,4 +139,27 @@ fn lights_past_the_limit_of_maps_still_shine() {
     renderer.set_shadow_size(1);
     renderer.draw(&mut scene).unwrap();
     assert_eq!((renderer.stats().lights, renderer.stats().shadow_draw_calls), (42, 32));
+}
+
+#[test]
+fn maps_patched_round_scattered_movers_equal_maps_drawn_whole() {
+    for (size, fading) in [(64, false), (512, true), (1024, false)] {
+        let (mut scene, mut patched, mut rng) = (studio(), renderer(), Rng::new(u64::from(size)));
+        patched.set_shadow_size(size);
+        scene.looks = Looks::default().point_shadows(true).fading_shadows(fading);
+        scene.add(&Light::point().intensity(9.0).cast_shadow(), vec3(0.5, 2.5, 0.0));
+        let mut place = || random_place(&mut rng).with_scale(vec3(0.3, 0.3, 0.3));
+        let shapes = [Mesh::cube(1.0), Mesh::sphere(0.7).segments(5).opacity(0.6)];
+        let things: Vec<_> =
+            (0..120).map(|at| scene.add(&shapes[at % 2].clone().shadows(), place())).collect();
+        for step in 0..4 {
+            patched.draw(&mut scene).unwrap();
+            for &thing in things.iter().skip(step).step_by(17) {
+                scene.set_matrix(thing, &place().matrix()).unwrap();
+            }
+        }
+        let (picture, mut whole) = (shoot_with(&mut patched, &mut scene), renderer());
+        whole.set_shadow_size(size);
+        assert!(picture == shoot_with(&mut whole, &mut scene), "maps of {size} texels are stale");
+    }
 }
