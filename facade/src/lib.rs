@@ -7,6 +7,8 @@ pub mod animation;
 mod assets;
 #[cfg(feature = "audio")]
 pub mod audio;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod built_in;
 pub mod cameras;
 pub mod combat;

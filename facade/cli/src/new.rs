@@ -13,9 +13,21 @@ const FILES: [(&str, &str); 5] = [
     ("src/main.rs", include_str!("../template/src/main.rs")),
 ];
 
-/// Cargo refuses these for a program, or the game could not name what it depends on.
-const TAKEN: [&str; 9] =
-    ["playhouse", "serde", "std", "core", "test", "build", "deps", "examples", "incremental"];
+/// Cargo refuses these for a program, the game could not name what it depends on, or its bundle
+/// would take the place of its page or its assets.
+const TAKEN: &[&str] = &[
+    "playhouse",
+    "serde",
+    "std",
+    "core",
+    "test",
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "web",
+    "assets",
+];
 
 pub fn run(folder: &Path, engine: Option<&str>) -> Result<()> {
     let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
@@ -36,8 +48,9 @@ pub fn run(folder: &Path, engine: Option<&str>) -> Result<()> {
     );
 
     for (path, text) in FILES {
-        let (path, text) =
-            (folder.join(path), text.replace("{name}", name).replace("{engine}", &engine));
+        let text =
+            text.replace("{name}", name).replace("{bindgen}", &crate::web::bindgen_version());
+        let (path, text) = (folder.join(path), text.replace("{engine}", &engine));
         let written = fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::write(&path, text));
         written.with_context(|| format!("cannot write {}", path.display()))?;

@@ -7,11 +7,41 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-#[derive(Deserialize)]
+/// What to build, in Cargo's own words.
+#[derive(clap::Args)]
+pub struct Build {
+    /// Build this example, not the package's program
+    #[arg(long, value_name = "NAME")]
+    example: Option<String>,
+    /// The Cargo profile; `dev` builds sooner, and is larger and slower
+    #[arg(long, value_name = "NAME", default_value = "release")]
+    profile: String,
+    /// Features to turn on, with commas between
+    #[arg(long, value_name = "LIST")]
+    features: Option<String>,
+    /// Leave the package's default features off
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+/// A game, and what of it is to be built for which platform.
 pub struct Project {
     packages: Vec<Package>,
+    root: Option<String>,
+    target: String,
+    build: Build,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
     resolve: Graph,
-    target_directory: PathBuf,
+}
+
+/// A line of what `cargo build` reports.
+#[derive(Deserialize)]
+struct Message {
+    executable: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +74,7 @@ impl Package {
     }
 
     /// The name of the program that `cargo run` starts.
-    pub fn program(&self) -> Result<&str> {
+    fn program(&self) -> Result<&str> {
         let programs =
             self.targets.iter().filter(|it| it.kind == ["bin"]).map(|it| it.name.as_str());
         let programs: Vec<_> = programs.collect();
@@ -76,33 +106,49 @@ pub fn platform(asked: Option<String>) -> Result<String> {
         "there is no target {target:?}; `rustc --print target-list` lists them"
     );
     let library = output("rustc", &["--print", "target-libdir", "--target", &target])?;
+    let builds_its_own = std::env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some();
     ensure!(
-        Path::new(library.trim()).is_dir(),
+        builds_its_own || Path::new(library.trim()).is_dir(),
         "Rust cannot build for {target} yet; run `rustup target add {target}`"
     );
     Ok(target)
 }
 
+impl Build {
+    fn feature_arguments(&self) -> Vec<&str> {
+        let listed = self.features.iter().flat_map(|list| ["--features", list]);
+        listed.chain(self.no_default_features.then_some("--no-default-features")).collect()
+    }
+}
+
 impl Project {
-    pub fn read(target: &str) -> Result<Self> {
-        let metadata =
-            output("cargo", &["metadata", "--format-version=1", "--filter-platform", target]);
-        Ok(serde_json::from_str(
+    pub fn read(target: &str, build: Build) -> Result<Self> {
+        let arguments = ["metadata", "--format-version=1", "--filter-platform", target];
+        let metadata = output("cargo", &[&arguments, &*build.feature_arguments()].concat());
+        let Metadata { packages, resolve } = serde_json::from_str(
             &metadata.context("cannot read the game; run this in its folder")?,
-        )?)
+        )?;
+        Ok(Self { packages, root: resolve.root, target: target.to_owned(), build })
     }
 
     pub fn game(&self) -> Result<&Package> {
-        let game = self.packages.iter().find(|it| Some(&it.id) == self.resolve.root.as_ref());
+        let game = self.packages.iter().find(|it| Some(&it.id) == self.root.as_ref());
         game.context("this is the top of a workspace; run this in the game's own folder")
     }
 
+    /// The name of the program that is built.
+    pub fn program(&self) -> Result<&str> {
+        self.build.example.as_deref().map_or_else(|| self.game()?.program(), Ok)
+    }
+
     /// The crates whose code is in the program: not macros, nor what only builds or tests it.
-    pub fn linked(&self, target: &str) -> Result<Vec<&Package>> {
-        let tree = output(
-            "cargo",
-            &["tree", "--edges=normal,no-proc-macro", "--prefix=none", "--target", target],
-        )?;
+    pub fn linked(&self) -> Result<Vec<&Package>> {
+        let edges = match self.build.example {
+            Some(_) => "--edges=normal,dev,no-proc-macro",
+            None => "--edges=normal,no-proc-macro",
+        };
+        let arguments = ["tree", edges, "--prefix=none", "--target", &self.target];
+        let tree = output("cargo", &[&arguments, &*self.build.feature_arguments()].concat())?;
         let listed: BTreeSet<_> = tree
             .lines()
             .filter_map(|line| line.split_once(" v"))
@@ -114,21 +160,40 @@ impl Project {
         Ok(self.packages.iter().filter(is_linked).collect())
     }
 
-    /// Builds the program for release, with no symbols, and says where it is.
-    pub fn build(&self, target: &str) -> Result<PathBuf> {
-        let program = self.game()?.program()?;
-        let strip = "profile.release.strip=true";
-        output("cargo", &["build", "--release", "--bin", program, "--target", target, "--config", strip]).with_context(|| {
-            match target {
-                "x86_64-pc-windows-gnu" if !cfg!(windows) => "the game did not build; if the linker is missing, run `apt-get install gcc-mingw-w64-x86-64`",
-                "aarch64-unknown-linux-gnu" if !cfg!(target_arch = "aarch64") => {
-                    "the game did not build; if linking failed, run `apt-get install gcc-aarch64-linux-gnu` and set \
-                     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc"
-                }
-                _ => "the game did not build",
-            }
-        })?;
-        let suffix = if target.contains("windows") { ".exe" } else { "" };
-        Ok(self.target_directory.join(target).join("release").join(format!("{program}{suffix}")))
+    /// Builds the program with `flags` for every crate and `own_flags` for its own, and says where it is.
+    pub fn build(&self, flags: &[&str], own_flags: &[&str]) -> Result<PathBuf> {
+        let Self { target, build, .. } = self;
+        let kind = if build.example.is_some() { "--example" } else { "--bin" };
+        let mut cargo = Command::new("cargo");
+        cargo.args(["rustc", "--message-format=json-render-diagnostics", kind, self.program()?]);
+        cargo
+            .args(["--profile", &build.profile, "--target", target])
+            .args(build.feature_arguments());
+        // Cargo adds the configured flags to the game's own, but heeds neither beside the variable.
+        match std::env::var("RUSTFLAGS") {
+            _ if flags.is_empty() => &mut cargo,
+            Ok(own) => cargo.env("RUSTFLAGS", format!("{own} {}", flags.join(" "))),
+            Err(_) => cargo.arg("--config").arg(format!("target.{target}.rustflags={flags:?}")),
+        };
+        let run = cargo.arg("--").args(own_flags).stderr(Stdio::inherit()).output()?;
+        ensure!(run.status.success(), "the game did not build{}", linker_hint(target));
+        let messages = serde_json::Deserializer::from_slice(&run.stdout).into_iter::<Message>();
+        messages.flatten().filter_map(|it| it.executable).last().context("Cargo made no program")
+    }
+}
+
+fn linker_hint(target: &str) -> &'static str {
+    match target {
+        "x86_64-pc-windows-gnu" if !cfg!(windows) => {
+            "; if the linker is missing, run `apt-get install gcc-mingw-w64-x86-64`"
+        }
+        "aarch64-unknown-linux-gnu" if !cfg!(target_arch = "aarch64") => {
+            "; if linking failed, run `apt-get install gcc-aarch64-linux-gnu` and set \
+             CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc"
+        }
+        "x86_64-pc-windows-msvc" if !cfg!(windows) => {
+            "; this target links only on Windows, so use x86_64-pc-windows-gnu from here"
+        }
+        _ => "",
     }
 }

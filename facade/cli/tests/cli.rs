@@ -1,4 +1,5 @@
-//! The tool, run as Cargo runs it. The game that `new` makes is built and played in the examples.
+//! The tool, run as Cargo runs it. The game that `new` makes is built and played in `.ci/full`,
+//! and its page in `.ci/platforms`.
 
 use std::fs;
 use std::path::Path;
@@ -39,7 +40,7 @@ fn new_names_the_engine_and_never_overwrites() -> Result<()> {
         ],
     )?;
     for (name, engine, expected) in [
-        ("a", "engine", "facade\", features"),
+        ("a", "engine", "facade\"\ndefault-features"),
         ("b", "file:///engine.git", "git = \"file:///engine.git\""),
     ] {
         playhouse(home.path(), &["new", name, "--engine", engine]).unwrap();
@@ -48,6 +49,7 @@ fn new_names_the_engine_and_never_overwrites() -> Result<()> {
             manifest.contains(expected) && manifest.contains(&format!("name = \"{name}\"")),
             "{manifest}"
         );
+        assert!(manifest.contains("wasm-bindgen = \"=0.2."), "{manifest}");
         assert!(home.path().join(name).join("assets/meadow.json").is_file());
     }
     for (arguments, complaint) in [
@@ -118,6 +120,7 @@ fn a_bundle_has_the_program_its_assets_and_the_notices_that_it_owes() -> Result<
     for (target, fix) in [
         ("riscv64gc-unknown-netbsd", "rustup target add riscv64gc-unknown-netbsd"),
         ("amiga", "target-list"),
+        ("wasm32-unknown-unknown", "cargo playhouse web"),
     ] {
         assert!(playhouse(game.path(), &["bundle", "--target", target]).unwrap_err().contains(fix));
     }

@@ -37,7 +37,7 @@ pub use level::LevelEvent;
 pub use plugin::{Plugin, PluginId, Setup};
 pub use save::{Replay, SaveEvent};
 pub use services::{KernelExt, PluginExt};
-pub use time::{Clock, Time, Timer, TimerExt, TimerId};
+pub use time::{Clock, Instant, Time, Timer, TimerExt, TimerId};
 
 /// What a game or a plugin on the kernel alone needs: `use playhouse_kernel::prelude::*;`.
 pub mod prelude {

@@ -1,4 +1,4 @@
-//! Warnings and errors reach standard error even in a game that has no logger.
+//! Warnings and errors reach standard error, or a browser's console, even in a game that has no logger.
 
 use std::fmt::Arguments;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -18,6 +18,18 @@ macro_rules! report {
 
 pub(crate) use report;
 
+#[cfg(target_family = "wasm")]
+pub(crate) fn print(level: Level, message: Arguments<'_>) {
+    #[wasm_bindgen::prelude::wasm_bindgen(js_namespace = console)]
+    extern "C" {
+        fn error(message: &str);
+        fn warn(message: &str);
+    }
+    let to_console = if level == Level::Error { error } else { warn };
+    to_console(&message.to_string());
+}
+
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn print(level: Level, message: Arguments<'_>) {
     eprintln!("{}: {message}", if level == Level::Error { "error" } else { "warning" });
 }

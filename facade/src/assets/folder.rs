@@ -8,6 +8,18 @@ use playhouse_render::{AssetRoot, RenderError};
 /// Reads through an [`AssetRoot`], with its options and its errors.
 pub(crate) struct RootFolder(pub AssetRoot);
 
+#[cfg(target_family = "wasm")]
+impl FileSource for RootFolder {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let folder = Folder::shipped_path(self.0.dir()).ok_or_else(|| {
+            let folder = self.0.dir().display();
+            io::Error::other(format!("a page has no folder {folder}; move it under `assets`"))
+        })?;
+        crate::browser::asset(&format!("{folder}/{path}"))
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
 impl FileSource for RootFolder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.0.bytes(path).map_err(|error| match &error {

@@ -1,11 +1,11 @@
 //! Where the mix goes.
 
 use std::cell::{RefCell, RefMut};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kira::backend::Renderer;
 use playhouse_components::Result;
-use playhouse_kernel::{Clock, Kernel, KernelExt, PluginExt};
+use playhouse_kernel::{Clock, Instant, Kernel, KernelExt, PluginExt};
 
 use super::device::{Device, Failure};
 use super::director::Director;
@@ -19,7 +19,7 @@ const RETRY: Duration = Duration::from_secs(2);
 /// A frame may last a year, and no more of it than this is mixed.
 const LONGEST_FRAME_SECONDS: f64 = 60.0;
 
-#[expect(clippy::large_enum_variant, reason = "an engine has one, and never moves it")]
+#[allow(clippy::large_enum_variant, reason = "an engine has one, and never moves it")]
 enum Output {
     /// Nobody listens.
     None,
@@ -85,7 +85,11 @@ impl Audio {
         let score = self.score.get_mut();
         match &mut self.output {
             Output::None | Output::Waiting(_) => score.pending.clear(),
-            Output::Device(_, director) => director.update(kernel, score)?,
+            Output::Device(device, director) => {
+                let directed = director.update(kernel, score);
+                device.feed();
+                directed?;
+            }
             Output::Samples(samples, director) => {
                 director.update(kernel, score)?;
                 samples.mix_frame(kernel)?;
@@ -98,7 +102,9 @@ impl Audio {
         let score = self.score.get_mut();
         match &self.output {
             Output::Waiting(due)
-                if score.has_sound() && due.is_none_or(|it| Clock::now() >= it) =>
+                if score.has_sound()
+                    && Device::is_allowed()
+                    && due.is_none_or(|it| Clock::now() >= it) =>
             {
                 let (director, renderer) = Director::new(kernel, score, self.voice_limit)?;
                 self.output = Output::Device(Device::start(renderer), director);

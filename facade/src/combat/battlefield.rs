@@ -13,9 +13,10 @@ use playhouse_stats::{
 
 use super::attacker::{Attacker, announce_launch};
 use super::health::PendingChange;
-use super::living::living_around;
 use crate::CollisionExt;
+use crate::objects::nearby::{Nearby, Spot, origin};
 use crate::objects::travel::{self, lineage};
+use crate::objects::with_cache;
 
 /// Emitted on the world when an area goes off: the place for a flash and a bang.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +64,14 @@ pub(super) fn victim(world: &World, collider: Entity) -> Option<Entity> {
 
 fn can_be_pushed(world: &World, object: Entity) -> bool {
     world.has::<MoveSpeed>(object) || travel::walks(world, object)
+}
+
+/// The objects with a `Health` that are within about `radius` of `center`, in any order.
+fn living_around(world: &mut World, center: Vec3, radius: f32) -> Vec<Entity> {
+    with_cache(world, |world, living: &mut Nearby<Health, 4>| {
+        living.catch_up(world, |_, _, matrix| Some(Spot::at(origin(matrix))));
+        living.around(center, radius)
+    })
 }
 
 /// The world during one attacker's hit.

@@ -8,7 +8,6 @@ mod firing;
 mod health;
 mod hitscan;
 mod inspect;
-mod living;
 mod movement;
 mod projectiles;
 mod recent;

@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 
 use playhouse_components::{Change, Component, Entity, Watcher, World};
 
+use crate::objects::with_cache;
+
 /// Follows the changes to `T` for one reader, which `Reader` names.
 struct Recent<T, Reader>(Watcher<T>, PhantomData<fn(Reader)>);
 
@@ -19,13 +21,15 @@ pub(super) fn changed<T: Component, Reader: 'static>(
     world: &mut World,
     mut wanted: impl FnMut(Entity, &T) -> bool,
 ) -> Vec<Entity> {
-    let mut watcher = std::mem::take(&mut world.resource_or_default::<Recent<T, Reader>>().0);
     let mut found = Vec::new();
-    watcher.poll(world, |change| {
-        if let Change::Added(object, value) | Change::Changed(object, value) = change {
-            found.extend(wanted(object, value).then_some(object));
-        }
-    });
-    world.resource_or_default::<Recent<T, Reader>>().0 = watcher;
+    if world.count::<T>() > 0 {
+        with_cache(world, |world, Recent(watcher, _): &mut Recent<T, Reader>| {
+            watcher.poll(world, |change| {
+                if let Change::Added(object, value) | Change::Changed(object, value) = change {
+                    found.extend(wanted(object, value).then_some(object));
+                }
+            });
+        });
+    }
     found
 }

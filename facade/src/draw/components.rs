@@ -1,11 +1,13 @@
 //! The render crate's types as components: their inspect lines, and their animation.
 
-use playhouse_components::{Active, Enabled, Entity, Mut, Result, World};
+use playhouse_components::{Component, Entity, Result, World};
 use playhouse_render::effects::WorldSprite;
 use playhouse_render::{
     AnimationStep, Camera, Light, Mesh, Mirror, ModelInstance, Node, Pane, Projection, Shape,
     Sprite, Text, TextureCamera, Visibility,
 };
+
+use crate::objects::{busy, is_switched_on};
 
 pub(super) fn register(world: &mut World) -> Result {
     world.register::<Mesh>()?.track_changes().inspect(|mesh| {
@@ -47,31 +49,52 @@ pub(super) fn register(world: &mut World) -> Result {
 #[derive(Default)]
 pub(crate) struct Steps(pub Vec<(Entity, AnimationStep)>);
 
-/// Moves on the clips of the objects that tick. It leaves still models unchanged, so they cost
-/// the renderer nothing.
+/// Whether a model is animating, or could be once its file has arrived or been edited.
+fn may_animate(model: &ModelInstance) -> bool {
+    model.clip().is_some() || model.is_animating()
+}
+
+/// The objects that tick among those that `is_busy` accepts.
+fn ticking<T: Component>(
+    world: &mut World,
+    is_busy: fn(&World, Entity, &T) -> bool,
+) -> Vec<Entity> {
+    let mut objects = busy(world, is_busy);
+    objects.retain(|&it| world.is_active(it));
+    objects
+}
+
+/// Moves on the clips of the objects that tick. It leaves still models unvisited and unchanged, so
+/// they cost a frame and the renderer nothing.
 pub(super) fn animate(world: &mut World, dt: f32) -> Result {
     let mut steps = Vec::new();
-    let models = world.query::<(Entity, Mut<ModelInstance>)>();
-    for (entity, mut model) in models.filter::<(Active, Enabled<ModelInstance>)>() {
-        if model.is_animating() {
-            let step = model.step(dt);
-            if step != AnimationStep::default() {
-                steps.push((entity, step));
-            }
+    for entity in ticking(world, |world, it, model| {
+        may_animate(model) && is_switched_on::<ModelInstance>(world, it)
+    }) {
+        if world.get::<ModelInstance>(entity)?.is_animating() {
+            let step = world.get_mut::<ModelInstance>(entity)?.step(dt);
+            steps.extend((step != AnimationStep::default()).then_some((entity, step)));
         }
     }
     if !steps.is_empty() {
         world.insert_resource(Steps(steps));
     }
-    for mut tree in world.query::<Mut<Node>>().filter::<(Active, Enabled<Node>)>() {
-        if tree.iter().filter_map(Node::model).any(ModelInstance::is_animating) {
-            tree.advance(dt);
+    for entity in ticking(world, |world, it, tree: &Node| {
+        tree.iter().filter_map(Node::model).any(may_animate) && is_switched_on::<Node>(world, it)
+    }) {
+        if world
+            .get::<Node>(entity)?
+            .iter()
+            .filter_map(Node::model)
+            .any(ModelInstance::is_animating)
+        {
+            world.get_mut::<Node>(entity)?.advance(dt);
         }
     }
-    for mut sprite in world.query::<Mut<WorldSprite>>().filter::<(Active, Enabled<WorldSprite>)>() {
-        if sprite.is_animating() {
-            sprite.advance(dt);
-        }
+    for entity in ticking(world, |world, it, sprite: &WorldSprite| {
+        sprite.is_animating() && is_switched_on::<WorldSprite>(world, it)
+    }) {
+        world.get_mut::<WorldSprite>(entity)?.advance(dt);
     }
     Ok(())
 }

@@ -63,7 +63,7 @@ pub(crate) fn thumbnail(kernel: &mut Kernel) -> Result<Image> {
         let (drawn, warnings) = collect_warnings(|| drawing.draw(kernel, Purpose::Thumbnail));
         drawing.mistakes.pass_on(kernel.world(), warnings);
         drawn?;
-        Ok(drawing.output.renderer()?.screenshot()?)
+        Ok(drawing.output.readable()?.screenshot()?)
     })
 }
 
@@ -147,7 +147,7 @@ impl Drawing {
     }
 
     /// The size of the field that the game asked for, before it grows to fill a window.
-    #[cfg(feature = "window")]
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
     pub fn field(&self) -> Vec2 {
         self.field
     }
@@ -218,8 +218,9 @@ impl Drawing {
         if purpose == Purpose::Thumbnail && !scene.is_empty() {
             return output.draw_unseen(scene, None, *viewport);
         }
-        content.feeds = cameras::feeds(world, output.renderer()?, scene)?;
-        screen.leave_images_to_backend(output.renderer()?.draws_screen_images());
+        content.feeds = cameras::feeds(world, output.readable()?, scene)?;
+        let renderer = if purpose == Purpose::Show { output.renderer() } else { output.readable() };
+        screen.leave_images_to_backend(renderer?.draws_screen_images());
         let mut frame = screen.begin(viewport, scene.environment.mode);
         for (name, painter) in painters {
             let drawn = Error::catch(|| painter.screen(&picture, &mut frame));

@@ -16,7 +16,7 @@ pub(super) fn draw_errors<'a>(messages: impl Iterator<Item = &'a str>, canvas: &
     for message in messages {
         let message: String = message.chars().take(LONGEST_MESSAGE).collect();
         let text = Text::new(message)
-            .family("monospace")
+            .family("monospace, sans-serif")
             .size(12.0)
             .top_left()
             .wrap(size.x - 2.0 * MARGIN);

@@ -15,7 +15,7 @@ mod undrawn;
 
 pub(crate) use components::Steps;
 pub(crate) use drawing::{Drawing, draw, resize, set_fill, thumbnail};
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) use output::Output;
 pub(crate) use output::Quality;
 pub use painter::{Painter, Picture};

@@ -13,6 +13,11 @@ const STRIKE: u32 = 10;
 /// Five failures in a row reach this, and so does a gpu that fails in every few frames.
 const MOST_STRIKES: u32 = 5 * STRIKE;
 
+/// A browser opens a gpu only in its own time and for a canvas, and never hands a picture back.
+const IN_BROWSER: bool = cfg!(target_family = "wasm");
+/// A browser's gpu that fails after this many pictures was lost, not broken, and is opened again.
+const PROVEN: u64 = 100;
+
 /// The builder's say on the renderer.
 #[derive(Default)]
 pub(crate) struct OutputOptions {
@@ -50,6 +55,10 @@ pub(crate) struct Output {
     /// Whether the renderer shows its own pictures in a window.
     presents: bool,
     strikes: u32,
+    /// How many pictures the renderer has shown in its window.
+    shown: u64,
+    /// Draws the pictures that are to be read back, where those of `renderer` cannot be.
+    stand_in: Option<Renderer>,
 }
 
 impl Output {
@@ -63,18 +72,26 @@ impl Output {
             renderer: None,
             presents: false,
             strikes: 0,
+            shown: 0,
+            stand_in: None,
         };
         if let Some(backend) = custom {
             output.start(Renderer::builder().custom_backend(backend))?;
             return Ok(output);
         }
-        output.choice = Some(match choice.unwrap_or(BackendChoice::Auto).or_from_env()? {
+        let asked = choice.unwrap_or(BackendChoice::Auto).or_from_env()?;
+        #[cfg(target_family = "wasm")]
+        let asked = match crate::browser::backend_asked_for() {
+            Some(name) if asked == BackendChoice::Auto => name.parse()?,
+            _ => asked,
+        };
+        output.choice = Some(match asked {
             BackendChoice::Auto if choice.is_none() && headless => BackendChoice::Cpu,
             choice => choice,
         });
         // A forced back end must fail now if it is going to. An automatic one cannot, and waits
         // to learn whether it has a window to suit.
-        if output.choice != Some(BackendChoice::Auto) {
+        if output.choice != Some(BackendChoice::Auto) && !IN_BROWSER {
             output.renderer()?;
         }
         Ok(output)
@@ -101,6 +118,17 @@ impl Output {
         Ok(renderer)
     }
 
+    /// The renderer for pictures that are to be read back.
+    pub fn readable(&mut self) -> Result<&mut Renderer> {
+        if !(IN_BROWSER && self.presents) {
+            return self.renderer();
+        }
+        Ok(match &mut self.stand_in {
+            Some(renderer) => renderer,
+            none => none.insert(Renderer::builder().backend(BackendChoice::Cpu).build()?),
+        })
+    }
+
     pub fn started(&self) -> Option<&Renderer> {
         self.renderer.as_ref()
     }
@@ -124,12 +152,14 @@ impl Output {
             Err(error @ RenderError::Backend { .. }) if self.presents => {
                 self.strikes += STRIKE;
                 if self.strikes >= MOST_STRIKES {
-                    log::warn!("drawing on the cpu from now on, because {error}");
-                    self.choice = Some(BackendChoice::Cpu);
+                    if !IN_BROWSER || self.shown < PROVEN {
+                        log::warn!("drawing on the cpu from now on, because {error}");
+                        self.choice = Some(BackendChoice::Cpu);
+                    }
                     self.stop_presenting();
                 }
             }
-            _ => self.strikes = self.strikes.saturating_sub(1),
+            _ => (self.strikes, self.shown) = (self.strikes.saturating_sub(1), self.shown + 1),
         }
         Ok(drawn?)
     }
@@ -141,7 +171,7 @@ impl Output {
         screen: Option<&ScreenLayer>,
         viewport: Viewport,
     ) -> Result {
-        let renderer = self.renderer()?;
+        let renderer = self.readable()?;
         let scale = renderer.render_scale();
         renderer.set_render_scale(1.0);
         renderer.set_presenting(Presenting::Off);
@@ -163,35 +193,34 @@ impl Output {
     /// Lets go of the window, if the renderer has one.
     pub fn stop_presenting(&mut self) {
         if std::mem::take(&mut self.presents) {
-            (self.renderer, self.strikes) = (None, 0);
+            (self.renderer, self.strikes, self.shown) = (None, 0, 0);
         }
     }
 }
 
 #[cfg(all(feature = "window", feature = "gpu"))]
 impl Output {
-    /// Moves to a gpu back end that shows its frames in `window`, if it can. That calls
-    /// `before_presenting` for each.
-    pub fn present_to(
-        &mut self,
-        window: std::sync::Arc<winit::window::Window>,
-        before_presenting: impl Fn() + Send + Sync + 'static,
-    ) -> Result {
-        let Some(choice) = self.choice.filter(|&choice| choice != BackendChoice::Cpu) else {
-            return Ok(());
-        };
-        self.renderer = None;
-        let cause = match playhouse_render::GpuBackend::for_window(window) {
-            Ok(backend) if choice == BackendChoice::Auto && backend.is_software() => {
+    /// Lets go of the renderer to make way for a gpu back end, unless the game wants another kind.
+    pub fn make_way_for_gpu(&mut self) -> bool {
+        let may = self.choice.is_some_and(|choice| choice != BackendChoice::Cpu);
+        self.renderer.take_if(|_| may);
+        may
+    }
+
+    /// Moves to a gpu back end that shows its frames in the window, or failing that to the cpu.
+    pub fn adopt(&mut self, opened: Result<playhouse_render::GpuBackend, RenderError>) -> Result {
+        let is_forced = self.choice == Some(BackendChoice::Gpu);
+        let cause = match opened {
+            // A browser offers a software adapter only to someone who has asked it to.
+            Ok(backend) if !is_forced && !IN_BROWSER && backend.is_software() => {
                 format!("the only graphics adapter, {}, is a slower one", backend.adapter_name())
             }
             Ok(backend) => {
-                let backend = backend.before_presenting(before_presenting);
                 self.start(Renderer::builder().custom_backend(backend))?;
                 self.presents = true;
                 return Ok(());
             }
-            Err(error) if choice == BackendChoice::Gpu => return Err(error.into()),
+            Err(error) if is_forced => return Err(error.into()),
             Err(error) => error.to_string(),
         };
         log::warn!("drawing on the cpu, because {cause}");

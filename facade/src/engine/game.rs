@@ -54,7 +54,8 @@ impl Engine {
 
     /// Plays the game in a window until it is closed or the game quits. The engine stays usable.
     ///
-    /// A frame that fails is logged and shown, and the next one runs.
+    /// A frame that fails is logged and shown, and the next one runs. In a browser the game goes on
+    /// from the page's own loop, so this returns only if it cannot start.
     ///
     /// # Errors
     /// [`NoDisplay`](crate::EngineError::NoDisplay) if no window can be opened, as also without

@@ -1,5 +1,7 @@
 //! Noticing that an object has left the view.
 
+use std::collections::BTreeSet;
+
 use playhouse_components::{Actor, EndReason, Entity, Result, World};
 use playhouse_kernel::Failures;
 use playhouse_math::{Mat4, Vec3};
@@ -7,8 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::object_of;
 use crate::motion::check::check_amount;
-use crate::objects::travel;
+use crate::objects::nearby::{Nearby, Spot, origin};
+use crate::objects::{travel, with_cache};
 use crate::{Component, GameExt};
+
+/// With no more holders than this, it is quicker to test them all.
+const FEW: usize = 64;
 
 /// Emits [`LeftView`] when its object is too far from the [`View`](crate::View) or out of its
 /// picture, and [`EnteredView`] when it is back. It can also hide, pause or destroy the object.
@@ -137,13 +143,53 @@ fn is_in_picture(to_camera: &Mat4, projection: &Mat4, center: Vec3, radius: f32)
     point.z <= radius && [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)].into_iter().all(is_inside)
 }
 
+/// What tells which holders may cross. Each was on the right side of `view` when last visited.
+#[derive(Default)]
+struct Holders {
+    outside: Nearby<Offscreen, 32>,
+    inside: BTreeSet<Entity>,
+    view: Option<(Vec3, Mat4, Mat4)>,
+}
+
+impl Holders {
+    /// In order, those that have changed or moved, and if the view has, all those in or near it.
+    fn may_cross(&mut self, world: &World, view: (Vec3, Mat4, Mat4)) -> Vec<Entity> {
+        let mut found = self.outside.catch_up(world, |_, rule, matrix| {
+            rule.is_offscreen.then(|| Spot { point: origin(matrix), reach: rule.distance })
+        });
+        for &holder in &found {
+            let is_inside = world.try_get::<Offscreen>(holder).is_some_and(|it| !it.is_offscreen);
+            if is_inside && world.is_active(holder) {
+                self.inside.insert(holder);
+            } else {
+                self.inside.remove(&holder);
+            }
+        }
+        if self.view.replace(view) != Some(view) {
+            found.extend(&self.inside);
+            found.extend(self.outside.around(view.0, self.outside.furthest()));
+            found.sort();
+            found.dedup();
+        }
+        found
+    }
+}
+
 pub(super) fn update(world: &mut World) -> Result {
     if world.count::<Offscreen>() == 0 {
         return Ok(());
     }
     let (eye, view) = (world.view().transform.position, world.view().snapshot());
     let (to_camera, projection) = (view.view_matrix(), view.projection_matrix());
-    let has_changed = |&(holder, rule): &(Entity, &Offscreen)| {
+    let holders = if world.count::<Offscreen>() <= FEW || world.is_game_paused() {
+        world.query_ref::<Entity>().with::<Offscreen>().into_iter().collect()
+    } else {
+        with_cache(world, |world, it: &mut Holders| {
+            it.may_cross(world, (eye, to_camera, projection))
+        })
+    };
+    let has_changed = |&holder: &Entity| {
+        let Some(rule) = world.try_get::<Offscreen>(holder) else { return false };
         let is_off = |place: Vec3| {
             let shows = |radius| is_in_picture(&to_camera, &projection, place, radius);
             place.metric_distance(&eye) > rule.distance || !rule.frustum_radius.is_none_or(shows)
@@ -153,8 +199,7 @@ pub(super) fn update(world: &mut World) -> Result {
             && (world.is_active(holder) || rule.pauses && rule.is_offscreen);
         runs && travel::position(world, holder).is_ok_and(|it| is_off(it) != rule.is_offscreen)
     };
-    let all = world.query_ref::<(Entity, &Offscreen)>().into_iter();
-    let changed: Vec<_> = all.filter(has_changed).map(|(holder, _)| holder).collect();
+    let changed: Vec<_> = holders.into_iter().filter(has_changed).collect();
     let mut failures = Failures::default();
     for holder in changed {
         if world.is_alive(holder) && world.has::<Offscreen>(holder) {

@@ -1,6 +1,8 @@
 //! Shaking a gamepad.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use playhouse_kernel::Instant;
 
 use playhouse_components::Result;
 use playhouse_kernel::{PadId, PlayerId};

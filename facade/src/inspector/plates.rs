@@ -44,7 +44,7 @@ fn in_points(canvas: &mut Canvas<'_>) -> Vec2 {
 }
 
 fn lettering(line: &str) -> Text {
-    Text::new(line).family("monospace").size(12.0).top_left()
+    Text::new(line).family("monospace, sans-serif").size(12.0).top_left()
 }
 
 /// Which of a plate's top corners is given.

@@ -60,7 +60,9 @@ pub(super) fn on_blast(world: &mut World, blast: &Blast) -> Result {
         return Ok(());
     }
     let (sim, mut hits) = (simulation(world), Vec::new());
-    for object in sim.objects().filter(|it| can_be_hurt(world, it)) {
+    for object in
+        sim.damageable_near(blast.center, blast.radius).filter(|it| can_be_hurt(world, it))
+    {
         for target in object.spec().damage.iter().map(|it| &it.target) {
             let share = distance(sim, object, target, blast.center)? / blast.radius;
             if share <= 1.0 {

@@ -15,10 +15,15 @@ use super::traveller::{Act, Intent, Traveller, feet_of};
 use super::trip::Trip;
 use super::{NavAgent, NavArrived, NavFailed, NavFailure, NavStatus};
 use crate::interact::UseExt;
-use crate::objects::{put, running};
+use crate::objects::nearby::{Nearby, Spot, flat, origin};
+use crate::objects::{busy, is_switched_on, put, with_cache};
 
 /// How many seconds of a swerve must stay on the mesh.
 const SWERVE_SECONDS: f32 = 0.25;
+/// With no more characters than this for each busy agent, it is quicker to take them all.
+const FEW: usize = 16;
+/// More than the room between two walkers within which one minds the other, in metres.
+const MINDED: f32 = 3.0;
 
 struct Decision {
     entity: Entity,
@@ -28,19 +33,23 @@ struct Decision {
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
-    let mut busy = running::<NavAgent>(world);
+    let agents = busy(world, |world, it, agent: &NavAgent| {
+        agent.trip.driving || agent.trip.is_busy() && is_switched_on::<NavAgent>(world, it)
+    });
+    let mut busy = agents.clone();
     busy.retain(|&it| {
-        world.try_get::<NavAgent>(it).is_some_and(|agent| agent.trip.is_busy())
+        world.is_active(it)
+            && world.is_component_enabled::<NavAgent>(it)
+            && world.try_get::<NavAgent>(it).is_some_and(|agent| agent.trip.is_busy())
             && world.is_component_enabled::<Character>(it)
             && !world.has::<Knockback>(it)
     });
-    halt_disabled(world);
+    halt_disabled(world, agents);
     if busy.is_empty() || dt < 1e-6 {
         return Ok(());
     }
-    // The order of a store may differ after a load.
-    busy.sort_unstable();
 
+    let crowd = crowd_around(world, &busy);
     let decisions = with_survey(world, |survey, collision| {
         let mut decisions = Vec::with_capacity(busy.len());
         for entity in busy {
@@ -56,7 +65,7 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
                 Decision { entity, trip: Trip::default(), intent: Intent::default() }
             }));
         }
-        make_room(world, survey, collision, &mut decisions);
+        make_room(world, survey, collision, &crowd, &mut decisions);
         Ok(decisions)
     })?;
 
@@ -74,11 +83,12 @@ pub(super) fn update(world: &mut World, dt: f32) -> Result {
 }
 
 /// Stops the characters whose agents were disabled in mid stride.
-fn halt_disabled(world: &mut World) {
-    let agents = world.query_ref::<(Entity, &NavAgent)>().into_iter();
-    let off = agents
-        .filter(|&(it, agent)| agent.trip.driving && !world.is_component_enabled::<NavAgent>(it));
-    for entity in off.map(|it| it.0).collect::<Vec<_>>() {
+fn halt_disabled(world: &mut World, mut agents: Vec<Entity>) {
+    agents.retain(|&it| {
+        !world.is_component_enabled::<NavAgent>(it)
+            && world.try_get::<NavAgent>(it).is_some_and(|agent| agent.trip.driving)
+    });
+    for entity in agents {
         crate::objects::travel::halt(world, entity);
         if let Some(agent) = world.try_get_mut::<NavAgent>(entity) {
             agent.trip.driving = false;
@@ -101,19 +111,41 @@ pub(super) fn with_traveller<T>(
     Ok(work(&Traveller { world, collision, mesh, entity, agent, character, feet }))
 }
 
+/// The enabled characters in order, or where most are idle, those that `agents` could mind.
+fn crowd_around(world: &mut World, agents: &[Entity]) -> Vec<Entity> {
+    if world.count::<Character>() <= FEW * agents.len() {
+        let all = world.query_ref::<Entity>().with::<Character>().filter::<Enabled<Character>>();
+        let mut crowd: Vec<_> = all.into_iter().collect();
+        crowd.sort_unstable();
+        return crowd;
+    }
+    with_cache(world, |world, characters: &mut Nearby<Character, 8>| {
+        characters.catch_up(world, |it, character, matrix| {
+            let spot = Spot { point: flat(origin(matrix)), reach: character.radius };
+            world.is_component_enabled::<Character>(it).then_some(spot)
+        });
+        let reach = MINDED + 2.0 * characters.furthest().min(1e3);
+        let places = agents.iter().filter_map(|&it| feet_of(world, it));
+        let mut crowd: Vec<_> = places.flat_map(|it| characters.around(flat(it), reach)).collect();
+        crowd.sort_unstable();
+        crowd.dedup();
+        crowd
+    })
+}
+
 /// Bends the agents' velocities around each other, other characters and loose bodies.
 fn make_room(
     world: &World,
     survey: &mut Survey,
     collision: &CollisionWorld<Entity>,
+    crowd: &[Entity],
     decisions: &mut [Decision],
 ) {
     if decisions.iter().all(|it| it.intent.may_swerve.is_none()) {
         return;
     }
-    let characters = world.query_ref::<(Entity, &Character)>().filter::<Enabled<Character>>();
-    let mut characters: Vec<_> = characters.into_iter().collect();
-    characters.sort_unstable_by_key(|it| it.0);
+    let characters: Vec<_> =
+        crowd.iter().filter_map(|&it| Some((it, world.try_get::<Character>(it)?))).collect();
     let (mut walkers, mut steered) = (Vec::new(), Vec::new());
     for &(entity, character) in &characters {
         let feet = feet_of(world, entity).unwrap_or_default();

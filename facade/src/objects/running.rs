@@ -5,8 +5,10 @@ use playhouse_kernel::Failures;
 
 /// The objects whose `T` runs this frame.
 pub(crate) fn running<T: Component>(world: &World) -> Vec<Entity> {
-    let found = world.query_ref::<Entity>().with::<T>().filter::<(Active, Enabled<T>)>();
-    if world.count::<T>() == 0 { Vec::new() } else { found.into_iter().collect() }
+    if world.count::<T>() == 0 {
+        return Vec::new();
+    }
+    world.query_ref::<Entity>().with::<T>().filter::<(Active, Enabled<T>)>().into_iter().collect()
 }
 
 /// Works on each object whose `T` runs, unless earlier work has ended it. A failure names its

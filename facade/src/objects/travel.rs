@@ -77,11 +77,17 @@ pub(crate) fn halt_when_removed<T>(_: &mut T, me: &mut Actor, reason: EndReason)
 }
 
 fn walk(world: &mut World, object: Entity, velocity: Vec3) {
-    if let Some(character) = world.try_get_mut::<Character>(object) {
+    // Borrowing one that already goes at this velocity would keep it from resting.
+    let differs = |old: Vec3| old.xz().map(f32::to_bits) != velocity.xz().map(f32::to_bits);
+    if world.try_get::<Character>(object).is_some_and(|it| differs(it.walking()))
+        && let Some(character) = world.try_get_mut::<Character>(object)
+    {
         character.walk(velocity);
     }
     #[cfg(feature = "dynamics")]
-    if let Some(body) = world.try_get_mut::<Body>(object) {
+    if world.try_get::<Body>(object).is_some_and(|it| differs(it.velocity))
+        && let Some(body) = world.try_get_mut::<Body>(object)
+    {
         body.walk(velocity);
     }
 }

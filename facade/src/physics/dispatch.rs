@@ -78,10 +78,12 @@ pub(super) fn update(world: &mut World) -> Result {
     let repeats = world.has_listeners::<CollisionEvent<Entity>>();
     let updates = world.has_listeners::<CollisionUpdate>();
     let (events, touching) = with_copy(world, |_, copy| {
-        // Hits come last, and a still level may have many that nobody asks for.
-        let events = copy.collision.update();
-        let events: Vec<_> =
-            events.take_while(|it| repeats || !matches!(it, CollisionEvent::Hit(_))).collect();
+        // A still level may have many hits that nobody asks for.
+        let events: Vec<_> = if repeats {
+            copy.collision.update().collect()
+        } else {
+            copy.collision.update_without_hits().collect()
+        };
         let touching: Vec<_> = copy.collision.contacts().take_while(|_| updates).copied().collect();
         Ok((events, touching))
     })?;

@@ -46,8 +46,7 @@ fn lags(world: &World, only: Option<Entity>) -> Vec<(Entity, Mat4)> {
     };
     match only {
         Some(entity) => lag(entity).into_iter().collect(),
-        None if collision.is_at_rest() => Vec::new(),
-        None => collision.bodies().filter_map(|(entity, _)| lag(entity)).collect(),
+        None => collision.restless_bodies().filter_map(|(entity, _)| lag(entity)).collect(),
     }
 }
 

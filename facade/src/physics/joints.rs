@@ -1,13 +1,14 @@
 //! Joints as components. The collision world knows each by the entity that has it.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use playhouse_collision::{Body, Character, Collider, CollisionError, CollisionWorld};
+use playhouse_collision::{Body, CollisionError, CollisionWorld};
 use playhouse_components::{Context, Entity, Result, World};
 use playhouse_kernel::{Failures, InWorld, PluginExt};
 use playhouse_math::{Mat4, Vec3};
 
 use super::current;
+use super::stale_joints::can_be_held;
 use super::sync::PhysicsCopy;
 use crate::objects::lineage;
 
@@ -68,7 +69,7 @@ impl<T: InWorld> JointExt for T {}
 fn end_of(world: &World, entity: Entity) -> Result<(Entity, Option<Mat4>)> {
     let mut into_end: Option<Mat4> = None;
     for it in lineage(world, entity) {
-        if world.has::<Body>(it) || world.has::<Collider>(it) || world.has::<Character>(it) {
+        if can_be_held(world, it) {
             return Ok((it, into_end));
         }
         into_end = Some(world.transform(it)?.matrix() * into_end.unwrap_or_else(Mat4::identity));
@@ -122,43 +123,40 @@ fn copy_joint(
     }
 }
 
-/// The entities with a joint that is enabled, in order.
-fn enabled_joints(world: &World) -> Vec<Entity> {
-    let all = world.query_ref::<Entity>().with::<Joint>().into_iter();
-    let mut enabled: Vec<_> = all.filter(|&it| world.is_component_enabled::<Joint>(it)).collect();
-    enabled.sort_unstable();
-    enabled
-}
-
 /// Makes the collision world's joints equal to the components. New ones join their ends.
 pub(super) fn copy_in(world: &mut World, copy: &mut PhysicsCopy) -> Result {
     if world.count::<Joint>() == 0 && copy.collision.joints().len() == 0 {
         return Ok(());
     }
-    let (mut copied, mut refused) = (Vec::new(), BTreeMap::new());
-    for entity in enabled_joints(world) {
-        match copy_joint(world, &mut copy.collision, entity) {
-            Ok(is_there) => copied.extend(is_there.then_some(entity)),
+    let (mut copied, mut gone) = (Vec::new(), Vec::new());
+    for entity in copy.joints.take_stale(world, &copy.collision) {
+        let is_enabled = world.is_component_enabled::<Joint>(entity);
+        let outcome =
+            if is_enabled { copy_joint(world, &mut copy.collision, entity) } else { Ok(false) };
+        let is_there = matches!(outcome, Ok(true));
+        copy.joints.note_copied(world, entity, is_there);
+        if is_there { &mut copied } else { &mut gone }.push(entity);
+        match outcome {
+            Ok(_) => _ = copy.joints.refused.remove(&entity),
             Err(error) => {
                 let message = error.to_string();
-                if copy.refused_joints.get(&entity) != Some(&message) {
+                if copy.joints.refused.insert(entity, message.clone()) != Some(message) {
                     copy.failures.note(Err(error).with_context(|| world.describe(entity)));
                 }
-                refused.insert(entity, message);
             }
         }
     }
-    copy.refused_joints = refused;
-    let known = copy.collision.joints().map(|(entity, ..)| entity);
-    for gone in known.filter(|it| copied.binary_search(it).is_err()).collect::<Vec<_>>() {
-        copy.collision.remove_joint(gone);
-    }
-    copy_out(world, &copy.collision)
+    gone.into_iter().for_each(|entity| _ = copy.collision.remove_joint(entity));
+    copy_out(world, &copy.collision, copied.into_iter())
 }
 
-/// Gives the components what the collision world has learnt: their readings, and how they join.
-pub(super) fn copy_out(world: &mut World, collision: &CollisionWorld<Entity>) -> Result {
-    for (entity, _, &(mut joint)) in collision.joints() {
+/// Gives some components what the collision world has learnt: their readings, and how they join.
+pub(super) fn copy_out(
+    world: &mut World,
+    collision: &CollisionWorld<Entity>,
+    entities: impl Iterator<Item = Entity>,
+) -> Result {
+    for (entity, mut joint) in entities.filter_map(|it| Some((it, *collision.joint(it)?))) {
         let old = world.get::<Joint>(entity)?;
         (joint.kind, joint.anchor) = (old.kind, old.anchor);
         (joint.other, joint.other_anchor) = (old.other, old.other_anchor);
@@ -169,15 +167,20 @@ pub(super) fn copy_out(world: &mut World, collision: &CollisionWorld<Entity>) ->
     Ok(())
 }
 
-/// Breaks the joints that have lost an end, and emits the events of those and of the `overloaded`.
-pub(super) fn announce_breaks(world: &mut World, overloaded: Vec<Entity>) -> Result {
-    if world.count::<Joint>() == 0 {
-        return Ok(());
-    }
+/// Breaks the joints that have lost an end, and lists the events of those and of the overloaded ones,
+/// each with the object that hears it.
+pub(super) fn find_breaks(
+    world: &mut World,
+    copy: &PhysicsCopy,
+) -> Result<Vec<(Entity, JointBroke)>> {
+    let overloaded: BTreeSet<_> = copy.collision.newly_broken_joints().collect();
     let mut breaks = Vec::new();
-    for entity in enabled_joints(world) {
+    for &entity in overloaded.union(copy.joints.waiting()) {
+        if !world.is_component_enabled::<Joint>(entity) {
+            continue;
+        }
         let joint = *world.get::<Joint>(entity)?;
-        let cause = if overloaded.binary_search(&entity).is_ok() {
+        let cause = if overloaded.contains(&entity) {
             BreakCause::Overloaded
         } else if !joint.is_broken() && joint.other.is_some_and(|other| !world.is_alive(other)) {
             world.get_mut::<Joint>(entity)?.snap();
@@ -189,6 +192,10 @@ pub(super) fn announce_breaks(world: &mut World, overloaded: Vec<Entity>) -> Res
         let object = world.owner(entity).unwrap_or(entity);
         breaks.push((object, JointBroke { joint: entity, other: joint.other, point, cause }));
     }
+    Ok(breaks)
+}
+
+pub(super) fn announce_breaks(world: &mut World, breaks: Vec<(Entity, JointBroke)>) -> Result {
     let mut failures = Failures::default();
     for (object, event) in breaks {
         if world.is_alive(event.joint) {

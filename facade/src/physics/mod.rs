@@ -12,6 +12,8 @@ mod joints;
 mod motion;
 mod passing;
 mod queries;
+#[cfg(feature = "dynamics")]
+mod stale_joints;
 mod sync;
 
 use std::ops::Deref;
@@ -179,7 +181,7 @@ fn register(world: &mut World) -> Result {
     #[cfg(feature = "dynamics")]
     world.register::<Body>()?.track_changes().inspect(Body::to_string).conflicts::<Character>();
     #[cfg(feature = "dynamics")]
-    world.register::<Joint>()?.inspect(Joint::to_string);
+    world.register::<Joint>()?.track_changes().inspect(Joint::to_string);
     Ok(())
 }
 

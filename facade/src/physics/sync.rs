@@ -20,6 +20,8 @@ use playhouse_render::{Mesh, ModelInstance, Node};
 use serde::{Deserialize, Serialize};
 
 use super::fit::Fitter;
+#[cfg(feature = "dynamics")]
+use super::stale_joints::StaleJoints;
 use crate::objects::same_rotation;
 use crate::objects::travel::{above, lineage};
 use playhouse_kernel::Failures;
@@ -33,10 +35,12 @@ pub(super) struct PhysicsCopy {
     /// The colliders copied since they were last asked for. Nothing is noted until someone asks.
     #[serde(skip)]
     pub changed_colliders: Mutex<Option<BTreeSet<Entity>>>,
-    /// Why each refused joint was refused, so that each mistake is reported once.
+    /// The characters that are not known to stand still, or to be paused or disabled.
+    #[serde(skip)]
+    pub walkers: BTreeSet<Entity>,
     #[cfg(feature = "dynamics")]
     #[serde(skip)]
-    pub refused_joints: BTreeMap<Entity, String>,
+    pub joints: StaleJoints,
     #[serde(skip)]
     watchers: Box<Watchers>,
     #[serde(skip)]
@@ -60,7 +64,9 @@ struct Watchers {
     trees: Watcher<Node>,
     /// The entities whose copies may be out of date.
     changed: Vec<Entity>,
-    /// For each of those: whether it is part of another object, itself, and that object.
+    /// Those of them whose shapes may be, in order.
+    reshaped: Vec<Entity>,
+    /// For each changed entity: whether it is part of another object, itself, and that object.
     queue: Vec<(bool, Entity, Entity)>,
 }
 
@@ -124,8 +130,6 @@ impl Watchers {
         let changed = &mut self.changed;
         self.colliders.poll(world, |change| changed.push(changed_entity(&change)));
         self.characters.poll(world, |change| changed.push(changed_entity(&change)));
-        #[cfg(feature = "dynamics")]
-        self.bodies.poll(world, |change| changed.push(changed_entity(&change)));
 
         let mut drawn = |entity| changed.extend(is_fitted(world, entity).then_some(entity));
         self.meshes.poll(world, |change| drawn(changed_entity(&change)));
@@ -135,6 +139,11 @@ impl Watchers {
             drawn(changed_entity(&change));
         });
 
+        self.reshaped.clone_from(changed);
+        self.reshaped.sort_unstable();
+
+        #[cfg(feature = "dynamics")]
+        self.bodies.poll(world, |change| changed.push(changed_entity(&change)));
         self.matrices.update(world);
         let moved = self.matrices.changed().iter();
         changed.extend(
@@ -171,7 +180,8 @@ impl PhysicsCopy {
 
         let (mut changed, mut queue) =
             (std::mem::take(&mut self.watchers.changed), std::mem::take(&mut self.watchers.queue));
-        changed.sort_unstable();
+        // The watchers list them in a few runs that are each in order.
+        changed.sort();
         changed.dedup();
         for nth in 0..changed.len() {
             let entity = changed[nth];
@@ -184,6 +194,11 @@ impl PhysicsCopy {
             }
             self.copy_body_or_character(world, entity);
         }
+        self.walkers.extend(changed.iter().filter(|&&it| world.has::<Character>(it)));
+        #[cfg(feature = "dynamics")]
+        for entities in [&changed, self.watchers.matrices.changed()] {
+            self.joints.note_changes(entities);
+        }
         let list = self.changed_colliders.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(noted) = list {
             noted.extend(&changed);
@@ -194,11 +209,12 @@ impl PhysicsCopy {
         }
         // Moving a body or character moves its other colliders too, so those are placed after it.
         let mut carriers = BTreeMap::new();
+        changed.retain(|&entity| !self.has_only_moved_as_a_body(world, entity));
         queue.extend(changed.drain(..).map(|entity| {
             let owner = owner_of(world, entity, &mut carriers);
             (owner != entity, entity, owner)
         }));
-        queue.sort_unstable();
+        queue.sort();
         queue.dedup();
         for (_, entity, owner) in queue.drain(..) {
             if let Err(error) = self.copy_collider(world, entity, owner) {
@@ -214,6 +230,8 @@ impl PhysicsCopy {
     pub fn rewind(&mut self, checkpoint: &CollisionCheckpoint<Entity>) {
         self.collision.rewind(checkpoint);
         (self.watchers.rewound, self.failures) = (true, Failures::default());
+        #[cfg(feature = "dynamics")]
+        self.joints.doubt_all();
     }
 
     pub fn is_just_rewound(&self) -> bool {
@@ -224,6 +242,17 @@ impl PhysicsCopy {
     pub fn clear(&mut self) {
         self.collision.clear();
         (self.watchers, self.fitter, self.changed_colliders) = Default::default();
+        #[cfg(feature = "dynamics")]
+        self.joints.doubt_all();
+    }
+
+    /// Whether `entity` is a body with no parent that has taken its unchanged collider along.
+    fn has_only_moved_as_a_body(&self, world: &World, entity: Entity) -> bool {
+        self.is_carrier(entity)
+            && !self.collision.is_character(entity)
+            && above(world, entity).is_none()
+            && self.collision.owner(entity) == Some(entity)
+            && self.watchers.reshaped.binary_search(&entity).is_err()
     }
 
     fn is_carrier(&self, entity: Entity) -> bool {

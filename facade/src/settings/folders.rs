@@ -59,7 +59,13 @@ impl PlayerFiles {
     }
 }
 
-#[cfg(feature = "player-folders")]
+#[cfg(all(feature = "player-folders", target_family = "wasm"))]
+fn folders(app_id: Option<&str>) -> Result<Places> {
+    let store = playhouse_kernel::files::Disk::at(app_id.unwrap_or_default());
+    Ok(Places::within(Arc::new(store), crate::browser::files::forgetful()))
+}
+
+#[cfg(all(feature = "player-folders", not(target_family = "wasm")))]
 fn folders(app_id: Option<&str>) -> Result<Places> {
     use playhouse_components::Context;
 

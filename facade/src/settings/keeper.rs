@@ -1,10 +1,13 @@
 //! The side of settings and save slots that is outside the simulation: files, and the renderer.
 
 use std::sync::{Arc, Mutex, PoisonError};
+#[cfg(not(target_family = "wasm"))]
 use std::time::SystemTime;
 
 use playhouse_components::{Context, Error, Result};
 use playhouse_kernel::{Failures, Kernel, PluginExt};
+#[cfg(target_family = "wasm")]
+use web_time::SystemTime;
 
 use super::entries::{self, Change};
 use super::file;
@@ -24,6 +27,25 @@ enum Outcome {
     Settings(Result, Vec<String>),
     Saved(String, Result<Header>),
     Deleted(String, Result),
+}
+
+#[cfg(target_family = "wasm")]
+impl Outcome {
+    /// The same, unless the browser has since refused the slot's file.
+    fn unless_refused(self) -> Self {
+        let refusal = |name: &str| {
+            crate::browser::files::take_refusal(&slot_file::path(name).to_string_lossy())
+        };
+        match self {
+            Self::Saved(name, Ok(_)) if let Some(why) = refusal(&name) => {
+                Self::Saved(name, Err(why.into()))
+            }
+            Self::Deleted(name, Ok(())) if let Some(why) = refusal(&name) => {
+                Self::Deleted(name, Err(why.into()))
+            }
+            stored => stored,
+        }
+    }
 }
 
 /// Keeps the player's files. It is a service of the kernel.
@@ -232,9 +254,20 @@ impl Keeper {
 
     /// Passes on the outcomes of the jobs that have ended, or of them all.
     fn collect(&mut self, kernel: &mut Kernel, wait: bool) -> Result {
+        // A browser stores a file a while after it is written, and may refuse it only then.
+        #[cfg(target_family = "wasm")]
+        if !wait && crate::browser::files::is_storing() {
+            return Ok(());
+        }
         let mut failures = Failures::default();
         while let Some(outcome) = if wait { self.writer.wait() } else { self.writer.finished() } {
+            #[cfg(target_family = "wasm")]
+            let outcome = outcome.unless_refused();
             failures.note(self.pass_on(kernel, outcome));
+        }
+        #[cfg(target_family = "wasm")]
+        while let Some(refusal) = crate::browser::files::take_refusal("") {
+            failures.note(Err(refusal.into()));
         }
         failures.finish()
     }
@@ -282,7 +315,7 @@ fn relist(kernel: &mut Kernel, name: &str, header: Option<Header>) -> Result {
 }
 
 /// Milliseconds since 1970.
-#[expect(clippy::disallowed_methods, reason = "a slot's date enters the game as recorded input")]
+#[allow(clippy::disallowed_methods, reason = "a slot's date enters the game as recorded input")]
 fn now() -> u64 {
     SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |it| it.as_millis() as u64)
 }

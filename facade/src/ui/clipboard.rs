@@ -16,7 +16,7 @@ pub(crate) struct Clipboard {
     /// It is kept open, since on Linux what was copied goes when it closes.
     #[cfg(all(feature = "window", not(target_family = "wasm")))]
     system: Option<arboard::Clipboard>,
-    #[cfg(all(feature = "window", not(target_family = "wasm")))]
+    #[cfg(feature = "window")]
     is_shared: bool,
     own: String,
     copies: CueReader<Copied>,
@@ -28,7 +28,7 @@ pub(crate) struct Clipboard {
 impl Clipboard {
     pub(super) fn install(setup: &mut Setup<'_>) {
         setup.add_service(Self {
-            #[cfg(all(feature = "window", not(target_family = "wasm")))]
+            #[cfg(feature = "window")]
             is_shared: !setup.is_headless(),
             ..Self::default()
         });
@@ -47,6 +47,11 @@ impl Clipboard {
 
     /// Whether an event asks to paste.
     fn hear(&mut self, event: &InputEvent) -> bool {
+        // A page is told of a paste, and may not ask for the clipboard at other times.
+        #[cfg(all(feature = "window", target_family = "wasm"))]
+        if self.is_shared {
+            return false;
+        }
         self.keys.follow_modifiers(event);
         *event == InputEvent::Press(Button::Key(Key::V)) && self.keys.commands()
     }
@@ -56,6 +61,13 @@ impl Clipboard {
             let copied = clipboard.copies.read(kernel.cues()).last().map(|cue| cue.value.0.clone());
             if let Some(text) = copied.filter(|_| !kernel.was_replayed()) {
                 clipboard.set_text(text);
+            }
+            #[cfg(all(feature = "window", target_family = "wasm"))]
+            if clipboard.is_shared
+                && let Some(text) = crate::browser::clipboard::take_pasted()
+                && kernel.world().input().text_input().is_some()
+            {
+                clipboard.pasted = text;
             }
             Ok(std::mem::take(&mut clipboard.pasted))
         })?;
@@ -77,6 +89,10 @@ impl Clipboard {
         #[cfg(all(feature = "window", not(target_family = "wasm")))]
         if let Some(Err(error)) = self.system().map(|system| system.set_text(&text)) {
             log::warn!("cannot copy to the clipboard: {error}");
+        }
+        #[cfg(all(feature = "window", target_family = "wasm"))]
+        if self.is_shared {
+            crate::browser::clipboard::copy(&text);
         }
         self.own = text;
     }

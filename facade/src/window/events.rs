@@ -24,6 +24,8 @@ const NOTCH: f32 = 3.0;
 pub(super) struct Translator {
     held: BTreeSet<Button>,
     modifiers: ModifiersState,
+    /// The count of loads when the game's keys last agreed with the real ones.
+    synced: Option<u64>,
 }
 
 impl Translator {
@@ -85,7 +87,7 @@ impl Translator {
 
     /// Releases everything, as the keyboard goes elsewhere.
     pub fn let_go(&mut self, kernel: &mut Kernel) {
-        *self = Self::default();
+        *self = Self { synced: self.synced, ..Self::default() };
         kernel.send(InputEvent::FocusLost);
     }
 
@@ -112,8 +114,9 @@ impl Translator {
         self.modifiers.super_key()
             || match (control, alt) {
                 // On Windows the two together are AltGr, and on macOS Alt is Option. Both type.
-                (true, true) => !cfg!(windows),
-                (false, true) => !cfg!(target_os = "macos"),
+                // A page may be on either.
+                (true, true) => !cfg!(any(windows, target_family = "wasm")),
+                (false, true) => !cfg!(any(target_os = "macos", target_family = "wasm")),
                 (control, false) => control,
             }
     }
@@ -129,7 +132,11 @@ impl Translator {
     }
 
     /// Releases what a loaded game or a finished replay holds down and the player does not.
-    pub fn release_stuck(&self, kernel: &mut Kernel) {
+    pub fn release_stuck(&mut self, kernel: &mut Kernel) {
+        let synced = (!kernel.is_replaying()).then_some(kernel.games_loaded());
+        if std::mem::replace(&mut self.synced, synced) == synced || synced.is_none() {
+            return;
+        }
         for event in kernel.world().input().releases().collect::<Vec<_>>() {
             if !matches!(event, InputEvent::Release(button) if self.held.contains(&button)) {
                 kernel.send(event);

@@ -1,7 +1,13 @@
 //! When the next frame runs, and whether it is drawn.
 
-use std::time::{Duration, Instant};
+#![cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, reason = "a browser watches the monitor itself")
+)]
 
+use std::time::Duration;
+
+use playhouse_kernel::Instant;
 use winit::window::Window;
 
 use crate::settings::Settings;
@@ -19,8 +25,11 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn new(now: Instant) -> Self {
-        Self { next_frame: now, next_picture: now, next_rate_check: now, rate: 60.0 }
+    /// What a monitor's rate is taken to be while it is not known.
+    pub const USUAL_RATE: f64 = 60.0;
+
+    pub fn new(now: Instant, rate: f64) -> Self {
+        Self { next_frame: now, next_picture: now, next_rate_check: now, rate }
     }
 
     /// Keeps up with the monitor that the window is on. On Wayland a new window is on none yet.
@@ -28,8 +37,8 @@ impl Pace {
         if now >= self.next_rate_check {
             self.next_rate_check = now + RATE_CHECK;
             let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-            self.rate =
-                f64::from(millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000)) / 1e3;
+            let rate = millihertz.map(|rate| f64::from(rate) / 1e3);
+            self.rate = rate.filter(|&rate| rate >= 20.0).unwrap_or(Self::USUAL_RATE);
         }
     }
 
@@ -70,7 +79,7 @@ mod tests {
     fn count(change: impl FnOnce(&mut Settings), paced: Option<Duration>) -> [u32; 2] {
         let (mut settings, start) = (Settings::default(), Clock::now());
         change(&mut settings);
-        let (mut pace, mut now, mut counts) = (Pace::new(start), start, [0, 0]);
+        let (mut pace, mut now, mut counts) = (Pace::new(start, Pace::USUAL_RATE), start, [0, 0]);
         while now < start + Duration::from_secs(10) {
             counts[0] += 1;
             counts[1] += u32::from(pace.plan(&settings, false, paced.map(|it| now + it), now));

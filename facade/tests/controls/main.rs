@@ -5,6 +5,7 @@ mod agents;
 mod animation;
 mod chase_camera;
 mod counted_timers;
+mod crowds;
 mod first_person;
 #[cfg(all(feature = "dynamics", feature = "navigation"))]
 mod formats;

@@ -19,6 +19,9 @@ impl Folder {
 
     /// Like [`new`](Self::new), but if the working directory has no such folder and the program
     /// has one beside it, or in the `Resources` of its macOS bundle, that is used.
+    ///
+    /// So is the `assets` beside the program for a missing folder whose path goes through one of that
+    /// name, as a path made from `CARGO_MANIFEST_DIR` does on any machine but its author's.
     pub fn find(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         let shipped = || {
@@ -28,10 +31,19 @@ impl Folder {
             let bundled =
                 home.ends_with("Contents/MacOS").then(|| home.with_file_name("Resources"));
             let places = [Some(home.to_owned()), bundled].into_iter().flatten();
-            places.map(|place| place.join(&folder)).find(|place| place.is_dir())
+            let within = [Some(folder.clone()), Self::shipped_path(&folder).map(PathBuf::from)];
+            let within = || within.iter().flatten();
+            places.flat_map(|place| within().map(move |it| place.join(it))).find(|it| it.is_dir())
         };
         let is_here = Path::new(".").join(&folder).is_dir();
         Self(if is_here { None } else { shipped() }.unwrap_or(folder))
+    }
+
+    /// The path from its last `assets` on, which is where a shipped game has the folder.
+    #[doc(hidden)]
+    pub fn shipped_path(folder: &Path) -> Option<String> {
+        let names: Vec<_> = folder.to_str()?.split(['/', '\\']).collect();
+        normalize_path(&names[names.iter().rposition(|name| *name == "assets")?..].join("/")).ok()
     }
 
     /// Where it is.

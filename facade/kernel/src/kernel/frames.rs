@@ -1,7 +1,7 @@
 //! Running frames.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use playhouse_components::{Context, Error, Result, Stage, World};
 
@@ -10,6 +10,7 @@ use crate::assets::Landing;
 use crate::frame::Work;
 use crate::save::RecordedFrame;
 use crate::services::Requests;
+use crate::time::Instant;
 use crate::time::timers;
 use crate::warnings::report;
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use playhouse_components::{Error, Result, World};
 use playhouse_math::Rng;
@@ -15,6 +15,7 @@ use crate::files::Store;
 use crate::frame::{Frame, Timings};
 use crate::level::{LevelState, Levels};
 use crate::services::Requests;
+use crate::time::Instant;
 use crate::time::timers::{Calls, Timers};
 use crate::warnings::Warnings;
 use crate::{

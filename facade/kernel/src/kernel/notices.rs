@@ -1,10 +1,11 @@
 //! Failures that the game goes on from: logged, and shown over the picture for a while.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use playhouse_components::Error;
 
 use crate::Clock;
+use crate::time::Instant;
 use crate::warnings::report;
 
 const SHOWN_FOR: Duration = Duration::from_secs(4);

@@ -1,9 +1,10 @@
 //! Where a frame's length comes from.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use playhouse_math::Rng;
 
+use super::Instant;
 use crate::EngineError;
 
 /// Decides how many seconds each frame stands for.
@@ -67,7 +68,7 @@ impl Clock {
     }
 
     /// The real time. It is for presentation and for timing work: the simulation must not read it.
-    #[expect(
+    #[allow(
         clippy::disallowed_methods,
         reason = "real time enters the game only as a recorded length"
     )]

@@ -121,3 +121,29 @@ fn an_archive_gives_its_files_and_no_damage_to_it_gives_wrong_ones() -> Result {
     }
     Ok(())
 }
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_a_scanner_that_holds_the_old_one() -> Result {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = tempfile::tempdir()?;
+    let (disk, name) = (Disk::at(folder.path()), Path::new("game.save"));
+    let hold = || File::options().read(true).share_mode(0).open(folder.path().join(name));
+    disk.write(name, b"old")?;
+
+    let held = hold()?;
+    assert!(disk.write(name, b"refused").is_err());
+    drop(held);
+    assert_eq!(read_to_string(disk.open(name)?)?, "old");
+
+    let held = hold()?;
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        drop(held);
+    });
+    disk.write(name, b"new")?;
+    assert_eq!(read_to_string(disk.open(name)?)?, "new");
+    assert_eq!(fs::read_dir(folder.path())?.count(), 1);
+    Ok(())
+}

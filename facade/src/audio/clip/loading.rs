@@ -76,6 +76,12 @@ impl Clip {
 impl AssetType for Clip {
     fn load(files: &AssetReader, path: &str) -> Result<Self> {
         Self::decode(files.bytes(path)?.into()).map_err(|cause| {
+            let features = [("flac", cfg!(feature = "flac")), ("mp3", cfg!(feature = "mp3"))];
+            let is_needed = |name: &str| path.to_lowercase().ends_with(&format!(".{name}"));
+            if let Some((name, _)) = features.iter().find(|(name, on)| !on && is_needed(name)) {
+                let fix = format!("turn on the `{name}` cargo feature, or export it as Ogg Vorbis");
+                return format!("cannot load {path}: its decoder is left out; {fix}").into();
+            }
             let fix = "export it again as Ogg Vorbis, WAV, FLAC or MP3";
             format!("cannot load {path}: {cause}; {fix}").into()
         })

@@ -1,91 +1,22 @@
-//! The sound card, fed from a thread of its own so that a slow frame leaves no gap.
+//! Where the platform takes sound.
 
 #[cfg(target_os = "linux")]
 mod alsa;
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 mod portable;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
-
-use kira::backend::Renderer;
-use playhouse_kernel::Clock;
-
-#[cfg(target_os = "linux")]
-use self::alsa::Speaker;
-#[cfg(not(target_os = "linux"))]
-use self::portable::Speaker;
-
-/// The frames that are mixed at a time.
-const BLOCK: usize = 256;
-/// A device that takes whatever it is given at once, as a file does, gets no further ahead than this.
-const MOST_AHEAD_SECONDS: f64 = 0.25;
-/// A sound card's clock runs faster than the computer's by less than this.
-const FASTEST_CLOCK: f64 = 1.005;
-/// How long the end of the game waits for the fade-out. A device that hangs must not hang the game.
-const LONGEST_GOODBYE: Duration = Duration::from_millis(300);
+#[cfg(target_family = "wasm")]
+pub(super) use browser::Device;
+#[cfg(not(target_family = "wasm"))]
+pub(super) use desktop::Device;
 
 /// Why there is no more sound.
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser always has a device"))]
 pub(super) enum Failure {
     NotOpened(String),
     Lost(String),
-}
-
-/// The thread that plays a mixer. Dropping it fades the sound out and closes the device.
-pub(super) struct Device {
-    stop: Arc<AtomicBool>,
-    failures: Receiver<Failure>,
-}
-
-impl Device {
-    /// Opens the default device, without waiting for it.
-    pub fn start(renderer: Renderer) -> Self {
-        let (stop, (sender, failures)) = (Arc::new(AtomicBool::new(false)), channel());
-        let (stopped, from_thread) = (stop.clone(), sender.clone());
-        let thread = std::thread::Builder::new().name("playhouse-sound".into());
-        let started = thread
-            .spawn(move || play(renderer, &stopped).map_err(|it| from_thread.send(it)).is_ok());
-        if let Err(error) = started {
-            _ = sender.send(Failure::NotOpened(error.to_string()));
-        }
-        Self { stop, failures }
-    }
-
-    pub fn failure(&self) -> Option<Failure> {
-        self.failures.try_recv().ok()
-    }
-}
-
-impl Drop for Device {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-        // The channel closes when the thread ends.
-        _ = self.failures.recv_timeout(LONGEST_GOODBYE);
-    }
-}
-
-fn play(mut renderer: Renderer, stop: &AtomicBool) -> Result<(), Failure> {
-    let (mut speaker, rate) = Speaker::open(super::mixer::RATE).map_err(Failure::NotOpened)?;
-    renderer.on_change_sample_rate(rate);
-    let (mut block, mut ahead, mut then) = ([[0.0; 2]; BLOCK], 0.0, Clock::now());
-    loop {
-        renderer.on_start_processing();
-        renderer.process(block.as_flattened_mut(), 2);
-        if stop.load(Ordering::Relaxed) {
-            for (frame, left) in block.iter_mut().zip((0..BLOCK).rev()) {
-                *frame = frame.map(|sample| sample * left as f32 / BLOCK as f32);
-            }
-            return speaker.write(&block).map(|()| speaker.finish()).map_err(Failure::Lost);
-        }
-        speaker.write(&block).map_err(Failure::Lost)?;
-
-        let now = Clock::now();
-        let passed = (now - std::mem::replace(&mut then, now)).as_secs_f64() * FASTEST_CLOCK;
-        ahead = f64::max(ahead + BLOCK as f64 / f64::from(rate) - passed, 0.0);
-        if ahead > MOST_AHEAD_SECONDS {
-            std::thread::sleep(Duration::from_secs_f64(ahead - MOST_AHEAD_SECONDS));
-        }
-    }
 }

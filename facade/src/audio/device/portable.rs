@@ -1,4 +1,4 @@
-//! Sound out everywhere but on Linux, through cpal.
+//! Sound out on Windows and macOS, through cpal.
 
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, channel, sync_channel};
 use std::time::Duration;

@@ -7,11 +7,11 @@ use playhouse_kernel::{Failures, InWorld};
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::grid::Grid;
 use super::walls::{head, line, walls};
 use crate::gameplay::object_of;
 use crate::motion::check::{check_amount, check_vector};
-use crate::objects::{each, running, travel};
+use crate::objects::nearby::{Nearby, Spot, flat, origin};
+use crate::objects::{busy, each_of, is_switched_on, travel, with_cache};
 use crate::{CollisionExt, Component, EngineError, GameExt};
 
 /// The most that a listener's `sensitivity` may be.
@@ -225,18 +225,26 @@ pub(super) fn update(world: &mut World) -> Result {
     }
     let Some(Noises(noises)) = world.remove_resource() else { return Ok(()) };
     let mut failures = Failures::default();
-    failures.note(each::<Hearing>(world, |world, it| world.get::<Hearing>(it)?.validate()));
-    let valid = |it| Some((it, world.try_get::<Hearing>(it).filter(|it| it.validate().is_ok())?));
-    let listeners: Vec<_> = running::<Hearing>(world).into_iter().filter_map(valid).collect();
-    let keenest = listeners.iter().map(|(_, it)| it.sensitivity).fold(0.0, f32::max);
-    let grid = Grid::new(listeners.iter().filter_map(|&(it, _)| Some((head(world, it)?, it))));
+    let mistaken = busy(world, |world, it, hearing: &Hearing| {
+        is_switched_on::<Hearing>(world, it) && hearing.validate().is_err()
+    });
+    failures.note(each_of::<Hearing>(world, mistaken, |world, it| {
+        world.get::<Hearing>(it)?.validate()
+    }));
 
     let mut heard = Vec::new();
-    for noise in &noises {
-        let near =
-            noise.position.map(|at| grid.near(at, noise.range * keenest)).unwrap_or_default();
-        heard.extend(near.into_iter().filter_map(|it| Some((it, hear(world, it, noise)?))));
-    }
+    with_cache(world, |world, listeners: &mut Nearby<Hearing, 16>| {
+        // The ears of a character are straight above it.
+        listeners.catch_up(world, |it, hearing, matrix| {
+            let spot = Spot { point: flat(origin(matrix)), reach: hearing.sensitivity };
+            (is_switched_on::<Hearing>(world, it) && hearing.validate().is_ok()).then_some(spot)
+        });
+        for noise in &noises {
+            let range = noise.range * listeners.furthest();
+            let near = noise.position.into_iter().flat_map(|at| listeners.around(flat(at), range));
+            heard.extend(near.filter_map(|it| Some((it, hear(world, it, noise)?))));
+        }
+    });
     // The loudest comes last, so it is the one that is remembered, and that a handler ends up acting on.
     heard.sort_by(|(a, one), (b, other)| a.cmp(b).then(one.loudness.total_cmp(&other.loudness)));
     for (holder, event) in heard {

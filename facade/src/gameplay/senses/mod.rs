@@ -5,6 +5,7 @@ mod hearing;
 mod overlay;
 mod sight;
 mod walls;
+mod watchers;
 
 use playhouse_components::{Result, World};
 use playhouse_kernel::{Failures, Moment, Setup};
@@ -25,7 +26,7 @@ pub(super) fn register(setup: &mut Setup<'_>) -> Result {
 
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     let mut failures = Failures::default();
-    failures.note(sight::update(world, dt));
+    failures.note(watchers::update(world, dt));
     failures.note(hearing::update(world));
     failures.finish()
 }

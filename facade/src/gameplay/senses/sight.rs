@@ -7,11 +7,10 @@ use playhouse_kernel::{Failures, Time};
 use playhouse_math::{Vec3, float};
 use serde::{Deserialize, Serialize};
 
-use super::grid::Grid;
 use super::walls::{head, line, walls};
 use crate::gameplay::object_of;
 use crate::motion::check::check_amount;
-use crate::objects::{each, running, travel};
+use crate::objects::travel;
 use crate::{CollisionExt, Component, EngineError, GameExt};
 
 /// Watches for objects with a tag, in a cone along its object's forward direction. It emits
@@ -181,17 +180,21 @@ impl Sight {
         Ok(())
     }
 
+    pub(super) fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(String::as_str)
+    }
+
+    /// Whether it has nothing to do, and no mistake to report, until a target comes within its range.
+    pub(super) fn is_idle(&self) -> bool {
+        self.watched.is_empty() && self.validate().is_ok()
+    }
+
     pub(super) fn summary(&self) -> String {
         format!("sees {} of {}", self.seen().count(), self.tags.join(", "))
     }
 
     /// Takes in what is `in_view`, and returns what is newly lost and newly seen.
-    fn remember(
-        &mut self,
-        in_view: &[Sighting],
-        eye: Vec3,
-        dt: f32,
-    ) -> (Vec<LostSight>, Vec<Seen>) {
+    fn remember(&mut self, in_view: &[Sighting], eye: Vec3, dt: f32) -> News {
         let slack = Time::SLACK as f32;
         let mut all: BTreeMap<_, _> =
             self.watched.iter().map(|it| (it.latest.target, *it)).collect();
@@ -229,45 +232,19 @@ impl Sight {
     }
 }
 
-/// The objects that have each tag which some sight watches for.
-struct Targets(BTreeMap<String, Grid<Entity>>);
+/// What is newly lost and newly seen.
+type News = (Vec<LostSight>, Vec<Seen>);
 
-impl Targets {
-    fn gather(world: &World) -> Self {
-        let mut grids = BTreeMap::new();
-        let sights =
-            running::<Sight>(world).into_iter().filter_map(|it| world.try_get::<Sight>(it));
-        for tag in sights.flat_map(|sight| &sight.tags) {
-            if !grids.contains_key(tag) {
-                let placed = |it| Some((travel::position(world, it).ok()?, it));
-                let grid = Grid::new(world.tagged(tag).into_iter().filter_map(placed));
-                grids.insert(tag.clone(), grid);
-            }
-        }
-        Self(grids)
-    }
-
-    fn near(&self, sight: &Sight, eye: Vec3) -> Vec<Entity> {
-        let grids = sight.tags.iter().filter_map(|tag| self.0.get(tag));
-        let mut found: Vec<_> = grids.flat_map(|grid| grid.near(eye, sight.range)).collect();
-        found.sort_unstable();
-        found.dedup();
-        found
-    }
-}
-
-pub(super) fn update(world: &mut World, dt: f32) -> Result {
-    if world.count::<Sight>() == 0 {
-        return Ok(());
-    }
-    let targets = Targets::gather(world);
-    each::<Sight>(world, |world, holder| look(world, holder, &targets, dt))
-}
-
-fn look(world: &mut World, holder: Entity, targets: &Targets, dt: f32) -> Result {
+/// `near` lists in order the targets that a sight may reach from its eye.
+pub(super) fn look(
+    world: &mut World,
+    holder: Entity,
+    near: impl FnOnce(&Sight, Vec3) -> Vec<Entity>,
+    dt: f32,
+) -> Result<News> {
     let (sight, object) = (world.get::<Sight>(holder)?, object_of(world, holder));
     sight.validate()?;
-    let Some(eye) = head(world, holder) else { return Ok(()) };
+    let Some(eye) = head(world, holder) else { return Ok(News::default()) };
     let forward = world.world_transform(holder)?.forward();
     let least_cosine = float::cos(sight.fov.to_radians() / 2.0);
     let sighting = |target: Entity| {
@@ -291,9 +268,9 @@ fn look(world: &mut World, holder: Entity, targets: &Targets, dt: f32) -> Result
         };
         is_in_view.then(|| Sighting { target, position, time: world.time().elapsed() })
     };
-    let in_view: Vec<_> = targets.near(sight, eye).into_iter().filter_map(sighting).collect();
+    let in_view: Vec<_> = near(sight, eye).into_iter().filter_map(sighting).collect();
     if in_view.is_empty() && sight.watched.is_empty() {
-        return Ok(());
+        return Ok(News::default());
     }
     let gone: Vec<_> = sight.seen().map(|it| it.target).filter(|&it| !world.is_alive(it)).collect();
 
@@ -301,8 +278,11 @@ fn look(world: &mut World, holder: Entity, targets: &Targets, dt: f32) -> Result
     for it in sight.watched.iter_mut().filter(|it| gone.contains(&it.latest.target)) {
         it.hidden_for = sight.lose_time;
     }
-    let (lost, seen) = sight.remember(&in_view, eye, dt);
-    let mut failures = Failures::default();
+    Ok(sight.remember(&in_view, eye, dt))
+}
+
+pub(super) fn tell(world: &mut World, holder: Entity, (lost, seen): News) -> Result {
+    let (object, mut failures) = (object_of(world, holder), Failures::default());
     lost.into_iter().for_each(|event| failures.note(world.emit_at(object, event)));
     seen.into_iter().for_each(|event| failures.note(world.emit_at(object, event)));
     failures.finish()

@@ -1,4 +1,4 @@
-//! Gamepads on Windows and macOS, through gilrs, which has SDL's mappings built in.
+//! Gamepads on Windows, macOS and the web, through gilrs, which has SDL's mappings built in.
 
 use std::collections::BTreeMap;
 

@@ -3,11 +3,10 @@
 use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-use std::time::Instant;
 
 use playhouse_components::World;
 use playhouse_kernel::{
-    CueReader, InputEvent, Kernel, KernelExt, PadEvent, PadId, PadKind, PluginExt,
+    CueReader, InputEvent, Instant, Kernel, KernelExt, PadEvent, PadId, PadKind, PluginExt,
 };
 
 use super::devices::{Backend, DeviceKey, Report};

@@ -5,7 +5,7 @@ use playhouse_math::{Rect, vec2};
 use playhouse_ui::{Align, Anchor, Phrase, Role, Ui, Widget};
 
 use super::options::Menus;
-use super::state::{Deed, MenuExt, MenuPage, MenuState};
+use super::state::{Deed, MenuExt, MenuPage, MenuState, is_in_browser};
 use crate::GameExt;
 
 /// The width of the pages that hold lists.
@@ -66,7 +66,7 @@ pub(super) fn links(
         ask(menus, world, Deed::ToTitle)?;
     }
     // A page of the web is not the game's to close.
-    if !cfg!(target_family = "wasm") && button(ui, "menu.quit", false) {
+    if !is_in_browser(world) && button(ui, "menu.quit", false) {
         ask(menus, world, Deed::Quit)?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use playhouse_kernel::{Moment, PadButton, Plugin, PluginExt, PluginId, Setup};
 use playhouse_ui::Ui;
 
 use super::options::Menus;
-use super::state::{MenuExt, MenuPage, MenuState, Outline, hold_game};
+use super::state::{InBrowser, MenuExt, MenuPage, MenuState, Outline, hold_game};
 use super::{pages, settings, slots, title};
 use crate::settings::SlotEvent;
 use crate::ui::plugin::{Registry, UiPlugin};
@@ -25,6 +25,8 @@ impl Plugin for Menus {
         let pages =
             all.iter().chain(self.own_pages()).filter(|page| self.has(page)).cloned().collect();
         setup.save_resource::<MenuState>("playhouse.Menus")?;
+        let in_browser = InBrowser(cfg!(target_family = "wasm") && !setup.is_headless());
+        setup.add_fact("playhouse.InBrowser", InBrowser(false), in_browser, |_, _| Ok(()))?;
         let world = setup.world_mut();
         world.insert_resource(Outline { pages, first_level: self.first_level.clone() });
         world.input_mut().bind_defaults(

@@ -8,7 +8,7 @@ use playhouse_render::Antialiasing;
 use playhouse_ui::{Phrase, Ui};
 
 use super::options::Menus;
-use super::state::{MenuPage, MenuState};
+use super::state::{MenuPage, MenuState, is_in_browser};
 use super::{controls, pages};
 use crate::settings::{Settings, SettingsExt, ShadowQuality, WindowFit};
 use crate::ui::strings::{GameStrings, language};
@@ -35,7 +35,7 @@ fn show_tab(menus: &Menus, tab: &MenuPage, ui: &mut Ui, world: &mut World) -> Re
     }
     let mut settings = world.settings().clone();
     match tab {
-        MenuPage::Video => video(ui, &mut settings),
+        MenuPage::Video => video(ui, world, &mut settings),
         MenuPage::Sound => sound(ui, &mut settings),
         MenuPage::Controls => controls::tab(menus, ui, world, &mut settings),
         _ => general(ui, world, &mut settings),
@@ -72,10 +72,10 @@ fn percent(share: &f32) -> Phrase {
     format!("{:.0}%", share * 100.0).into()
 }
 
-fn video(ui: &mut Ui, settings: &mut Settings) {
+fn video(ui: &mut Ui, world: &World, settings: &mut Settings) {
     ui.toggle("menu.fullscreen", &mut settings.fullscreen);
     // A browser has its own say in the rest of the window.
-    if !cfg!(target_family = "wasm") {
+    if !is_in_browser(world) {
         let sizes =
             [None, Some([1280, 720]), Some([1600, 900]), Some([1920, 1080]), Some([2560, 1440])];
         pick(ui, "menu.window_size", &mut settings.window_size, &sizes, |size| {

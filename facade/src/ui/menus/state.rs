@@ -105,6 +105,14 @@ pub(in crate::ui) struct Outline {
     pub first_level: Option<String>,
 }
 
+/// A fact: whether the game is on a page. The menus differ there, and must not in its replay.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct InBrowser(pub bool);
+
+pub(super) fn is_in_browser(world: &World) -> bool {
+    world.try_resource() == Some(&InBrowser(true))
+}
+
 impl MenuState {
     pub fn of(world: &mut World) -> &mut Self {
         world.resource_or_default()

@@ -1,6 +1,7 @@
 //! Joints as components. The collision crate's tests check their physics.
 
 mod ends;
+mod resting;
 mod saves;
 
 use playhouse::{physics::*, prelude::*};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use playhouse_components::{Context, Error, Result};
+use playhouse_components::{Context, Result};
 use playhouse_kernel::Kernel;
 use playhouse_math::{Rect, Vec2, vec2};
 use playhouse_render::Image;
@@ -13,16 +13,10 @@ use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
 use super::mouse;
 use super::screen::Screen;
+use crate::GameExt;
 use crate::draw::{self, Drawing};
 use crate::settings::Settings;
-use crate::{EngineError, GameExt};
-
-pub(super) fn no_display(cause: impl ToString) -> Error {
-    let cause = cause.to_string();
-    // The window system's errors begin with the place in its source that raised them.
-    let reason = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    EngineError::no_display(reason.map_or(&*cause, |parts| parts.1)).into()
-}
+use crate::window::no_display;
 
 /// The settings that are the window system's to carry out.
 #[derive(Clone, Debug, PartialEq)]

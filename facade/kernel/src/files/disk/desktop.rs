@@ -5,36 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
-use super::Store;
+use super::Disk;
+use crate::files::Store;
 
 /// How the name of a file that is still being written ends.
 const DRAFT: &str = ".playhouse-draft";
-
-/// The file system, as a [`Store`].
-///
-/// A file is written as a draft beside its place, synced, and renamed. Drafts that a killed
-/// process left behind are cleared by the next write to that folder.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Disk {
-    base: PathBuf,
-}
-
-impl Disk {
-    /// Relative paths start from the working directory.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Relative paths start from `folder`, which is made when it is first written to.
-    pub fn at(folder: impl Into<PathBuf>) -> Self {
-        Self { base: folder.into() }
-    }
-
-    fn locate(&self, path: &Path) -> PathBuf {
-        Path::new(".").join(&self.base).join(path)
-    }
-}
 
 impl Store for Disk {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
@@ -49,7 +26,7 @@ impl Store for Disk {
 
         let (mut file, draft) = create_draft(&folder)?;
         let synced = file.write_all(bytes).and_then(|()| file.sync_all());
-        let written = synced.and_then(|()| fs::rename(&draft, folder.join(name)));
+        let written = synced.and_then(|()| patiently(|| fs::rename(&draft, folder.join(name))));
         if written.is_err() {
             // The first error is the one to report, and the next write clears a draft that stays.
             let _ = fs::remove_file(&draft);
@@ -61,7 +38,7 @@ impl Store for Disk {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
-        fs::remove_file(self.locate(path))
+        patiently(|| fs::remove_file(self.locate(path)))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -79,6 +56,21 @@ impl Store for Disk {
         paths.sort();
         Ok(paths)
     }
+}
+
+/// Tries again for two and a half seconds while another program has the file open, as virus scanners
+/// and indexers do with any that is new. Only Windows refuses for that reason.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    /// Access denied, sharing violation and lock violation.
+    const HELD: [i32; 3] = [5, 32, 33];
+    let is_held = |error: &io::Error| error.raw_os_error().is_some_and(|it| HELD.contains(&it));
+    for wait in (0..8).map(|doublings| Duration::from_millis(10 << doublings)) {
+        match change() {
+            Err(error) if cfg!(windows) && is_held(&error) => std::thread::sleep(wait),
+            changed => return changed,
+        }
+    }
+    change()
 }
 
 /// Makes a draft and locks it. The lock ends with the process, which is how others tell a draft

@@ -30,7 +30,10 @@ impl Screen {
         before_presenting: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
         #[cfg(feature = "gpu")]
-        output.present_to(window.clone(), before_presenting.clone())?;
+        if output.make_way_for_gpu() {
+            let opened = playhouse_render::GpuBackend::for_window(window.clone());
+            output.adopt(opened.map(|it| it.before_presenting(before_presenting.clone())))?;
+        }
         if output.presents() {
             return Ok(Self::Direct);
         }
