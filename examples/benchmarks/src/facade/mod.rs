@@ -15,7 +15,10 @@ pub const CASES: &[Case] = &[
     ("checkpoint", checkpoint::checkpoint),
     ("rollback", rollback::rollback),
     ("scene", scene::scene),
+    ("empty", still::empty),
     ("still", still::still),
+    ("walking", still::walking),
+    ("pushing", still::pushing),
     ("pile", pile::pile),
 ];
 

@@ -1,9 +1,9 @@
-//! The scene of `gpu_cubes` and `cpu_cubes`: a wall of 10,000 spinning cubes under one light.
+//! The scene of `cubes`, `gpu_cubes` and `cpu_cubes`: a wall of 10,000 spinning cubes under one light.
 
 use playhouse::prelude::*;
 use playhouse_render::ImageTolerance;
 
-use super::frames::cpu_beside_gpu;
+use super::frames::{beside_bevy, cpu_beside_gpu};
 use crate::harness;
 
 pub const WIDTH: u32 = 640;
@@ -36,9 +36,9 @@ pub fn spin() -> Quat {
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(save)]
-struct Spin(Quat);
+pub struct Spin(pub Quat);
 
-fn turn(mut cubes: Query<(&mut Transform, &Spin)>) {
+pub fn turn(mut cubes: Query<(&mut Transform, &Spin)>) {
     cubes.for_each(|(place, spin)| place.rotate(spin.0));
 }
 
@@ -60,7 +60,12 @@ pub fn game() -> EngineBuilder {
         .level("wall", wall)
 }
 
+/// `cubes`.
+pub fn gpu() -> harness::Result {
+    beside_bevy("cubes", game)
+}
+
 /// `cpu_cubes`.
-pub fn run() -> harness::Result {
+pub fn cpu() -> harness::Result {
     cpu_beside_gpu(game, ImageTolerance::default().outliers(0.005))
 }

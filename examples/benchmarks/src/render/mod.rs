@@ -1,5 +1,7 @@
 //! The cases of the render crate.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 #[cfg(feature = "gpu")]
 mod cpu_house;
 mod crowd;
@@ -18,6 +20,8 @@ mod prepare;
 mod scroll;
 #[cfg(feature = "gpu")]
 mod shaders;
+#[cfg(feature = "gpu")]
+mod yard;
 
 use crate::harness::Case;
 
@@ -25,9 +29,19 @@ pub const CASES: &[Case] = &[
     #[cfg(feature = "gpu")]
     ("gpu_cubes", gpu_cubes::run),
     #[cfg(feature = "gpu")]
-    ("cpu_cubes", cubes::run),
+    ("cpu_cubes", cubes::cpu),
     #[cfg(feature = "gpu")]
-    ("cpu_house", cpu_house::run),
+    ("cubes", cubes::gpu),
+    #[cfg(feature = "gpu")]
+    ("yard", yard::gpu),
+    #[cfg(feature = "gpu")]
+    ("cpu_yard_moving", yard::cpu_moving),
+    #[cfg(feature = "gpu")]
+    ("cpu_house", cpu_house::still),
+    #[cfg(feature = "gpu")]
+    ("cpu_house_moving", cpu_house::moving),
+    #[cfg(feature = "gpu")]
+    ("cpu_house_dusk", cpu_house::dusk),
     #[cfg(feature = "gpu")]
     ("looks", looks::run),
     ("prepare", prepare::run),
