@@ -1,6 +1,6 @@
 //! The game of `docs/tutorial.md`. The arrows aim, and Space rolls a ball.
 
-use playhouse::prelude::*;
+use playhouse::{audio::*, prelude::*, ui::*};
 
 fn alley(world: &mut World) -> Result {
     world.spawn(Light::hemisphere())?;
@@ -60,6 +60,7 @@ impl Hooks for Pin {
         let place = me.transform()?;
         if place.up().y < 0.7 || place.position.y < 0.0 {
             me.remove::<Pin>()?;
+            me.play(Sfx::Hit)?.vary_pitch(0.2);
             me.insert((Tween::color(Color::GOLD, 0.3), Lifespan::new(2.0).fade(0.5)))?;
         }
         Ok(())
@@ -71,6 +72,9 @@ fn score(world: &World) -> usize {
 }
 
 fn hud(world: &World, canvas: &mut Canvas) -> Result {
+    if world.menu().is_some() {
+        return Ok(());
+    }
     let (_, bowler) = world.single::<Bowler>()?;
     let line = format!("{} down, {} to roll", score(world), bowler.balls);
     canvas.text(&Text::new(line).size(28.0).bold(), [canvas.size().x / 2.0, 40.0]);
@@ -88,8 +92,12 @@ fn game() -> EngineBuilder {
         .overlay(hud)
 }
 
+fn with_menus() -> EngineBuilder {
+    game().app_id("com.example.Skittles").plugin(Menus::standard())
+}
+
 fn main() -> Result {
-    game().run_or_screenshot("skittles.png")
+    with_menus().run_or_screenshot("skittles.png")
 }
 
 #[test]
@@ -117,6 +125,16 @@ fn a_game_saved_with_the_ball_rolling_goes_on_the_same() -> Result {
     first.advance(120)?;
     second.advance(120)?;
     assert_eq!(first.state_hash()?, second.state_hash()?);
+    Ok(())
+}
+
+#[test]
+fn a_new_game_starts_from_the_title_and_the_pins_are_heard() -> Result {
+    let mut engine = with_menus().headless()?;
+    engine.click("New game")?;
+    engine.tap(Key::Space);
+    engine.advance(180)?;
+    assert!(engine.sounds_played().contains(Sfx::Hit));
     Ok(())
 }
 
