@@ -53,7 +53,8 @@ impl Cues {
         if self.undone_through.is_some_and(|last| frame <= last)
             && let Some(first_time) = self.entries.iter_mut().rev().find(is_same)
         {
-            first_time.undone = false;
+            // An equal cue may differ in its place or its object, and may not have been read yet.
+            (first_time.undone, first_time.value) = (false, Box::new(value));
             return false;
         }
         if self.entries.len() == Self::MAX_KEPT {
