@@ -28,11 +28,24 @@ pub struct Burst {
 }
 
 /// Each with the level's time.
-#[derive(PartialEq)]
 pub(super) enum EffectCue {
     Burst(Box<Burst>, f64),
     Shake(Shake, Vec3, f64),
     LevelClosed,
+}
+
+/// A frame that is simulated again may put things a little elsewhere, and last another time. Its
+/// effects have still been seen, so neither counts. The closing of a level is always news.
+impl PartialEq for EffectCue {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Burst(one, _), Self::Burst(other, _)) => {
+                one.count == other.count && one.particles == other.particles
+            }
+            (Self::Shake(one, ..), Self::Shake(other, ..)) => one == other,
+            _ => false,
+        }
+    }
 }
 
 /// Something that happens once.
@@ -65,8 +78,17 @@ impl<T> Recent<T> {
         self.0.push_back(Started { what, seed, frame, time, seconds });
     }
 
-    fn forget_ended(&mut self, now: f64) {
-        self.0.retain(|it| now < it.time + f64::from(it.seconds) + SPARE_SECONDS);
+    /// One whose frame has come long before its time belongs to another level.
+    fn forget_ended(&mut self, frame: u64, now: f64) {
+        self.0.retain(|it| {
+            let kept = -SPARE_SECONDS..f64::from(it.seconds) + SPARE_SECONDS;
+            it.frame > frame || kept.contains(&(now - it.time))
+        });
+    }
+
+    /// Keeps only those of the level that opened in `frame`, which may have done so before a rewind.
+    fn forget_before_level(&mut self, frame: u64) {
+        self.0.retain(|it| it.frame > frame || it.frame == frame && it.time == 0.0);
     }
 
     /// Those that are under way, each with its age. One that a rewind has undone waits for its frame.
@@ -82,6 +104,8 @@ impl<T> Recent<T> {
 pub(super) struct Live {
     cues: CueReader<EffectCue>,
     games_loaded: u64,
+    /// The frame in which the level opened, if that is known.
+    opened: u64,
     /// Whether a frame has been followed since the level opened or the game was loaded. Streams
     /// that are there before then have always been.
     pub begun: bool,
@@ -98,7 +122,8 @@ impl Live {
         let mut live = live.borrow_mut();
         if std::mem::replace(&mut live.games_loaded, kernel.games_loaded()) != kernel.games_loaded()
         {
-            live.clear();
+            (live.bursts, live.shakes) = Default::default();
+            live.begin_level(0);
         }
         for cue in live.cues.read(kernel.cues()) {
             match cue.value {
@@ -109,21 +134,30 @@ impl Live {
                 &EffectCue::Shake(shake, place, time) => {
                     live.shakes.start((shake, place), place, (cue.frame, time), shake.seconds);
                 }
-                EffectCue::LevelClosed => live.clear(),
+                EffectCue::LevelClosed => {
+                    live.bursts.forget_before_level(cue.frame);
+                    live.shakes.forget_before_level(cue.frame);
+                    live.begin_level(cue.frame);
+                }
             }
+        }
+        // A rewind has gone back to an earlier level.
+        if kernel.world().time().frame() < live.opened {
+            live.begin_level(0);
         }
         live
     }
 
-    fn clear(&mut self) {
-        (self.begun, self.bursts, self.shakes, self.streams, self.trails) = Default::default();
+    fn begin_level(&mut self, opened: u64) {
+        (self.begun, self.streams, self.trails) = Default::default();
+        self.opened = opened;
     }
 
     /// Comes after each frame.
     pub fn follow(&mut self, world: &World) {
         let (now, begun) = (world.time().elapsed(), std::mem::replace(&mut self.begun, true));
-        self.bursts.forget_ended(now);
-        self.shakes.forget_ended(now);
+        self.bursts.forget_ended(world.time().frame(), now);
+        self.shakes.forget_ended(world.time().frame(), now);
         self.streams.follow(world, begun);
         self.trails.follow(world, begun);
     }
