@@ -44,9 +44,9 @@ impl Plugin for AnimationPlugin {
         world.register::<AimBone>()?.inspect(AimBone::summary).end(AimBone::end);
         world.register::<PlantFeet>()?.inspect(PlantFeet::summary).end(PlantFeet::end);
         world.register::<OnBone>()?.inspect(OnBone::summary);
-        for stage in [FrameStage::new(CLIP_EVENTS, steps::apply), FrameStage::new(BONES, pose)] {
-            setup.add_stage(stage.in_pause(InPause::MarkedObjects));
-        }
+        // It runs whenever clips move on, as they do in the frame that ends a pause.
+        setup.add_stage(FrameStage::new(CLIP_EVENTS, steps::apply).in_pause(InPause::Run));
+        setup.add_stage(FrameStage::new(BONES, pose).in_pause(InPause::MarkedObjects));
         Ok(())
     }
 }
