@@ -64,6 +64,13 @@ impl Plugin for ControlsPlugin {
     }
 }
 
+/// Whether there is a controller or a camera that holds the cursor from its beginning to its end.
+#[cfg(feature = "ui")]
+pub(crate) fn hold_cursor(world: &World) -> bool {
+    world.query_ref::<&FirstPerson>().into_iter().any(|it| it.sensitivity != 0.0)
+        || world.query_ref::<&ChaseCamera>().into_iter().any(|it| it.sensitivity != 0.0)
+}
+
 fn before_moving(world: &mut World, dt: f32) -> Result {
     third_person::halt_disabled(world);
     let driven = each::<ThirdPerson>(world, |world, object| {

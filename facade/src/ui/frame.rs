@@ -12,7 +12,7 @@ use super::sounds;
 use super::strings::Strings;
 use super::theme::ThemeSource;
 use crate::settings::SettingsExt;
-use crate::{GameExt, InputEvent};
+use crate::{GameExt, InputEvent, controls};
 
 /// The least room that widgets have at a scale of 1, whatever the size of the field.
 const ROOM: Vec2 = vec2(800.0, 540.0);
@@ -54,6 +54,8 @@ pub(super) struct Taken {
     pub sorted: Sorted,
     /// Escape both opens a menu and frees the cursor, so this is noted before the game runs.
     was_captured: bool,
+    /// Whether a controller held the cursor then, or would have but for a menu.
+    was_held: bool,
 }
 
 /// The widgets of the latest frame, and what they were made with. It is no part of the state.
@@ -69,7 +71,17 @@ pub(super) fn take_input(world: &mut World, input: &mut Vec<InputEvent>) {
     let (dt, was_captured) = (world.time().unscaled_dt(), world.input().is_cursor_captured());
     let Remembered { interface, devices, .. } = world.resource_or_default::<Remembered>();
     let sorted = devices.sort(interface, input, dt, was_captured);
-    world.insert_resource(Taken { sorted, was_captured });
+    world.insert_resource(Taken { sorted, was_captured, was_held: controls::hold_cursor(world) });
+}
+
+/// Gives a closing level back the cursor that a menu took, so that the change of level alone decides
+/// whether it is owed afterwards.
+pub(super) fn return_cursor(world: &mut World) -> Result {
+    if world.resource_mut::<Remembered>().is_ok_and(|it| std::mem::take(&mut it.owes_capture)) {
+        world.input_mut().capture_cursor();
+    }
+    world.resource_or_default::<Taken>().was_captured = false;
+    Ok(())
 }
 
 pub(super) fn list_widgets(world: &mut World, shows: &Shows) -> Result {
@@ -110,10 +122,12 @@ impl Shown {
 
 /// Frees and restores the cursor, turns the input method on and off, and fills the clipboard.
 fn serve(world: &mut World, output: UiOutput) {
-    let was_captured = std::mem::take(world.resource_or_default::<Taken>()).was_captured;
-    let captured = was_captured || world.input().is_cursor_captured();
+    let Taken { was_captured, was_held, .. } = std::mem::take(world.resource_or_default());
+    // Nothing is owed to a controller that has ended.
+    let is_wanted = !was_held || controls::hold_cursor(world);
+    let captured = was_captured && is_wanted || world.input().is_cursor_captured();
     let state = world.resource_or_default::<Remembered>();
-    let owed = std::mem::replace(&mut state.owes_capture, false);
+    let owed = state.owes_capture && is_wanted;
     state.owes_capture = output.wants_cursor && (owed || captured);
     let was_typing = std::mem::replace(&mut state.typing, output.typing_at.is_some());
 

@@ -60,6 +60,7 @@ impl Plugin for UiPlugin {
             world.insert_resource(shown);
             followed
         });
+        setup.on(Moment::LevelClosing, frame::return_cursor);
         setup.on(Moment::Restoring, |world| {
             let state = world.try_resource::<Remembered>().map(|it| it.interface.clone());
             let shown = world.resource_mut::<Shown>()?;
