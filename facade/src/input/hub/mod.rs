@@ -54,6 +54,8 @@ pub(super) struct Pads {
     history: BTreeMap<PadId, String>,
     /// The count of loads, and whether a replay was playing, after the last frame.
     seen: (u64, bool),
+    /// The level's time then.
+    elapsed: f64,
     /// Whether the game may hold pads or buttons that are not really there.
     stale: bool,
     cues: CueReader<Rumble>,
@@ -182,6 +184,12 @@ impl Pads {
             self.forget_injected();
         }
 
+        // A rumble ends with its level or its game. One from the frame of the change is still felt.
+        let elapsed = kernel.world().time().elapsed();
+        if std::mem::replace(&mut self.elapsed, elapsed) > 0.0 && elapsed == 0.0 || loads != seen.0
+        {
+            self.real.values_mut().for_each(|(_, motors)| motors.stop());
+        }
         let (input, strength) = (kernel.world().input(), Settings::of(kernel).rumble);
         for cue in self.cues.read(kernel.cues()).filter(|_| !self.muted && strength > 0.0) {
             let rumble =

@@ -153,3 +153,18 @@ fn overlapping_rumbles_run_at_the_strongest_and_stop_with_the_focus() -> Result 
     assert_eq!(real.motors.take(), [(7, 1.0, 0.25), (7, 0.25, 0.25), (7, 0.0, 0.0)]);
     Ok(())
 }
+
+#[test]
+fn a_rumble_ends_with_its_level_and_at_a_load() -> Result {
+    let (mut engine, real) = game()?;
+    real.plug_in(7, "red", PadKind::Xbox);
+    engine.world_mut().rumble(Rumble::new(0.5, 20.0))?;
+    engine.advance(2)?;
+    engine.world_mut().open_level("room")?;
+    engine.world_mut().rumble(Rumble::new(0.25, 20.0))?;
+    engine.advance(2)?;
+    engine.load_from_bytes(&engine.save_to_bytes()?)?;
+    engine.advance(1)?;
+    assert_eq!(real.motors.take(), [(7, 0.5, 0.5), (7, 0.25, 0.25), (7, 0.0, 0.0)]);
+    Ok(())
+}
