@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use playhouse_components::World;
 use playhouse_kernel::{
-    CueReader, InputEvent, Instant, Kernel, KernelExt, PadEvent, PadId, PadKind, PluginExt,
+    CueReader, InputEvent, Instant, Kernel, KernelExt, PadButton, PadEvent, PadId, PadKind,
+    PluginExt,
 };
 
 use super::devices::{Backend, DeviceKey, Report};
@@ -113,6 +114,11 @@ impl Pads {
             let is_gone = |pad: &PadId| !self.filters.contains_key(pad);
             let gone = world.input().pads().map(|(pad, _)| pad).filter(is_gone);
             out.extend(world.input().releases().filter(|it| matches!(it, InputEvent::Pad(..))));
+            // The interface may hold buttons that it kept from the game, such as the one that saved.
+            for &(pad, _) in self.real.values() {
+                let release = |&button| InputEvent::Pad(pad, PadEvent::Button(button, 0.0));
+                out.extend(PadButton::ALL.iter().map(release));
+            }
             out.extend(gone.map(|pad| InputEvent::Pad(pad, PadEvent::Disconnected)));
             self.filters.values_mut().for_each(PadFilter::forget_told);
         }

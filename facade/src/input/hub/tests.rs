@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use playhouse_components::Result;
-use playhouse_kernel::{PadButton, Stick};
+use playhouse_kernel::Stick;
 use playhouse_math::{Vec2, vec2};
 
 use super::*;
@@ -119,6 +119,32 @@ fn a_loaded_game_gets_the_pads_and_sticks_that_are_really_there() -> Result {
     assert!(
         ![PadButton::South, PadButton::North, PadButton::Start].iter().any(|&it| input.down(it))
     );
+    Ok(())
+}
+
+#[cfg(feature = "ui")]
+#[test]
+fn a_loaded_game_forgets_the_buttons_that_were_held_in_its_menu() -> Result {
+    use crate::ui::{MenuExt, MenuPage, Menus};
+
+    let game = Engine::builder().plugin(Menus::standard()).level("room", |_| Ok(()));
+    let (mut engine, real) = (game.headless()?, Pretend::default());
+    engine.kernel().service::<Hub>()?.pads().backend = Some(Box::new(real.clone()));
+    real.plug_in(0, "red", PadKind::Xbox);
+    engine.advance(1)?;
+    let south = |engine: &mut Engine, value| {
+        real.report(0, PadEvent::Button(PadButton::South, value));
+        engine.advance(3)
+    };
+    // It starts a new game, and is still down when that is saved.
+    south(&mut engine, 1.0)?;
+    let saved = engine.save_to_bytes()?;
+    south(&mut engine, 0.0)?;
+    engine.load_from_bytes(&saved)?;
+    engine.world_mut().open_menu(MenuPage::Pause)?;
+    engine.advance(2)?;
+    south(&mut engine, 1.0)?;
+    assert_eq!(engine.world().menu(), None);
     Ok(())
 }
 
