@@ -5,6 +5,7 @@ mod cameras;
 mod components;
 mod drawing;
 mod errors;
+mod governor;
 mod mistakes;
 mod output;
 mod painter;
@@ -15,6 +16,8 @@ mod undrawn;
 
 pub(crate) use components::Steps;
 pub(crate) use drawing::{Drawing, draw, resize, set_fill, thumbnail};
+#[cfg(feature = "window")]
+pub(crate) use governor::FrameTime;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) use output::Output;
 pub(crate) use output::Quality;

@@ -7,6 +7,8 @@ use playhouse_render::{
     ScreenLayer, Viewport,
 };
 
+use super::governor::Governor;
+
 const SHADOW_SIZE: u32 = 1024;
 /// What a failed picture adds to a gpu's strikes. Each good one takes 1 away.
 const STRIKE: u32 = 10;
@@ -34,12 +36,19 @@ pub(crate) struct Quality {
     pub shadow_scale: Option<f32>,
     pub render_scale: f32,
     pub vsync: bool,
+    /// The frames in a second that the rest may be lowered for.
+    pub frame_target: Option<u32>,
 }
 
 impl Default for Quality {
     fn default() -> Self {
-        let antialiasing = Antialiasing::default();
-        Self { antialiasing, shadow_scale: Some(1.0), render_scale: 1.0, vsync: true }
+        Self {
+            antialiasing: Antialiasing::default(),
+            shadow_scale: Some(1.0),
+            render_scale: 1.0,
+            vsync: true,
+            frame_target: None,
+        }
     }
 }
 
@@ -49,7 +58,8 @@ pub(crate) struct Output {
     choice: Option<BackendChoice>,
     shadow_size: u32,
     quality: Quality,
-    /// Whether the renderer has yet to hear of `quality`.
+    governor: Governor,
+    /// Whether the renderer has yet to hear of `quality`, or of what the governor allows.
     outdated: bool,
     renderer: Option<Renderer>,
     /// Whether the renderer shows its own pictures in a window.
@@ -68,6 +78,7 @@ impl Output {
             choice: None,
             shadow_size: shadow_size.unwrap_or(SHADOW_SIZE).clamp(64, 4096),
             quality: Quality::default(),
+            governor: Governor::default(),
             outdated: true,
             renderer: None,
             presents: false,
@@ -110,10 +121,15 @@ impl Output {
         // Only a change is passed on, so that what a game sets on the renderer itself lasts.
         if std::mem::take(&mut self.outdated) {
             let Quality { antialiasing, shadow_scale, render_scale, .. } = self.quality;
-            renderer.set_antialiasing(antialiasing);
+            let allowed = self.governor.allowance();
+            renderer.set_antialiasing(if allowed.multisampling {
+                antialiasing
+            } else {
+                Antialiasing::Off
+            });
             renderer
                 .set_shadow_size((self.shadow_size as f32 * shadow_scale.unwrap_or(1.0)) as u32);
-            renderer.set_render_scale(render_scale);
+            renderer.set_render_scale(render_scale * allowed.render_scale);
         }
         Ok(renderer)
     }
@@ -138,12 +154,25 @@ impl Output {
     }
 
     pub fn set_quality(&mut self, quality: Quality) {
-        self.outdated |= std::mem::replace(&mut self.quality, quality) != quality;
+        if std::mem::replace(&mut self.quality, quality) != quality {
+            (self.governor, self.outdated) = (Governor::default(), true);
+        }
+    }
+
+    /// Takes note of the time that a frame took on a screen that shows `most` in a second.
+    #[cfg(feature = "window")]
+    pub fn note_frame(&mut self, time: super::FrameTime, most: f64) {
+        let Some(target) = self.quality.frame_target else { return };
+        let before = self.governor.allowance();
+        self.governor.note(time, most.min(target.into()) as f32);
+        self.outdated |= self.governor.allowance() != before;
     }
 
     /// Draws a picture. A gpu that keeps failing to show them in its window gives way to the cpu.
     pub fn draw(&mut self, scene: &mut Scene, screen: &ScreenLayer, viewport: Viewport) -> Result {
         let pace = if self.quality.vsync { Presenting::Vsync } else { Presenting::Immediate };
+        let occludes = self.governor.allowance().ambient_occlusion;
+        scene.looks.ambient_occlusion.take_if(|_| !occludes);
         let renderer = self.renderer()?;
         renderer.set_presenting(pace);
         renderer.set_viewport(viewport);

@@ -101,7 +101,8 @@ pub(super) fn quality(settings: &Settings) -> Quality {
         ShadowQuality::Medium => Some(1.0),
         ShadowQuality::High => Some(2.0),
     };
-    Quality { antialiasing, shadow_scale, render_scale, vsync }
+    let frame_target = settings.frame_target.map(|it| it.min(settings.frame_cap.unwrap_or(it)));
+    Quality { antialiasing, shadow_scale, render_scale, vsync, frame_target }
 }
 
 /// Words a warning that follows the name of the settings file.

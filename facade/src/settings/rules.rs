@@ -38,6 +38,7 @@ impl Rules {
             within("a side of the window", side, 1..=16_384)?;
         }
         settings.frame_cap.map_or(Ok(()), |cap| within("the frame cap", cap, 10..=1000))?;
+        settings.frame_target.map_or(Ok(()), |it| within("the frame target", it, 10..=1000))?;
         within("the render scale", settings.render_scale, 0.25..=2.0)?;
         within("the interface scale", settings.interface_scale, 0.5..=2.0)?;
         within("the rumble", settings.rumble, 0.0..=1.0)?;

@@ -43,6 +43,9 @@ pub struct Settings {
     pub vsync: bool,
     /// The most pictures in a second, from 10 to 1000. Default: no cap.
     pub frame_cap: Option<u32>,
+    /// The frames in a second, from 10 to 1000, that a window holds by drawing the 3D world more
+    /// cheaply than the other settings ask. Default: none.
+    pub frame_target: Option<u32>,
     /// How edges are smoothed. Default: 4x multisampling.
     pub antialiasing: Antialiasing,
     /// How finely shadows are drawn, where the level has them. Default: medium.
@@ -103,6 +106,7 @@ impl Default for Settings {
             app_id: None,
             vsync: true,
             frame_cap: None,
+            frame_target: None,
             antialiasing: Antialiasing::default(),
             shadows: ShadowQuality::default(),
             render_scale: 1.0,

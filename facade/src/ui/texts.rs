@@ -39,6 +39,7 @@ const TEXTS: &[(&str, [&str; 2])] = &[
     ("menu.fill", ["Fill the window", "Preencher a janela"]),
     ("menu.vsync", ["V-sync", "V-sync"]),
     ("menu.frame_cap", ["Frame limit", "Limite de quadros"]),
+    ("menu.frame_target", ["Hold a frame rate", "Manter taxa de quadros"]),
     ("menu.antialiasing", ["Smooth edges", "Suavizar bordas"]),
     ("menu.shadows", ["Shadows", "Sombras"]),
     ("menu.render_scale", ["Resolution", "Resolução"]),

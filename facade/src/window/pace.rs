@@ -32,6 +32,11 @@ impl Pace {
         Self { next_frame: now, next_picture: now, next_rate_check: now, rate }
     }
 
+    /// The most pictures that can be shown in a second.
+    pub fn most_pictures(&self, settings: &Settings) -> f64 {
+        if settings.vsync { self.rate } else { f64::INFINITY }
+    }
+
     /// Keeps up with the monitor that the window is on. On Wayland a new window is on none yet.
     pub fn watch_monitor(&mut self, window: &Window, now: Instant) {
         if now >= self.next_rate_check {

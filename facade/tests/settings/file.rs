@@ -136,9 +136,10 @@ fn a_bad_change_is_refused_whole() -> Result {
     let mut engine = game().headless()?;
     let before = engine.settings().clone();
     type Change = fn(&mut Settings);
-    let bad: [(Change, &str); 8] = [
+    let bad: [(Change, &str); 9] = [
         (|it| it.render_scale = f32::NAN, "render scale is NaN"),
         (|it| it.frame_cap = Some(0), "use 10 to 1000"),
+        (|it| it.frame_target = Some(0), "the frame target is 0"),
         (|it| it.window_size = Some([0, 5]), "use 1 to 16384"),
         (|it| it.set_volume("music", f32::NAN), "\"music\""),
         (|it| it.app_id = Some("../x".into()), "app id"),

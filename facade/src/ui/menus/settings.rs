@@ -72,6 +72,10 @@ fn percent(share: &f32) -> Phrase {
     format!("{:.0}%", share * 100.0).into()
 }
 
+fn frame_rate(rate: &Option<u32>) -> Phrase {
+    rate.map_or("menu.off".into(), |rate| rate.to_string().into())
+}
+
 fn video(ui: &mut Ui, world: &World, settings: &mut Settings) {
     ui.toggle("menu.fullscreen", &mut settings.fullscreen);
     // A browser has its own say in the rest of the window.
@@ -87,9 +91,7 @@ fn video(ui: &mut Ui, world: &World, settings: &mut Settings) {
     }
     switch(ui, "menu.fill", &mut settings.fit, [WindowFit::Bars, WindowFit::Fill]);
     let caps = [None, Some(30), Some(60), Some(120), Some(144)];
-    pick(ui, "menu.frame_cap", &mut settings.frame_cap, &caps, |cap| {
-        cap.map_or("menu.off".into(), |cap| cap.to_string().into())
-    });
+    pick(ui, "menu.frame_cap", &mut settings.frame_cap, &caps, frame_rate);
     pick(
         ui,
         "menu.render_scale",
@@ -108,6 +110,7 @@ fn video(ui: &mut Ui, world: &World, settings: &mut Settings) {
     pick(ui, "menu.shadows", &mut settings.shadows, &qualities, |quality| {
         Phrase::new(&format!("menu.{quality:?}").to_lowercase())
     });
+    pick(ui, "menu.frame_target", &mut settings.frame_target, &caps[..3], frame_rate);
 }
 
 fn sound(ui: &mut Ui, settings: &mut Settings) {

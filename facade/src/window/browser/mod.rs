@@ -5,7 +5,7 @@ mod canvas;
 use std::time::Duration;
 
 use playhouse_components::Result;
-use playhouse_kernel::Kernel;
+use playhouse_kernel::{Instant, Kernel};
 use playhouse_math::vec2;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -16,7 +16,7 @@ use super::events::Translator;
 use super::no_display;
 use super::pace::Pace;
 use crate::browser::{self, screen};
-use crate::draw::Drawing;
+use crate::draw::{Drawing, FrameTime};
 use crate::settings::{self, Settings, SettingsExt};
 use crate::{Clock, GameExt, InputEvent, Key};
 use canvas::Canvas;
@@ -30,7 +30,8 @@ pub(crate) fn run(kernel: &mut Kernel, title: &str) -> Result {
     let event_loop = EventLoop::new().map_err(no_display)?;
     Drawing::of_mut(kernel).in_window = true;
     let (translator, pace) = (Translator::default(), Pace::new(Clock::now(), f64::INFINITY));
-    let mut app = App { kernel, title, canvas: None, translator, pace, captured: false };
+    let drawn_at = Clock::now();
+    let mut app = App { kernel, title, canvas: None, translator, pace, drawn_at, captured: false };
     // This leaves `main` by an exception that the page expects, with all that is borrowed in place.
     event_loop.run_app(&mut app).map_err(no_display)
 }
@@ -41,6 +42,8 @@ struct App<'a> {
     canvas: Option<Canvas>,
     translator: Translator,
     pace: Pace,
+    /// When the frame of the latest picture began.
+    drawn_at: Instant,
     captured: bool,
 }
 
@@ -85,11 +88,25 @@ impl App<'_> {
             let due = self.kernel.next_frame_due();
             draws |= self.pace.plan(Settings::of(self.kernel), false, due, now);
         }
-        if draws && let Err(error) = canvas.redraw(self.kernel) {
-            self.kernel.report(&error);
+        if draws {
+            if let Err(error) = canvas.redraw(self.kernel) {
+                self.kernel.report(&error);
+            }
+            self.note_frame(now);
         }
         self.follow_page();
         Ok(())
+    }
+
+    /// WebGPU takes a picture at once, and the browser then holds the next frame back.
+    fn note_frame(&mut self, began: Instant) {
+        let since_last = began - std::mem::replace(&mut self.drawn_at, began);
+        let output = &mut Drawing::of_mut(self.kernel).output;
+        let time = match output.presents() {
+            true => FrameTime::AtMost(since_last),
+            false => FrameTime::Exact(Clock::now() - began),
+        };
+        output.note_frame(time, Pace::USUAL_RATE);
     }
 
     /// Tells the page what the game wants, and the game what the browser has done by itself.

@@ -5,7 +5,7 @@ mod open;
 mod screen;
 
 use std::cell::RefCell;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use playhouse_components::{Error, Result};
 use playhouse_kernel::Kernel;
@@ -19,7 +19,7 @@ use winit::window::WindowId;
 use super::events::Translator;
 use super::no_display;
 use super::pace::Pace;
-use crate::draw::Drawing;
+use crate::draw::{Drawing, FrameTime};
 use crate::settings::{self, Settings};
 use crate::{Clock, InputEvent};
 use mouse::MotionFilter;
@@ -41,6 +41,7 @@ pub(crate) fn run(kernel: &mut Kernel, title: &str) -> Result {
         translator: Translator::default(),
         motion: MotionFilter::default(),
         pace: Pace::new(Clock::now(), Pace::USUAL_RATE),
+        simulated: Duration::ZERO,
         outcome: Ok(()),
     };
     Drawing::of_mut(app.kernel).in_window = true;
@@ -61,6 +62,8 @@ struct App<'a> {
     translator: Translator,
     motion: MotionFilter,
     pace: Pace,
+    /// How long the latest frame took before it was drawn.
+    simulated: Duration,
     outcome: Result,
 }
 
@@ -118,6 +121,21 @@ impl App<'_> {
         if self.pace.plan(Settings::of(kernel), hidden, kernel.next_frame_due(), now) {
             open.window.request_redraw();
         }
+        self.simulated = Clock::now() - now;
+    }
+
+    fn redraw(&mut self) {
+        let (start, Some(open)) = (Clock::now(), &mut self.open) else { return };
+        if let Err(error) = open.redraw(self.kernel) {
+            self.kernel.report(&error);
+        }
+        // A compositor may hold back a window that nobody sees for as long as it likes.
+        if !open.occluded {
+            let most = self.pace.most_pictures(Settings::of(self.kernel));
+            let output = &mut Drawing::of_mut(self.kernel).output;
+            let time = if output.presents() { FrameTime::AtMost } else { FrameTime::Exact };
+            output.note_frame(time(Clock::now() - start + self.simulated), most);
+        }
     }
 }
 
@@ -141,11 +159,7 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::Focused(focused) => open.focused = focused,
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
             WindowEvent::Ime(Ime::Enabled) => open.place_candidates(),
-            WindowEvent::RedrawRequested => {
-                if let Err(error) = open.redraw(self.kernel) {
-                    self.kernel.report(&error);
-                }
-            }
+            WindowEvent::RedrawRequested => self.redraw(),
             _ => {}
         }
     }
