@@ -12,7 +12,7 @@ use super::sounds;
 use super::strings::Strings;
 use super::theme::ThemeSource;
 use crate::settings::SettingsExt;
-use crate::{GameExt, InputEvent, controls};
+use crate::{GameExt, InputEvent, Key, controls};
 
 /// The least room that widgets have at a scale of 1, whatever the size of the field.
 const ROOM: Vec2 = vec2(800.0, 540.0);
@@ -56,6 +56,13 @@ pub(super) struct Taken {
     was_captured: bool,
     /// Whether a controller held the cursor then, or would have but for a menu.
     was_held: bool,
+    /// Whether Escape has closed something, and so must not open the pause menu as well.
+    pub went_back: bool,
+}
+
+/// Says that this frame's Escape has closed something that is no widget.
+pub(crate) fn went_back(world: &mut World) {
+    world.resource_or_default::<Taken>().went_back = true;
 }
 
 /// The widgets of the latest frame, and what they were made with. It is no part of the state.
@@ -71,7 +78,13 @@ pub(super) fn take_input(world: &mut World, input: &mut Vec<InputEvent>) {
     let (dt, was_captured) = (world.time().unscaled_dt(), world.input().is_cursor_captured());
     let Remembered { interface, devices, .. } = world.resource_or_default::<Remembered>();
     let sorted = devices.sort(interface, input, dt, was_captured);
-    world.insert_resource(Taken { sorted, was_captured, was_held: controls::hold_cursor(world) });
+    let went_back = interface.can_go_back() && sorted.withheld.contains(&Key::Escape.into());
+    world.insert_resource(Taken {
+        sorted,
+        was_captured,
+        went_back,
+        was_held: controls::hold_cursor(world),
+    });
 }
 
 /// Gives a closing level back the cursor that a menu took, so that the change of level alone decides

@@ -34,6 +34,20 @@ fn taps<B: Into<Button>>(engine: &mut Engine, buttons: impl IntoIterator<Item = 
 }
 
 #[test]
+fn escape_closes_the_keypad_before_it_pauses() -> Result {
+    use playhouse::ui::{MenuExt, MenuPage, Menus};
+
+    let mut engine = start(vault("190").plugin(Menus::standard().without(MenuPage::Title)))?;
+    tap(&mut engine, Key::E, 1)?;
+    assert!(is_open(&engine));
+    for page in [None, Some(&MenuPage::Pause)] {
+        tap(&mut engine, Key::Escape, 2)?;
+        assert_eq!((engine.world().menu(), is_open(&engine)), (page, false));
+    }
+    Ok(())
+}
+
+#[test]
 fn digits_are_typed_and_the_player_stands_still_until_it_is_over() -> Result {
     let mut engine = at_keypad("190", Key::E)?;
     hold(&mut engine, Key::W, 20)?;

@@ -122,6 +122,18 @@ fn every_page_can_be_used_by_each_device_alone() -> Result {
 }
 
 #[test]
+fn escape_closes_a_dialog_of_the_games_before_it_pauses() -> Result {
+    let mut engine = start(with_menus(Menus::standard().without(MenuPage::Title)))?;
+    engine.world_mut().resource_mut::<Score>()?.shop_is_open = true;
+    engine.advance(2)?;
+    for page in [None, Some(&MenuPage::Pause)] {
+        tap(&mut engine, Key::Escape)?;
+        assert_eq!((engine.world().menu(), engine.shows("Shop")), (page, false));
+    }
+    Ok(())
+}
+
+#[test]
 fn escape_goes_back_one_page_at_a_time_and_restores_the_cursor_and_the_pause() -> Result {
     let mut engine = start(with_menus(Menus::standard().without(MenuPage::Title)))?;
     engine.world_mut().input_mut().capture_cursor();

@@ -115,6 +115,11 @@ impl UiState {
         self.claims.typing || self.capturing.is_some()
     }
 
+    /// Whether Escape would close or cancel something, and so is nobody's shortcut.
+    pub fn can_go_back(&self) -> bool {
+        self.claims.back
+    }
+
     /// Whether its numbers are ones that a frame could have left.
     pub(crate) fn is_sound(&self) -> bool {
         let points = self.pointer.into_iter().chain(self.press.map(|press| press.from));

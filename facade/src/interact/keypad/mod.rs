@@ -134,6 +134,10 @@ fn read(world: &World, user: Entity, typing: Typing) -> Result<(usize, Vec<Butto
 pub(super) fn work(world: &mut World, user: Entity, typing: Typing) -> Result {
     let ((focus, pressed), actor) = (read(world, user, typing)?, actor_name(world, user)?);
     world.get_mut::<Interactor>(user)?.typing.iter_mut().for_each(|it| it.focus = focus);
+    #[cfg(feature = "ui")]
+    if player::input(world, user).pressed(CLOSE.0) {
+        crate::ui::went_back(world);
+    }
     for button in pressed {
         let is_over = world.with_resource(|world, sim: &mut Interactables| match button {
             Button::Character(key) => {

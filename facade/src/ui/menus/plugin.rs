@@ -8,6 +8,7 @@ use super::options::Menus;
 use super::state::{InBrowser, MenuExt, MenuPage, MenuState, Outline, hold_game};
 use super::{pages, settings, slots, title};
 use crate::settings::SlotEvent;
+use crate::ui::frame::Taken;
 use crate::ui::plugin::{Registry, UiPlugin};
 use crate::ui::services::UiExt;
 use crate::{Bindings, GameExt, Key};
@@ -91,7 +92,8 @@ impl Menus {
 
     fn show_pages(&self, ui: &mut Ui, world: &mut World) -> Result {
         let Some(page) = world.menu().cloned() else {
-            if self.has(&MenuPage::Pause) && (world.hotkey(PAUSE) | pages::menu_button(ui, world)) {
+            let pauses = world.hotkey(PAUSE) && !world.resource_or_default::<Taken>().went_back;
+            if self.has(&MenuPage::Pause) && (pauses | pages::menu_button(ui, world)) {
                 world.open_menu(MenuPage::Pause)?;
             }
             return Ok(());
