@@ -180,9 +180,9 @@ def ornaments():
         sides = [pair(slab(0.08, -0.08, height + 0.08, 0.06, "brass", x=width / 2 + 0.04, z=0.03)), slab(width, -0.08, 0, 0.06, "brass", z=0.03, copies=[[0, height + 0.08, 0]])]
         spec(name, slab(width, 0, height, 0.03, name, z=0.015), sides)
     spec("rug", slab(2.8, 0, 0.012, 4.2, "rug", shadow=False))
-    drapes = [shape("sheet", (0.5, 3.05, 0.1), x * 0.92, 0.1, 0.12, "velvet", folds=3, soft=side) for side, x in (("left", -1), ("right", 1))]
-    soft = [{"id": side, "kind": "curtain", "anchor": [x * 0.92, 3.15, 0.12], "size": [0.5, 3.05, 0.1], "maxAngle": 0.12} for side, x in (("left", -1), ("right", 1))]
-    spec("curtains", drapes, slab(2.44, 3.02, 3.3, 0.22, "velvet", z=0.11), slab(2.46, 3, 3.035, 0.235, "brass", z=0.115), soft=soft)
+    drapes = [shape("sheet", (0.5, 3.05, 0.1), x * 0.92, 0.1, 0.16, "velvet", folds=3, soft=side) for side, x in (("left", -1), ("right", 1))]
+    soft = [{"id": side, "kind": "curtain", "anchor": [x * 0.92, 3.15, 0.16], "size": [0.5, 3.05, 0.1], "maxAngle": 0.12} for side, x in (("left", -1), ("right", 1))]
+    spec("curtains", drapes, slab(2.44, 3.02, 3.3, 0.26, "velvet", z=0.13), slab(2.46, 3, 3.035, 0.275, "brass", z=0.135), soft=soft)
     spec(
         "globe",
         lathe([0.22, 0, 0.04, 0.08, 0.06, 0.35, 0.03, 0.6], 0, 0, 0, "mahogany"), shape("torus", (0.62, 0.025, 0.62), 0, 0.87, 0, "brass", rot=[QUARTER, 0, 0.4]),
