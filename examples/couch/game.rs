@@ -73,7 +73,7 @@ fn greet(world: &mut World, event: &PlayerEvent) -> Result {
 pub fn waiting_for(world: &World) -> Option<PlayerId> {
     world.input().players().find(|&player| {
         let input = world.input().player(player);
-        matches!(input.last_device(), DeviceKind::Pad(_)) && input.pads().next().is_none()
+        matches!(input.last_device(), InputDeviceKind::Pad(_)) && input.pads().next().is_none()
     })
 }
 

@@ -58,7 +58,7 @@ pub fn online(engine: &mut Engine) -> Result<u64> {
         let net = engine.world().net();
         match (net.phase(), net.player(), net.ending(), net.checked()) {
             (NetPhase::Playing, Some(player), ..) => steer(engine, player)?,
-            (NetPhase::Offline, _, Some(Ending::Finished), Some((_, hash))) => {
+            (NetPhase::Offline, _, Some(NetEnding::Finished), Some((_, hash))) => {
                 eprintln!("{} frames were run again", net.repeated_frames());
                 return Ok(hash);
             }

@@ -27,7 +27,7 @@ fn two_machines_agree_over_a_bad_connection() -> Result {
         }
     }
     let [host, guest] = machines.each_ref().map(|engine| engine.world().net());
-    assert_eq!([host.ending(), guest.ending()], [Some(&Ending::Finished); 2]);
+    assert_eq!([host.ending(), guest.ending()], [Some(&NetEnding::Finished); 2]);
     assert!(host.checked() == guest.checked() && host.repeated_frames() > 100);
     Ok(())
 }

@@ -84,7 +84,7 @@ fn yard(world: &mut World) -> Result {
         body.add_event(clip, 0.75 * seconds, "step")?;
     }
     let controller = ThirdPerson::default().speeds(WALK, RUN);
-    let bones = (PlantFeet::new(FEET), AimBone::new("head").at(moth));
+    let bones = (PlantFeet::new(FEET), AimBone::new("head").target(moth));
     let mut hero = world.spawn((controller, pos(0.0, 0.91, 0.0), bones, Rambler::default()))?;
     // A controller faces -Z from the middle of its capsule.
     hero.attach((body, pos(0.0, -0.91, 0.0).with_rotation(axis_angle(UP, PI))))?;
@@ -97,7 +97,7 @@ fn yard(world: &mut World) -> Result {
     let mut sentry =
         ModelInstance::new(&model).shadows().tint(Color::STEEL_BLUE).playing("patrol")?;
     sentry.take_root_motion(RootMotion::new("hips").turning())?;
-    let watch = AimBone::new("head").at(hero).offset(UP * 0.7);
+    let watch = AimBone::new("head").target(hero).offset(UP * 0.7);
     world.spawn((sentry, pos(2.5, 0.0, -7.0), watch, "sentry")).map(drop)
 }
 

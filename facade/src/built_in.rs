@@ -3,73 +3,70 @@
 use playhouse_kernel::{KernelBuilder, stages as kernel};
 use playhouse_math::vec2;
 
-use crate::animation::{self, AnimationPlugin};
 use crate::assets::AssetsPlugin;
 #[cfg(feature = "audio")]
 use crate::audio::AudioPlugin;
-use crate::combat::{self, CombatPlugin};
-use crate::controls::{self, ControlsPlugin};
-use crate::draw::{self, DrawPlugin};
+use crate::draw::DrawPlugin;
 use crate::effects::EffectsPlugin;
-use crate::gameplay::{self, GameplayPlugin};
 use crate::history::HistoryPlugin;
 use crate::input::InputPlugin;
 use crate::inspector::InspectorPlugin;
-use crate::interact::{self, InteractPlugin};
-use crate::looks::{self, LooksPlugin};
-use crate::motion::{self, MotionPlugin};
-#[cfg(feature = "navigation")]
-use crate::navigation::{self, NavigationPlugin};
-use crate::physics::{self, PhysicsPlugin};
-use crate::scenes::ScenesPlugin;
-use crate::settings::{self, SettingsPlugin};
+use crate::motion::MotionPlugin;
+use crate::settings::SettingsPlugin;
 use crate::shaders::ShadersPlugin;
+use crate::stages;
+#[cfg(feature = "navigation")]
+use crate::topics::NavigationPlugin;
+use crate::topics::{
+    AnimationPlugin, CombatPlugin, ControlsPlugin, GameplayPlugin, InteractPlugin, LooksPlugin,
+    PhysicsPlugin, ScenesPlugin,
+};
 #[cfg(feature = "ui")]
-use crate::ui::{self, UiPlugin};
-use crate::view::{self, ViewPlugin};
+use crate::ui::UiPlugin;
+use crate::view::ViewPlugin;
 
 /// Every stage, in order. A game's plugins put theirs before or after these.
 const FRAME: &[&str] = &[
-    settings::SETTINGS,
+    stages::SETTINGS,
     kernel::ASSET_EVENTS,
     // These run once for each fixed step.
     kernel::FIXED_TICKS,
     kernel::FIXED_SYSTEMS,
-    interact::CARRYING,
-    physics::BODIES,
+    stages::CARRYING,
+    stages::BODIES,
     // The game's own logic.
     kernel::TICKS,
     kernel::SYSTEMS,
     kernel::TIMERS,
-    gameplay::COUNTED_TIMERS,
-    gameplay::STATE_MACHINES,
+    stages::COUNTED_TIMERS,
+    stages::STATE_MACHINES,
     // What moves things.
-    motion::MOTION,
-    combat::COMBAT_MOVEMENT,
-    draw::ANIMATION,
-    animation::CLIP_EVENTS,
-    interact::INTERACTIVE_OBJECTS,
-    controls::CONTROLLERS,
+    stages::MOTION,
+    stages::COMBAT_MOVEMENT,
+    stages::ANIMATION,
+    stages::CLIP_EVENTS,
+    stages::INTERACTIVE_OBJECTS,
+    stages::CONTROLLERS,
     #[cfg(feature = "navigation")]
-    navigation::NAVIGATION,
-    physics::COLLISION,
-    controls::FOOTSTEPS,
+    stages::NAVIGATION,
+    stages::COLLISION,
+    stages::FOOTSTEPS,
     // What needs to see where they have ended up.
-    interact::LETTING_GO,
-    combat::WEAPONS,
-    motion::FOLLOWERS,
-    gameplay::SENSES,
+    stages::LETTING_GO,
+    stages::WEAPONS,
+    stages::FOLLOWERS,
+    stages::SENSES,
     kernel::PURGE,
     kernel::LEVEL_CHANGE,
-    controls::CAMERAS,
-    motion::LATE_FOLLOWERS,
-    animation::BONES,
-    looks::SCREEN_FADE,
-    view::VIEW,
-    gameplay::OFFSCREEN,
+    stages::CAMERAS,
+    stages::LATE_FOLLOWERS,
+    stages::BONES,
+    stages::SCREEN_FADE,
+    stages::VIEW,
+    stages::OFFSCREEN,
     #[cfg(feature = "ui")]
-    ui::INTERFACE,
-    physics::PHYSICS_SYNC,
+    stages::INTERFACE,
+    stages::PHYSICS_SYNC,
 ];
 
 /// The plugins that the builder has options for.
@@ -93,7 +90,7 @@ impl BuiltIn {
             .frame(FRAME)
             .plugin(self.assets)
             .plugin(self.draw)
-            .plugin(LooksPlugin::default())
+            .plugin(LooksPlugin)
             .plugin(self.inspector)
             .plugin(self.history)
             .plugin(self.settings)
@@ -102,17 +99,17 @@ impl BuiltIn {
             .plugin(InteractPlugin)
             .plugin(ScenesPlugin)
             .plugin(MotionPlugin)
-            .plugin(AnimationPlugin::default())
+            .plugin(AnimationPlugin)
             .plugin(CombatPlugin)
             .plugin(ControlsPlugin)
             .plugin(ViewPlugin { size: vec2(width as f32, height as f32) })
             .plugin(ShadersPlugin)
-            .plugin(GameplayPlugin::default())
+            .plugin(GameplayPlugin)
             .plugin(EffectsPlugin);
         #[cfg(feature = "ui")]
         let kernel = kernel.plugin(self.ui).plugin(crate::inspector_panels::InspectorPanelsPlugin);
         #[cfg(feature = "navigation")]
-        let kernel = kernel.plugin(NavigationPlugin::default());
+        let kernel = kernel.plugin(NavigationPlugin);
         #[cfg(feature = "audio")]
         let kernel = kernel.plugin(self.audio);
         kernel

@@ -39,6 +39,8 @@ pub mod rewind;
 pub mod scenes;
 pub mod settings;
 pub mod shaders;
+mod stages;
+mod topics;
 #[cfg(feature = "ui")]
 pub mod ui;
 mod view;

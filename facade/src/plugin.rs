@@ -26,44 +26,26 @@
 
 pub use playhouse_kernel::{
     AssetReader, AssetRegistry, AssetType, Checkpoint, Cue, CueReader, Cues, Failures, FrameInput,
-    FrameStage, Handle, InPause, Kernel, Moment, Plugin, PluginExt, PluginId, Setup,
+    FrameStage, Handle, InPause, InWorld, Kernel, Moment, Plugin, PluginExt, PluginId, Setup,
 };
 pub use playhouse_render::{Scene, SceneHandle, ScreenFrame};
 
-pub use crate::animation::AnimationPlugin;
 pub use crate::assets::AssetsPlugin;
 #[cfg(feature = "audio")]
-pub use crate::audio::AudioPlugin;
-pub use crate::combat::CombatPlugin;
-pub use crate::controls::ControlsPlugin;
+pub use crate::audio::plugin::AudioPlugin;
 pub use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
-pub use crate::gameplay::GameplayPlugin;
-pub use crate::input::InputPlugin;
+pub use crate::input::plugin::InputPlugin;
 pub use crate::inspector::{InspectorPlugin, InspectorSetupExt, Panel};
-pub use crate::interact::InteractPlugin;
 pub use crate::motion::MotionPlugin;
-#[cfg(feature = "navigation")]
-pub use crate::navigation::NavigationPlugin;
-pub use crate::physics::PhysicsPlugin;
-pub use crate::scenes::ScenesPlugin;
-pub use crate::settings::SettingsPlugin;
+pub use crate::settings::plugin::SettingsPlugin;
+pub use crate::topics::*;
 #[cfg(feature = "ui")]
-pub use crate::ui::{UiPlugin, UiSetupExt};
+pub use crate::ui::plugin::{UiPlugin, UiSetupExt};
 pub use crate::view::{DrawnTransform, ViewPlugin};
 
 /// The names of the engine's stages, to place a [`FrameStage`] beside.
 pub mod stages {
     pub use playhouse_kernel::stages::*;
 
-    pub use crate::animation::{BONES, CLIP_EVENTS};
-    pub use crate::combat::{COMBAT_MOVEMENT, WEAPONS};
-    pub use crate::controls::CAMERAS;
-    pub use crate::draw::ANIMATION;
-    pub use crate::interact::{CARRYING, INTERACTIVE_OBJECTS, LETTING_GO};
-    pub use crate::motion::{FOLLOWERS, LATE_FOLLOWERS, MOTION};
-    pub use crate::physics::{BODIES, COLLISION, PHYSICS_SYNC};
-    pub use crate::settings::SETTINGS;
-    #[cfg(feature = "ui")]
-    pub use crate::ui::INTERFACE;
-    pub use crate::view::VIEW;
+    pub use crate::stages::*;
 }

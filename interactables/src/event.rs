@@ -279,25 +279,6 @@ impl InteractEvent {
                 | Self::Message { key: InteractMessage::Said(_), .. }
         )
     }
-
-    /// Whether it reports something that a lock or a condition can read, after which an actor may
-    /// be let through where it was not, or the other way round. Levels drift with no event.
-    pub fn may_change_access(&self) -> bool {
-        matches!(
-            self,
-            Self::Part { .. }
-                | Self::Lock { .. }
-                | Self::Flag { .. }
-                | Self::Pickup { .. }
-                | Self::Given { .. }
-                | Self::Taken { .. }
-                | Self::Device { .. }
-                | Self::Power { .. }
-                | Self::Burner { .. }
-                | Self::Fixture { .. }
-                | Self::Damage { .. }
-        )
-    }
 }
 
 /// What a [message](InteractEvent::Message) is about.

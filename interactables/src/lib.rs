@@ -22,7 +22,7 @@ pub use handle::{Member, MemberHandle, MemberKey, ObjectHandle, ObjectKey};
 pub use host::{DamageMode, HitStyle, Host, PartHit, PartStep, UseRequest, WaterSource};
 pub use locale::{BUILT_IN_LOCALES, format_text, pick_locale, resolve_strings};
 pub use loot::{LootRng, LootSeed};
-pub use pack::{ModelNode, Pack, PackObject, StringTable};
+pub use pack::{MeasuredNode, Pack, PackObject, StringTable};
 pub use playhouse_math as math;
 pub use reach::{PlanStep, Reach, ReachReport};
 pub use save::{InteractablesState, LoadReport};

@@ -104,7 +104,7 @@ fn disturb(world: &mut World, people: &mut People, rng: &mut Rng) {
         16 => _ = world.remove_joint(id | 1),
         17 => _ = world.insert_joint(id, id, Joint::fixed().to(id ^ 1).break_force(150.0)),
         18 => _ = world.modify_joint(11, |it| it.motor = (nth == 0).then(|| Motor::speed(1.0))),
-        19 => _ = world.modify_joint(9, |it| if nth < 2 { it.snap() } else { it.rejoin() }),
+        19 => _ = world.modify_joint(9, |it| if nth < 2 { it.break_now() } else { it.rejoin() }),
         20 => _ = world.teleport(person, spot + UP * 0.6),
         21 => people[nth].walk(way * 3.0),
         22 => _ = people[nth].jump(),

@@ -27,7 +27,7 @@ pub use error::{EngineError, ErrorSource, Failures};
 pub use frame::{FrameInput, FrameStage, FrameTimes, InPause, stages};
 pub use in_world::InWorld;
 pub use input::{
-    Bindings, Button, Control, Device, DeviceKind, Finger, Input, InputEvent, Key, PadButton,
+    Bindings, Button, Control, Device, Finger, Input, InputDeviceKind, InputEvent, Key, PadButton,
     PadEvent, PadId, PadKind, PlayerEvent, PlayerId, PlayerInput, PointerButton, PointerKind,
     Stick,
 };

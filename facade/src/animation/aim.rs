@@ -22,7 +22,7 @@ use crate::objects::travel;
 /// let model = model.child("head", "nose", pos(0.0, 0.0, 1.0)).build()?;
 /// let mut engine = Engine::builder().level("yard", |_| Ok(())).headless()?;
 /// let bird = engine.world_mut().spawn(pos(4.0, 1.0, 3.0))?.id();
-/// let cat = engine.world_mut().spawn((ModelInstance::new(&model), AimBone::new("head").at(bird)))?.id();
+/// let cat = engine.world_mut().spawn((ModelInstance::new(&model), AimBone::new("head").target(bird)))?.id();
 /// engine.advance(90)?;
 /// let nose = engine.world().get::<ModelInstance>(cat)?.node_matrix("nose").unwrap().position();
 /// assert!((nose - vec3(0.8, 1.0, 0.6)).norm() < 1e-3);
@@ -77,7 +77,7 @@ impl AimBone {
 
     /// Points it at an object.
     #[must_use]
-    pub fn at(self, target: Entity) -> Self {
+    pub fn target(self, target: Entity) -> Self {
         Self { target: Ref::to(target), ..self }
     }
 

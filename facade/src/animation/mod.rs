@@ -22,17 +22,8 @@ pub use playhouse_render::{
 
 use crate::draw::DrawPlugin;
 use crate::objects::{each, models_of};
-use crate::physics::PhysicsPlugin;
-
-/// The stage in which clips' events are emitted and their root motion moves objects.
-pub const CLIP_EVENTS: &str = "clip events";
-/// The stage of [`PlantFeet`], [`AimBone`] and [`OnBone`], after everything has moved.
-pub const BONES: &str = "bones";
-
-/// Emits [`ClipEvent`]s, applies root motion, and runs [`PlantFeet`], [`AimBone`] and [`OnBone`].
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct AnimationPlugin {}
+use crate::stages;
+use crate::topics::{AnimationPlugin, PhysicsPlugin};
 
 impl Plugin for AnimationPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -45,8 +36,8 @@ impl Plugin for AnimationPlugin {
         world.register::<PlantFeet>()?.inspect(PlantFeet::summary).end(PlantFeet::end);
         world.register::<OnBone>()?.inspect(OnBone::summary);
         // It runs whenever clips move on, as they do in the frame that ends a pause.
-        setup.add_stage(FrameStage::new(CLIP_EVENTS, steps::apply).in_pause(InPause::Run));
-        setup.add_stage(FrameStage::new(BONES, pose).in_pause(InPause::MarkedObjects));
+        setup.add_stage(FrameStage::new(stages::CLIP_EVENTS, steps::apply).in_pause(InPause::Run));
+        setup.add_stage(FrameStage::new(stages::BONES, pose).in_pause(InPause::MarkedObjects));
         Ok(())
     }
 }

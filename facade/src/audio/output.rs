@@ -51,7 +51,7 @@ impl Samples {
         self.renderer.on_start_processing();
         self.renderer.process(frames.as_flattened_mut(), 2);
         match &mut self.recording {
-            Some(recording) if recording.seconds() >= SoundRecording::LONGEST => {
+            Some(recording) if recording.seconds() >= SoundRecording::MAX_SECONDS => {
                 Err("the sound recording is an hour long and can hold no more; stop it".into())
             }
             Some(recording) => {

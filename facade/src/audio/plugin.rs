@@ -15,8 +15,8 @@ use super::output::Audio;
 use super::playing::SoundCue;
 use super::score::Score;
 use super::soundscape::Soundscape;
-use crate::interact::InteractPlugin;
 use crate::settings::SettingsPlugin;
+use crate::topics::InteractPlugin;
 use crate::view::ViewPlugin;
 
 const MOST_VOICES: usize = 1024;

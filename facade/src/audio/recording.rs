@@ -16,7 +16,7 @@ impl SoundRecording {
     pub const SAMPLE_RATE: u32 = RATE;
 
     /// The most seconds in a recording. The frames after that fail until it is stopped.
-    pub const LONGEST: f32 = 3600.0;
+    pub const MAX_SECONDS: f32 = 3600.0;
 
     /// The left and the right of each sample, from -1 to 1.
     pub fn samples(&self) -> &[[f32; 2]] {

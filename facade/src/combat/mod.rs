@@ -32,17 +32,8 @@ pub use sweep::Struck;
 
 use crate::assets::AssetsPlugin;
 use crate::motion::MotionPlugin;
-use crate::physics::PhysicsPlugin;
-
-/// The stage of movement by `Intent`, `Velocity` and `Knockback`, and of the stats' clocks.
-pub const COMBAT_MOVEMENT: &str = "combat movement";
-/// The stage of projectiles and weapons.
-pub const WEAPONS: &str = "weapons";
-
-/// Runs the [`CombatSystem`]s that the game chooses.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct CombatPlugin;
+use crate::stages;
+use crate::topics::{CombatPlugin, PhysicsPlugin};
 
 impl Plugin for CombatPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -56,8 +47,8 @@ impl Plugin for CombatPlugin {
     fn install(self, setup: &mut Setup<'_>) -> Result {
         inspect::install(setup.world_mut())?;
         movement::install(setup.world_mut())?;
-        setup.add_stage(FrameStage::new(COMBAT_MOVEMENT, systems::update));
-        setup.add_stage(FrameStage::new(WEAPONS, systems::finish));
+        setup.add_stage(FrameStage::new(stages::COMBAT_MOVEMENT, systems::update));
+        setup.add_stage(FrameStage::new(stages::WEAPONS, systems::finish));
         Ok(())
     }
 }

@@ -25,20 +25,8 @@ pub use respawn::{RespawnExt, RespawnPoint, Respawned};
 pub use third_person::{Gait, ThirdPerson};
 
 use crate::objects::each;
-use crate::physics::PhysicsPlugin;
-
-/// The stage in which each [`ThirdPerson`] tells its character where to go, just before that moves.
-pub const CONTROLLERS: &str = "controllers";
-/// The stage that tells of jumps, landings and steps once characters have moved, and brings back
-/// what has fallen below its [`RespawnPoint`].
-pub const FOOTSTEPS: &str = "footsteps";
-/// The stage that places the cameras, after everything that they might watch has moved.
-pub const CAMERAS: &str = "cameras";
-
-/// Runs [`FirstPerson`], [`ThirdPerson`], [`ChaseCamera`], [`Orbit`] and [`RespawnPoint`].
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct ControlsPlugin;
+use crate::stages;
+use crate::topics::{ControlsPlugin, PhysicsPlugin};
 
 impl Plugin for ControlsPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -53,9 +41,9 @@ impl Plugin for ControlsPlugin {
         world.register::<ChaseCamera>()?.conflicts::<Orbit>();
         world.register::<RespawnPoint>()?;
         for stage in [
-            FrameStage::new(CONTROLLERS, before_moving),
-            FrameStage::new(FOOTSTEPS, after_moving),
-            FrameStage::new(CAMERAS, place_cameras),
+            FrameStage::new(stages::CONTROLLERS, before_moving),
+            FrameStage::new(stages::FOOTSTEPS, after_moving),
+            FrameStage::new(stages::CAMERAS, place_cameras),
         ] {
             setup.add_stage(stage.in_pause(InPause::Run));
         }

@@ -22,6 +22,6 @@ pub(crate) use governor::FrameTime;
 pub(crate) use output::Output;
 pub(crate) use output::Quality;
 pub use painter::{Painter, Picture};
-pub use plugin::{ANIMATION, DrawPlugin, DrawSetupExt};
+pub use plugin::{DrawPlugin, DrawSetupExt};
 pub use screen::Draw;
 pub use undrawn::{DrawProbe, NotDraw};

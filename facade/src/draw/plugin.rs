@@ -12,9 +12,7 @@ use super::output::{Output, OutputOptions};
 use super::painter::Painter;
 use super::screen::ScreenContent;
 use crate::GameExt;
-
-/// The stage in which models' clips move on.
-pub const ANIMATION: &str = "animation";
+use crate::stages;
 
 /// Draws the render components, and whatever a [`Painter`] adds.
 pub struct DrawPlugin {
@@ -48,7 +46,9 @@ impl Plugin for DrawPlugin {
         components::register(world)?;
         setup.add_service(drawing);
 
-        setup.add_stage(FrameStage::new(ANIMATION, components::animate).in_pause(InPause::Run));
+        setup.add_stage(
+            FrameStage::new(stages::ANIMATION, components::animate).in_pause(InPause::Run),
+        );
         setup.on(Moment::SetupDone, |world| {
             world.insert_resource(FirstEnvironment(*world.environment()));
             Ok(())

@@ -15,7 +15,7 @@ pub trait EffectsExt: InWorld {
     /// Lets `count` particles go from a point, or from a transform that also aims them.
     ///
     /// # Errors
-    /// If a number is out of range, or there are more than [`Particles::MOST`].
+    /// If a number is out of range, or there are more than [`Particles::MAX_COUNT`].
     fn burst_at(&mut self, particles: Particles, count: u32, at: impl Into<Transform>) -> Result {
         let transform = at.into();
         particles.check_burst(count).and(check_transform(&transform))?;

@@ -106,8 +106,8 @@ pub(super) fn shown<T: Component>(world: &World) -> impl Iterator<Item = (Entity
         if !world.is_shown(entity) || !world.is_component_enabled::<T>(entity) {
             return None;
         }
-        let pose = match world.try_resource() {
-            Some(DrawnTransform(drawn)) => drawn(world, entity),
+        let pose = match world.try_resource::<DrawnTransform>() {
+            Some(drawn) => drawn.of(world, entity),
             None => world.world_transform(entity),
         };
         Some((entity, component, pose.ok()?))

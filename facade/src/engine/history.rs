@@ -6,7 +6,6 @@ use playhouse_components::Result;
 
 use super::builder::EngineBuilder;
 use super::game::Engine;
-use crate::Replay;
 use crate::history::{History, Keeper};
 
 /// Time travel.
@@ -37,13 +36,5 @@ impl Engine {
     /// Lets a frozen game go on from where it is.
     pub fn play_on(&mut self) {
         self.kernel.set_frozen(false);
-    }
-
-    /// The history as a replay, as a bug report has it. It takes as long as running those frames.
-    ///
-    /// # Errors
-    /// If no history is being kept.
-    pub fn history_as_replay(&mut self) -> Result<Replay> {
-        Keeper::to_replay(&mut self.kernel)
     }
 }

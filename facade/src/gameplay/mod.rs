@@ -19,22 +19,9 @@ pub use state_machine::{StateEntered, StateExited, StateMachine, StateMachineExt
 use crate::Key;
 use crate::inspector::InspectorSetupExt;
 use crate::objects::each;
-use crate::physics::PhysicsPlugin;
+use crate::stages;
+use crate::topics::{GameplayPlugin, PhysicsPlugin};
 use crate::view::ViewPlugin;
-
-/// The stage in which each [`CountedTimer`] fires, after the other timers.
-pub const COUNTED_TIMERS: &str = "counted timers";
-/// The stage in which each [`StateMachine`] starts, times out and updates, before anything moves.
-pub const STATE_MACHINES: &str = "state machines";
-/// The stage of [`Sight`] and [`Hearing`], after everything has moved.
-pub const SENSES: &str = "senses";
-/// The stage in which each [`Offscreen`] is held against the finished view.
-pub const OFFSCREEN: &str = "offscreen";
-
-/// Runs [`StateMachine`], [`CountedTimer`], [`Offscreen`], [`Sight`] and [`Hearing`].
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct GameplayPlugin {}
 
 impl Plugin for GameplayPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -48,16 +35,16 @@ impl Plugin for GameplayPlugin {
         world.register::<Offscreen>()?.inspect(Offscreen::summary).end(Offscreen::end);
         senses::register(setup)?;
 
-        let timers = FrameStage::new(COUNTED_TIMERS, |world, dt| {
+        let timers = FrameStage::new(stages::COUNTED_TIMERS, |world, dt| {
             each::<CountedTimer>(world, |world, it| counted_timer::update(world, it, dt))
         });
-        let machines = FrameStage::new(STATE_MACHINES, |world, dt| {
+        let machines = FrameStage::new(stages::STATE_MACHINES, |world, dt| {
             each::<StateMachine>(world, |world, it| state_machine::update(world, it, dt))
         });
-        for stage in [timers, machines, FrameStage::new(SENSES, senses::update)] {
+        for stage in [timers, machines, FrameStage::new(stages::SENSES, senses::update)] {
             setup.add_stage(stage.in_pause(InPause::MarkedObjects));
         }
-        setup.add_stage(FrameStage::new(OFFSCREEN, |world, _| offscreen::update(world)));
+        setup.add_stage(FrameStage::new(stages::OFFSCREEN, |world, _| offscreen::update(world)));
         setup.add_overlay("senses", Key::F8, senses::draw_overlay)
     }
 }

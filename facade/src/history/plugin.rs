@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use playhouse_components::{Context, Entity, Result};
-use playhouse_kernel::{Kernel, Plugin, PluginExt, PluginId, Replay, Setup};
+use playhouse_kernel::{Kernel, Plugin, PluginExt, PluginId, Setup};
 
 use super::options::History;
 use super::services::{Asked, HistoryEvent, Request};
@@ -89,10 +89,6 @@ impl Keeper {
     /// Freezes the game at the end of a frame.
     pub fn scrub_to(kernel: &mut Kernel, frame: u64) -> Result {
         kernel.with_service(|kernel, keeper: &mut Self| keeper.freeze_at(kernel, frame))
-    }
-
-    pub fn to_replay(kernel: &mut Kernel) -> Result<Replay> {
-        kernel.with_service(|kernel, keeper: &mut Self| keeper.timeline.to_replay(kernel))
     }
 
     fn freeze_at(&mut self, kernel: &mut Kernel, frame: u64) -> Result {

@@ -16,7 +16,7 @@ mod devices;
 mod ext;
 mod filter;
 mod hub;
-mod plugin;
+pub(crate) mod plugin;
 mod rumble;
 mod test_pad;
 mod touch;
@@ -24,10 +24,10 @@ mod touch;
 pub use ext::InputExt;
 pub(crate) use hub::Hub;
 pub use playhouse_kernel::{
-    Device, DeviceKind, Finger, PadButton, PadEvent, PadId, PadKind, PlayerEvent, PlayerId,
+    Device, Finger, InputDeviceKind, PadButton, PadEvent, PadId, PadKind, PlayerEvent, PlayerId,
     PlayerInput, PointerKind, Stick,
 };
-pub use plugin::InputPlugin;
+pub(crate) use plugin::InputPlugin;
 pub use rumble::{Rumble, Rumbled};
 pub use test_pad::TestPad;
 pub use touch::TouchLayout;

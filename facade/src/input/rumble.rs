@@ -17,7 +17,7 @@ pub struct Rumble {
     pub heavy: f32,
     /// The light motor, which buzzes, from 0 to 1.
     pub light: f32,
-    /// How long it lasts by the clock, up to [`LONGEST`](Self::LONGEST).
+    /// How long it lasts by the clock, up to [`MAX_SECONDS`](Self::MAX_SECONDS).
     pub seconds: f32,
     /// Whose pads shake. Default: `None`, every pad.
     pub player: Option<PlayerId>,
@@ -25,7 +25,7 @@ pub struct Rumble {
 
 impl Rumble {
     /// The most seconds that one rumble lasts.
-    pub const LONGEST: f32 = 30.0;
+    pub const MAX_SECONDS: f32 = 30.0;
 
     /// Both motors at a strength from 0 to 1.
     pub fn new(strength: f32, seconds: f32) -> Self {
@@ -55,8 +55,10 @@ impl Rumble {
         if ![heavy, light].iter().all(|strength| (0.0..=1.0).contains(strength)) {
             return Err(format!("a rumble has strengths {heavy} and {light}; use 0 to 1").into());
         }
-        if !(0.0..=Self::LONGEST).contains(&seconds) {
-            return Err(format!("a rumble lasts {seconds} s; use 0 to {}", Self::LONGEST).into());
+        if !(0.0..=Self::MAX_SECONDS).contains(&seconds) {
+            return Err(
+                format!("a rumble lasts {seconds} s; use 0 to {}", Self::MAX_SECONDS).into()
+            );
         }
         Ok(())
     }

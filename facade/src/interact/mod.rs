@@ -60,6 +60,7 @@ pub use items::{Collected, Hotbar, LooseItem};
 use links::Links;
 pub use lock::Lock;
 pub use object::Interactive;
+pub use playhouse_interactables::Refusal;
 pub use riders::OnPart;
 pub(crate) use scenery::Icons;
 use scenery::Scenery;
@@ -70,19 +71,8 @@ pub use users::UseExt;
 use crate::assets::AssetsPlugin;
 use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
 use crate::inspector::{InspectorPlugin, InspectorSetupExt};
-use crate::physics::PhysicsPlugin;
-
-/// The stage of doors, lamps and the rest, and of those who use them.
-pub const INTERACTIVE_OBJECTS: &str = "interactive objects";
-/// The stage of each fixed step in which `Hands` steer what they hold, just before the bodies move.
-pub const CARRYING: &str = "carrying";
-/// The stage after collision in which `Hands` let go of what they can no longer hold.
-pub const LETTING_GO: &str = "letting go";
-
-/// Runs and draws [`Interactive`] objects.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct InteractPlugin;
+use crate::stages;
+use crate::topics::{InteractPlugin, PhysicsPlugin};
 
 impl Plugin for InteractPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -96,13 +86,13 @@ impl Plugin for InteractPlugin {
 
     fn install(self, setup: &mut Setup<'_>) -> Result {
         register(setup.world_mut())?;
-        setup.add_stage(FrameStage::new(INTERACTIVE_OBJECTS, update));
+        setup.add_stage(FrameStage::new(stages::INTERACTIVE_OBJECTS, update));
         #[cfg(feature = "dynamics")]
         let (steer, check_grips) = (carry::steer, carry::check_grips);
         #[cfg(not(feature = "dynamics"))]
         let [steer, check_grips] = [|_: &mut World, _: f32| Ok(()); 2];
-        setup.add_stage(FrameStage::new(CARRYING, steer));
-        setup.add_stage(FrameStage::new(LETTING_GO, check_grips));
+        setup.add_stage(FrameStage::new(stages::CARRYING, steer));
+        setup.add_stage(FrameStage::new(stages::LETTING_GO, check_grips));
         setup.on(Moment::LevelClosed, close);
         setup.on(Moment::Loaded, packs::follow_packs);
         setup.add_painter(Scenery::new())?;

@@ -14,15 +14,9 @@ pub use playhouse_render::looks::{
     AmbientOcclusion, Bloom, ColorGrade, Looks, Panorama, Probe, Sky, SkySource, Vignette,
 };
 
+use crate::stages;
+use crate::topics::LooksPlugin;
 use fade::ScreenFade;
-
-/// The stage in which the screen's fade moves on. It keeps the clock's pace, in a pause too.
-pub const SCREEN_FADE: &str = "screen fade";
-
-/// Keeps each level's [`Looks`], its [`Probe`]s and the screen's fade.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct LooksPlugin {}
 
 /// What every level's looks start as.
 #[derive(Default)]
@@ -35,7 +29,7 @@ impl Plugin for LooksPlugin {
         setup.world_mut().register::<Probe>()?.track_changes().inspect(|Probe { size, .. }| {
             format!("{:.2} x {:.2} x {:.2} m", size.x, size.y, size.z)
         });
-        setup.add_stage(FrameStage::new(SCREEN_FADE, fade::advance).in_pause(InPause::Run));
+        setup.add_stage(FrameStage::new(stages::SCREEN_FADE, fade::advance).in_pause(InPause::Run));
         setup.on(Moment::SetupDone, |world| {
             world.insert_resource(FirstLooks(world.try_resource::<Looks>().cloned()));
             Ok(())

@@ -18,6 +18,7 @@ pub use move_to::{Arrived, MoveTo};
 pub use tween::{Easing, Tween, TweenEnded};
 
 use crate::objects::{each, travel};
+use crate::stages;
 
 /// Moves and animates an [`Actor`].
 pub trait MotionExt: InWorld {
@@ -52,13 +53,6 @@ impl MotionExt for Actor<'_> {
     }
 }
 
-/// The stage of tweens, [`MoveTo`] and lifespans.
-pub const MOTION: &str = "motion";
-/// The stage in which walks arrive and followers move.
-pub const FOLLOWERS: &str = "followers";
-/// The stage in which followers keep up with what has moved since, such as an orbiting camera.
-pub const LATE_FOLLOWERS: &str = "late followers";
-
 /// Runs tweens, [`MoveTo`], [`Follow`] and [`Lifespan`].
 #[derive(Debug)]
 #[non_exhaustive]
@@ -66,10 +60,12 @@ pub struct MotionPlugin;
 
 impl Plugin for MotionPlugin {
     fn install(self, setup: &mut Setup<'_>) -> Result {
-        setup.add_stage(FrameStage::new(MOTION, update).in_pause(InPause::MarkedObjects));
-        setup.add_stage(FrameStage::new(FOLLOWERS, finish).in_pause(InPause::MarkedObjects));
+        setup.add_stage(FrameStage::new(stages::MOTION, update).in_pause(InPause::MarkedObjects));
+        setup
+            .add_stage(FrameStage::new(stages::FOLLOWERS, finish).in_pause(InPause::MarkedObjects));
         setup.add_stage(
-            FrameStage::new(LATE_FOLLOWERS, follow::keep_up).in_pause(InPause::MarkedObjects),
+            FrameStage::new(stages::LATE_FOLLOWERS, follow::keep_up)
+                .in_pause(InPause::MarkedObjects),
         );
         register(setup.world_mut())
     }

@@ -32,17 +32,8 @@ pub use self::status::{NavFailure, NavStatus};
 pub(crate) use self::survey::tiles_baked;
 use crate::Key;
 use crate::inspector::InspectorSetupExt;
-use crate::interact::InteractPlugin;
-use crate::physics::PhysicsPlugin;
-
-/// The stage in which agents plan, steer and use things. It is the last before characters move, so
-/// an order overrules a controller.
-pub const NAVIGATION: &str = "navigation";
-
-/// Runs [`NavAgent`]s.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct NavigationPlugin {}
+use crate::stages;
+use crate::topics::{InteractPlugin, NavigationPlugin, PhysicsPlugin};
 
 impl Plugin for NavigationPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -56,7 +47,7 @@ impl Plugin for NavigationPlugin {
         world.register::<NavIgnore>()?.track_changes();
         survey::reset(world)?;
         setup.on(Moment::LevelClosed, survey::reset);
-        let stage = FrameStage::new(NAVIGATION, update::update);
+        let stage = FrameStage::new(stages::NAVIGATION, update::update);
         setup.add_stage(stage.in_pause(InPause::MarkedObjects));
         setup.add_overlay("navigation", Key::F7, drawing::draw_overlay)
     }

@@ -8,19 +8,19 @@ use std::sync::OnceLock;
 use playhouse_components::{Context, Result};
 use playhouse_kernel::Kernel;
 
-use super::status::Refusal;
+use super::status::NetRefusal;
 use super::wire::{FILES_IN_A_PAGE, Hello, Message, hash};
 use crate::GameExt;
 
 /// In the order of their numbers on the wire. The first three are those of the game's hashes.
-const REFUSALS: [Refusal; 7] = [
-    Refusal::Build,
-    Refusal::FixedRate,
-    Refusal::Platform,
-    Refusal::StartState,
-    Refusal::Full,
-    Refusal::Started,
-    Refusal::Asset(String::new()),
+const REFUSALS: [NetRefusal; 7] = [
+    NetRefusal::Build,
+    NetRefusal::FixedRate,
+    NetRefusal::Platform,
+    NetRefusal::StartState,
+    NetRefusal::Full,
+    NetRefusal::Started,
+    NetRefusal::Asset(String::new()),
 ];
 
 /// What must be the same at every machine.
@@ -39,7 +39,7 @@ fn executable() -> io::Result<u64> {
     Ok(*HASH.get_or_init(|| checksum.into()))
 }
 
-pub(super) fn refuse(refusal: &Refusal, file: u32) -> Message {
+pub(super) fn refuse(refusal: &NetRefusal, file: u32) -> Message {
     let reason = REFUSALS.iter().position(|it| it == refusal).unwrap_or(REFUSALS.len() - 1);
     Message::Refused { reason: reason as u8, file }
 }
@@ -79,16 +79,16 @@ impl Fingerprint {
             self.files.get(path).is_some_and(|it| it.0 != *checksum)
         };
         if let Some((path, _)) = hello.files.iter().find(differs) {
-            return Some(refuse(&Refusal::Asset(String::new()), *path));
+            return Some(refuse(&NetRefusal::Asset(String::new()), *path));
         }
         // Another asset may well change the start, and is the better thing to be told.
-        (hello.is_last && self.game[3] != hello.game[3]).then(|| refuse(&Refusal::StartState, 0))
+        (hello.is_last && self.game[3] != hello.game[3]).then(|| refuse(&NetRefusal::StartState, 0))
     }
 
     /// What a host's refusal means.
-    pub fn refusal(&self, reason: u8, file: u32) -> Option<Refusal> {
+    pub fn refusal(&self, reason: u8, file: u32) -> Option<NetRefusal> {
         Some(match REFUSALS.get(usize::from(reason))?.clone() {
-            Refusal::Asset(_) => Refusal::Asset(self.files.get(&file)?.1.clone()),
+            NetRefusal::Asset(_) => NetRefusal::Asset(self.files.get(&file)?.1.clone()),
             refusal => refusal,
         })
     }

@@ -3,8 +3,9 @@
 use playhouse_components::{Result, World};
 use playhouse_kernel::Setup;
 
-use super::status::{Ending, Net, NetEvent, NetExt, NetPhase};
-use crate::ui::{Anchor, MenuExt, MenuPage, Menus, Phrase, Ui, UiSetupExt};
+use super::status::{Net, NetEnding, NetEvent, NetExt, NetPhase};
+use crate::ui::plugin::UiSetupExt;
+use crate::ui::{Anchor, MenuExt, MenuPage, Menus, Phrase, Ui};
 
 const PAGE: &str = "Play online";
 const PORT: &str = "7777";
@@ -106,7 +107,7 @@ fn lobby(ui: &mut Ui, world: &mut World) -> Result {
 
 fn choose(ui: &mut Ui, world: &mut World, form: &mut Form) -> Result {
     let net = world.net_mut();
-    if let Some(ending) = net.ending().filter(|ending| **ending != Ending::Left) {
+    if let Some(ending) = net.ending().filter(|ending| **ending != NetEnding::Left) {
         ui.label(ending.to_string().as_str());
     }
     ui.text_field("Host at", &mut form.listen_at);

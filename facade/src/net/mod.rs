@@ -35,7 +35,7 @@ mod transport;
 mod wire;
 
 pub use options::Netplay;
-pub use status::{Ending, Net, NetEvent, NetExt, NetPhase, Refusal};
+pub use status::{Net, NetEnding, NetEvent, NetExt, NetPhase, NetRefusal};
 pub use transport::{MemoryNetwork, Transport};
 
 /// A match has this many frames in a second, and its timeouts are counted in them.

@@ -8,7 +8,7 @@ use super::inputs::Inputs;
 use super::options::Netplay;
 use super::prediction::{Prediction, Step};
 use super::room::Room;
-use super::status::{Ending, Net, NetEvent};
+use super::status::{Net, NetEnding, NetEvent};
 use super::timeline::Timeline;
 use super::wire::Farewell;
 use super::{MOST_PLAYERS, RATE, desync};
@@ -79,7 +79,7 @@ impl Match {
         net: &mut Net,
         options: &Netplay,
         failures: &mut Failures,
-    ) -> Result<Option<Ending>> {
+    ) -> Result<Option<NetEnding>> {
         let (shown, players) = (self.timeline.frame(), usize::from(room.roster.players));
         self.timeline.go_back(shown);
         self.ticks += 1;
@@ -131,12 +131,12 @@ impl Match {
             let report =
                 report.map_err(|error| kernel.report(&error.context("cannot report a desync")));
             self.timeline.go_back(room.frame);
-            Ending::Desync { frame, report: report.ok() }
+            NetEnding::Desync { frame, report: report.ok() }
         });
         self.timeline.put_in_place(kernel)?;
         self.easing.follow(kernel.world(), &mut net.corrections, false);
         easing::fade(&mut net.corrections);
-        Ok(ending.or(self.timeline.is_finished().then_some(Ending::Finished)))
+        Ok(ending.or(self.timeline.is_finished().then_some(NetEnding::Finished)))
     }
 
     /// Makes news of who has left, and of whom the match is waiting for.

@@ -10,7 +10,7 @@ use super::link::Post;
 use super::options::Netplay;
 use super::play::{self, Match};
 use super::room::Room;
-use super::status::{Ending, Installed, Net, NetEvent, NetPhase, Request};
+use super::status::{Installed, Net, NetEnding, NetEvent, NetPhase, Request};
 use super::transport::Udp;
 use super::wire::Farewell;
 use crate::GameExt;
@@ -91,7 +91,7 @@ impl Driver {
         let mut net = kernel.world_mut().remove_resource::<Net>().unwrap_or_default();
         for request in std::mem::take(&mut net.requests) {
             if let Err(error) = self.serve(request, kernel, &mut net) {
-                self.end(Ending::Failed(error.to_string()), &mut net);
+                self.end(NetEnding::Failed(error.to_string()), &mut net);
             }
         }
         self.listen(kernel, &mut net);
@@ -116,7 +116,7 @@ impl Driver {
             }
             Request::Leave => {
                 if self.room.is_some() {
-                    self.end(Ending::Left, net);
+                    self.end(NetEnding::Left, net);
                 }
                 return Ok(());
             }
@@ -168,7 +168,7 @@ impl Driver {
         net.dropped_packets = room.dropped;
         net.address.clone_from(&room.address);
         let has_loaded = self.game.is_some() && kernel.games_loaded() != self.loads;
-        if let Some(ending) = ending.or(has_loaded.then_some(Ending::Left)) {
+        if let Some(ending) = ending.or(has_loaded.then_some(NetEnding::Left)) {
             self.end(ending, net);
         }
     }
@@ -212,7 +212,8 @@ impl Driver {
         let menus = self.game.is_some().then(|| crate::ui::OwnInterface::take(kernel.world_mut()));
 
         let ending = self.run_frames(kernel, &mut net, failures);
-        if let Some(ending) = ending.unwrap_or_else(|error| Some(Ending::Failed(error.to_string())))
+        if let Some(ending) =
+            ending.unwrap_or_else(|error| Some(NetEnding::Failed(error.to_string())))
         {
             self.end(ending, &mut net);
         }
@@ -247,7 +248,7 @@ impl Driver {
         kernel: &mut Kernel,
         net: &mut Net,
         failures: &mut Failures,
-    ) -> Result<Option<Ending>> {
+    ) -> Result<Option<NetEnding>> {
         if let (Some(game), Some(room)) = (&mut self.game, &mut self.room) {
             return game.tick(kernel, room, net, &self.options, failures);
         }
@@ -262,13 +263,13 @@ impl Driver {
     }
 
     /// The game goes on from what was last shown, at this machine alone.
-    fn end(&mut self, ending: Ending, net: &mut Net) {
+    fn end(&mut self, ending: NetEnding, net: &mut Net) {
         if self.room.as_ref().is_some_and(Room::is_closing) {
             return;
         }
         let farewell = match ending {
-            Ending::Finished => Farewell::Finished,
-            Ending::Desync { .. } => Farewell::Desync,
+            NetEnding::Finished => Farewell::Finished,
+            NetEnding::Desync { .. } => Farewell::Desync,
             _ => Farewell::Left,
         };
         self.room.iter_mut().for_each(|room| room.say(farewell));

@@ -12,7 +12,7 @@ use super::handshake::{Fingerprint, refuse};
 use super::inputs::{Inputs, KEPT_FRAMES};
 use super::link::{Link, Post};
 use super::options::Netplay;
-use super::status::{Ending, Refusal};
+use super::status::{NetEnding, NetRefusal};
 use super::wire::{self, Farewell, Message, Roster, Update};
 use super::{MOST_PLAYERS, RATE};
 
@@ -123,7 +123,7 @@ impl Room {
     }
 
     /// Begins a tick by reading what has come, and says if that ends the match.
-    pub fn listen(&mut self, post: &mut Post) -> Option<Ending> {
+    pub fn listen(&mut self, post: &mut Post) -> Option<NetEnding> {
         self.tick += 1;
         let mut ending = None;
         for _ in 0..MOST_PACKETS {
@@ -137,7 +137,7 @@ impl Room {
             });
             self.dropped += u64::from(heard.is_none());
         }
-        ending.map(Ending::Refused).or(if self.is_host() {
+        ending.map(NetEnding::Refused).or(if self.is_host() {
             self.count_guests()
         } else {
             self.miss_host()
@@ -174,9 +174,9 @@ impl Room {
                     false => (self.roster.has_started, seated + 1 >= players),
                 };
                 if is_late || self.farewell.is_some() {
-                    refuse(&Refusal::Started, 0)
+                    refuse(&NetRefusal::Started, 0)
                 } else if is_full {
-                    refuse(&Refusal::Full, 0)
+                    refuse(&NetRefusal::Full, 0)
                 } else {
                     self.links.push(Link::new(
                         from,
@@ -198,7 +198,7 @@ impl Room {
         from: &str,
         token: u64,
         message: &Message,
-    ) -> Option<Option<Refusal>> {
+    ) -> Option<Option<NetRefusal>> {
         self.link_of(from, token)?;
         match (&mut self.role, message) {
             (Role::Knocking { page, pass, .. }, &Message::Agreed { page: agreed, pass: given }) => {
@@ -233,19 +233,19 @@ impl Room {
         Some(())
     }
 
-    fn miss_host(&self) -> Option<Ending> {
+    fn miss_host(&self) -> Option<NetEnding> {
         let host = self.links.first()?;
         let silence = self.tick - host.heard_at;
         if self.is_knocking() {
-            (silence > 4 * self.timeout).then_some(Ending::NoAnswer)
+            (silence > 4 * self.timeout).then_some(NetEnding::NoAnswer)
         } else if host.farewell == Some(Farewell::Left) {
-            Some(Ending::Deserted)
+            Some(NetEnding::Deserted)
         } else {
-            (silence > self.timeout).then_some(Ending::TimedOut)
+            (silence > self.timeout).then_some(NetEnding::TimedOut)
         }
     }
 
-    fn count_guests(&mut self) -> Option<Ending> {
+    fn count_guests(&mut self) -> Option<NetEnding> {
         let Self { links, roster, tick, timeout, frame, lost_contact, .. } = self;
         links.retain(|link| {
             let is_lost = *tick - link.heard_at > *timeout
@@ -269,9 +269,9 @@ impl Room {
                 matches!(self.role, Role::Host { players, .. } if players == roster.players);
         }
         (roster.has_started && seated == 0).then_some(if *lost_contact {
-            Ending::TimedOut
+            NetEnding::TimedOut
         } else {
-            Ending::Deserted
+            NetEnding::Deserted
         })
     }
 

@@ -46,13 +46,13 @@ pub enum NetEvent {
     /// It goes on again.
     Resumed,
     /// The match, or the attempt at one, is over.
-    Ended(Ending),
+    Ended(NetEnding),
 }
 
 /// Why a match is over. It displays as a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Ending {
+pub enum NetEnding {
     /// This machine left, or loaded a game.
     Left,
     /// The host left, or every other player did.
@@ -62,7 +62,7 @@ pub enum Ending {
     /// No host answered.
     NoAnswer,
     /// The host would not let this machine in.
-    Refused(Refusal),
+    Refused(NetRefusal),
     /// The [last frame](super::Netplay::last_frame) has been confirmed.
     Finished,
     /// Two machines reached different states from the same input.
@@ -80,7 +80,7 @@ pub enum Ending {
 /// What a host found wrong with a guest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Refusal {
+pub enum NetRefusal {
     /// It is another build of the game.
     Build,
     /// The asset with this path differs.
@@ -98,7 +98,7 @@ pub enum Refusal {
     Started,
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for NetRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Build => "The host has another build of the game",
@@ -116,7 +116,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for NetEnding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Left => f.write_str("You have left the match"),
@@ -144,7 +144,7 @@ pub(super) enum Request {
 
 /// This machine's side of the network, from [`world.net()`](NetExt::net). It is not saved or replayed.
 ///
-/// What is asked of it is done before the next frame. A failure is an [`Ending`].
+/// What is asked of it is done before the next frame. A failure is an [`NetEnding`].
 #[derive(Debug, Default)]
 pub struct Net {
     pub(super) phase: NetPhase,
@@ -158,7 +158,7 @@ pub struct Net {
     pub(super) checked: Option<(u32, u64)>,
     pub(super) repeated_frames: u64,
     pub(super) dropped_packets: u64,
-    pub(super) ending: Option<Ending>,
+    pub(super) ending: Option<NetEnding>,
     pub(super) corrections: BTreeMap<Entity, (Vec3, Quat)>,
     pub(super) requests: Vec<Request>,
     pub(super) taps: Vec<String>,
@@ -270,7 +270,7 @@ impl Net {
     }
 
     /// Why the last match ended.
-    pub fn ending(&self) -> Option<&Ending> {
+    pub fn ending(&self) -> Option<&NetEnding> {
         self.ending.as_ref()
     }
 

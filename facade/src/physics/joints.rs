@@ -183,7 +183,7 @@ pub(super) fn find_breaks(
         let cause = if overloaded.contains(&entity) {
             BreakCause::Overloaded
         } else if !joint.is_broken() && joint.other.is_some_and(|other| !world.is_alive(other)) {
-            world.get_mut::<Joint>(entity)?.snap();
+            world.get_mut::<Joint>(entity)?.break_now();
             BreakCause::EndDestroyed
         } else {
             continue;

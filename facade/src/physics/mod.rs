@@ -41,22 +41,13 @@ pub use self::queries::CollisionExt;
 use self::{dispatch::PendingEnds, sync::PhysicsCopy};
 use crate::draw::{DrawPlugin, DrawSetupExt};
 use crate::inspector::{InspectorPlugin, InspectorSetupExt};
+use crate::stages;
+use crate::topics::PhysicsPlugin;
 use crate::view::DrawnTransform;
 use crate::{GameExt, Key};
 
-/// The stage of each fixed step in which rigid bodies move.
-pub const BODIES: &str = "bodies";
-/// The stage in which characters move, contacts are found and their events are emitted.
-pub const COLLISION: &str = "collision";
-/// The last stage, in which the collision world takes in the frame's remaining changes.
-pub const PHYSICS_SYNC: &str = "physics sync";
 /// The name of the inspector's overlay of outlines.
 pub(crate) const OVERLAY: &str = "colliders";
-
-/// Runs colliders, characters and bodies.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct PhysicsPlugin;
 
 impl Plugin for PhysicsPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -66,12 +57,13 @@ impl Plugin for PhysicsPlugin {
     fn install(self, setup: &mut Setup<'_>) -> Result {
         register(setup.world_mut())?;
         #[cfg(feature = "dynamics")]
-        setup.add_stage(FrameStage::new(BODIES, motion::step));
+        setup.add_stage(FrameStage::new(stages::BODIES, motion::step));
         #[cfg(not(feature = "dynamics"))]
-        setup.add_stage(FrameStage::new(BODIES, |_, _| Ok(())));
-        setup.add_stage(FrameStage::new(COLLISION, update).in_pause(InPause::Run));
+        setup.add_stage(FrameStage::new(stages::BODIES, |_, _| Ok(())));
+        setup.add_stage(FrameStage::new(stages::COLLISION, update).in_pause(InPause::Run));
         setup.add_stage(
-            FrameStage::new(PHYSICS_SYNC, |world, _| finish_frame(world)).in_pause(InPause::Run),
+            FrameStage::new(stages::PHYSICS_SYNC, |world, _| finish_frame(world))
+                .in_pause(InPause::Run),
         );
         setup.on(Moment::Started, finish_frame);
         // Contacts end while the level's objects can still hear of it.
@@ -88,7 +80,7 @@ impl Plugin for PhysicsPlugin {
             }
             Ok(())
         });
-        setup.world_mut().insert_resource(DrawnTransform(drawing::drawn_transform));
+        setup.world_mut().insert_resource(DrawnTransform::new(drawing::drawn_transform));
         setup.add_painter(Smoothing::default())?;
         setup.add_overlay(OVERLAY, Key::F3, draw_overlay)
     }

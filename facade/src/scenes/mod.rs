@@ -41,12 +41,7 @@ use playhouse_math::Transform;
 
 use crate::assets::AssetsPlugin;
 use crate::draw::DrawPlugin;
-use crate::interact::InteractPlugin;
-
-/// Keeps spawned scenes up to date with their files.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct ScenesPlugin;
+use crate::topics::{InteractPlugin, ScenesPlugin};
 
 impl Plugin for ScenesPlugin {
     fn requires(&self) -> Vec<PluginId> {

@@ -14,9 +14,7 @@ use super::slot::{SlotEvent, SlotList, SlotPicture, SlotPictures};
 use super::values::{KnownSettings, Settings, WindowFit};
 use super::{file, language, services, slot_file};
 use crate::draw::{DrawPlugin, Drawing};
-
-/// The first stage of the frame, which keeps texts in the player's language.
-pub const SETTINGS: &str = "settings";
+use crate::stages;
 
 /// Keeps the player's [`Settings`] and save slots.
 #[derive(Debug, Default)]
@@ -58,7 +56,7 @@ impl Plugin for SettingsPlugin {
         setup.add_service(Keeper::new(places));
         setup.between_frames(keeper::between_frames);
 
-        let stage = FrameStage::new(SETTINGS, |world, _| language::follow(world));
+        let stage = FrameStage::new(stages::SETTINGS, |world, _| language::follow(world));
         setup.add_stage(stage.in_pause(InPause::Run));
         for moment in [Moment::LevelOpening, Moment::LevelOpened, Moment::Restoring] {
             setup.on(moment, language::follow);

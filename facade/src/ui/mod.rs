@@ -26,7 +26,7 @@ mod menus;
 #[cfg(feature = "net")]
 mod own;
 mod panels;
-mod plugin;
+pub(crate) mod plugin;
 mod services;
 mod sounds;
 mod strings;
@@ -41,8 +41,8 @@ pub use menus::{MenuEvent, MenuExt, MenuPage, Menus};
 pub(crate) use own::{OwnInterface, begin_match, has_page};
 pub use panels::{Reply, UiPanels};
 pub use playhouse_ui::{
-    Align, Anchor, Dragged, GridItem, Interface, ItemMove, Length, Look, Outcome, Palette, Phrase,
-    Role, Skin, Theme, Ui, UiError, UiSound, Widget, WidgetInfo,
+    Align, Anchor, Dragged, GridItem, Interface, ItemMove, Length, Look, Palette, Phrase, Role,
+    Skin, Theme, Ui, UiError, UiOutcome, UiSound, Widget, WidgetInfo,
 };
-pub use plugin::{INTERFACE, UiPlugin, UiSetupExt};
+pub(crate) use plugin::UiPlugin;
 pub use services::UiExt;

@@ -5,7 +5,7 @@ use playhouse_interactables::{
     ContainerSpec, Interactables, ItemStack, MemberHandle, MemberKey, Refusal,
 };
 use playhouse_math::Vec3;
-use playhouse_ui::{Align, Anchor, GridItem, ItemMove, Outcome, Phrase, Ui};
+use playhouse_ui::{Align, Anchor, GridItem, ItemMove, Phrase, Ui, UiOutcome};
 
 use super::texts;
 use crate::interact::{Icons, UseExt};
@@ -34,7 +34,7 @@ pub enum Reply {
 /// Ready-made widgets on a [`Ui`]. The panels are dialogs; show one for as long as it should be open.
 pub trait UiPanels: sealed::Sealed {
     /// Widgets that stand on the point `offset` from an object, while it is alive and in view.
-    fn over<R: Outcome>(
+    fn over<R: UiOutcome>(
         &mut self,
         world: &World,
         object: Entity,
@@ -80,7 +80,7 @@ mod sealed {
 }
 
 impl UiPanels for Ui {
-    fn over<R: Outcome>(
+    fn over<R: UiOutcome>(
         &mut self,
         world: &World,
         object: Entity,

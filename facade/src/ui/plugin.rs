@@ -16,9 +16,7 @@ use super::theme::ThemeSource;
 use crate::GameExt;
 use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
 use crate::settings::SettingsPlugin;
-
-/// The stage in which widgets are listed, after everything has moved.
-pub const INTERFACE: &str = "interface";
+use crate::stages::INTERFACE;
 
 /// Runs and draws the game's menus and HUD.
 #[derive(Default)]

@@ -10,7 +10,22 @@ use super::point_of_view::{View, ViewTarget};
 /// A resource that says where an object is drawn, for a plugin that draws objects between their
 /// fixed steps. The view takes its camera's place from it. The physics plugin sets one.
 #[derive(Clone, Copy, Debug)]
-pub struct DrawnTransform(pub fn(&World, Entity) -> Result<Transform>);
+pub struct DrawnTransform(fn(&World, Entity) -> Result<Transform>);
+
+impl DrawnTransform {
+    /// Has `place` answer for every object.
+    pub fn new(place: fn(&World, Entity) -> Result<Transform>) -> Self {
+        Self(place)
+    }
+
+    /// Where the object is drawn, in world space.
+    ///
+    /// # Errors
+    /// If it does not exist.
+    pub fn of(&self, world: &World, object: Entity) -> Result<Transform> {
+        self.0(world, object)
+    }
+}
 
 /// The world's view after following its target.
 pub(crate) fn followed(world: &World) -> View {
@@ -45,8 +60,8 @@ pub(crate) fn followed_camera<'w>(world: &'w World, view: &View) -> Option<(Enti
 }
 
 pub(crate) fn pose_of(world: &World, camera: Entity) -> Option<Transform> {
-    let pose = match world.try_resource() {
-        Some(DrawnTransform(drawn)) => drawn(world, camera).ok()?,
+    let pose = match world.try_resource::<DrawnTransform>() {
+        Some(drawn) => drawn.of(world, camera).ok()?,
         None => world.world_transform(camera).ok()?,
     };
     if !pose.is_finite() {

@@ -3,6 +3,7 @@
 mod following;
 mod point_of_view;
 
+use crate::stages;
 use playhouse_components::{Result, World};
 use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, Setup};
 use playhouse_math::Vec2;
@@ -11,9 +12,6 @@ use serde::{Deserialize, Serialize};
 pub use following::DrawnTransform;
 pub(crate) use following::{followed, followed_camera, pose_of};
 pub use point_of_view::{View, ViewTarget};
-
-/// The stage in which the [`View`] copies its camera.
-pub const VIEW: &str = "view";
 
 /// The size that the field has grown to, if it fills the window. It is a fact of the kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,7 +31,9 @@ impl Plugin for ViewPlugin {
         setup.world_mut().save_resource::<View>("playhouse.View")?;
         let usual = FilledField::default();
         setup.add_fact("playhouse.Field", usual, usual, |world, _| fill(world))?;
-        setup.add_stage(FrameStage::new(VIEW, |world, _| follow(world)).in_pause(InPause::Run));
+        setup.add_stage(
+            FrameStage::new(stages::VIEW, |world, _| follow(world)).in_pause(InPause::Run),
+        );
         setup.on(Moment::Started, follow);
         setup.on(Moment::LevelClosed, move |world| {
             world.insert_resource(View::new(size));

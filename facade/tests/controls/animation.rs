@@ -122,7 +122,7 @@ fn an_object_on_a_bone_follows_it_in_the_same_frame_at_its_own_size() -> Result 
 fn a_bone_eases_towards_its_target_and_back_when_that_is_gone() -> Result {
     let mut engine = empty()?;
     let bird = spawn(&mut engine, pos(8.0, 0.5, 0.0))?;
-    let (aim, turned) = (AimBone::new("head").at(bird).offset(UP), axis_angle(UP, 0.8));
+    let (aim, turned) = (AimBone::new("head").target(bird).offset(UP), axis_angle(UP, 0.8));
     let cat = spawn(&mut engine, (figure()?, Transform::IDENTITY.with_rotation(turned), aim))?;
     engine.advance(3)?;
     assert!((0.75..0.95).contains(&bone(&engine, cat, "nose").x));
@@ -231,7 +231,7 @@ fn stage(world: &mut World) -> Result {
     let (person, _) = person(world, model)?;
     world.insert(
         person,
-        (ThirdPerson::default(), PlantFeet::new(FEET), AimBone::new("head").at(sentry)),
+        (ThirdPerson::default(), PlantFeet::new(FEET), AimBone::new("head").target(sentry)),
     )?;
     world.actor(person)?.spawn_child((OnBone::new("nose"), "ring")).map(drop)
 }

@@ -165,7 +165,7 @@ fn prompts_name_the_button_of_the_device_last_used() -> Result {
     ] {
         engine.pad(pad).plug_in(kind).tap(PadButton::North);
         assert_eq!(prompt(&mut engine)?, names);
-        assert_eq!(engine.world().input().last_device(), DeviceKind::Pad(kind));
+        assert_eq!(engine.world().input().last_device(), InputDeviceKind::Pad(kind));
     }
     // Neither a stick that drifts nor a pointer that passes by is use.
     engine.pad(0).tilt(Stick::Right, vec2(0.25, 0.0));

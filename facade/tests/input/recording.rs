@@ -82,7 +82,7 @@ fn a_stored_game_of_players_and_pads_still_loads() -> Result {
     engine.load(path)?;
     let [first, second] = [0, 1].map(|it| engine.world().input().player(it));
     assert!(first.value("x") > 0.4 && second.down("jump") && second.owns(PadId(1)));
-    assert_eq!(first.last_device(), DeviceKind::Pad(PadKind::Switch));
+    assert_eq!(first.last_device(), InputDeviceKind::Pad(PadKind::Switch));
     Ok(())
 }
 

@@ -28,7 +28,10 @@ fn every_finger_has_its_kind_and_the_pointer_has_the_firsts() -> Result {
     let input = engine.world().input();
     let fingers: Vec<_> = input.fingers().map(|it| (it.id, it.position.x, it.kind)).collect();
     assert_eq!(fingers, [(9, 1.0, PointerKind::Pen), (4, 3.0, PointerKind::Touch)]);
-    assert_eq!((input.pointer_kind(), input.last_device()), (PointerKind::Pen, DeviceKind::Touch));
+    assert_eq!(
+        (input.pointer_kind(), input.last_device()),
+        (PointerKind::Pen, InputDeviceKind::Touch)
+    );
     assert!(input.down(PointerButton::Primary));
 
     engine.lift(9);

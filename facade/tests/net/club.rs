@@ -144,7 +144,7 @@ impl Club {
             let net = self.net(machine);
             assert_eq!(
                 (net.ending(), net.phase()),
-                (Some(&Ending::Finished), NetPhase::Offline),
+                (Some(&NetEnding::Finished), NetPhase::Offline),
                 "{machine}: {net:?}"
             );
             assert_eq!(net.checked(), self.net(0).checked().filter(|it| it.0 == frame));

@@ -36,7 +36,7 @@ fn reports(strengths: [f32; 2], gusts: f32) -> Result<Vec<[Vec<u8>; 3]>> {
     club.machines.iter_mut().for_each(|engine| engine.press(Key::D));
     club.run(120)?;
     let read = |machine| {
-        let Some(Ending::Desync { report: Some(path), .. }) = club.net(machine).ending() else {
+        let Some(NetEnding::Desync { report: Some(path), .. }) = club.net(machine).ending() else {
             return Err(format!("{:?}", club.net(machine)).into());
         };
         let mut all: [Vec<u8>; 3] = Default::default();

@@ -23,10 +23,14 @@ fn a_guest_that_differs_is_told_how() -> Result {
         club.add(game, guest().level("library"))?;
     }
     club.run(30)?;
-    let refusals =
-        [Refusal::Build, Refusal::Asset("299.txt".into()), Refusal::FixedRate, Refusal::StartState];
+    let refusals = [
+        NetRefusal::Build,
+        NetRefusal::Asset("299.txt".into()),
+        NetRefusal::FixedRate,
+        NetRefusal::StartState,
+    ];
     for (engine, refusal) in club.machines[1..].iter().zip(refusals) {
-        assert_eq!(heard(engine), [NetEvent::Ended(Ending::Refused(refusal))]);
+        assert_eq!(heard(engine), [NetEvent::Ended(NetEnding::Refused(refusal))]);
     }
     assert_eq!((club.net(0).phase(), club.net(0).players()), (NetPhase::Lobby, 1));
     club.add(with_files("same"), guest().level("library"))?;
@@ -56,8 +60,11 @@ fn a_lobby_fills_empties_and_starts_early_whatever_was_played_before() -> Result
         club.add(game(), netplay)?;
     }
     club.run(130)?;
-    let endings =
-        [Ending::Refused(Refusal::Started), Ending::Refused(Refusal::Full), Ending::NoAnswer];
+    let endings = [
+        NetEnding::Refused(NetRefusal::Started),
+        NetEnding::Refused(NetRefusal::Full),
+        NetEnding::NoAnswer,
+    ];
     assert_eq!([3, 4, 5].map(|machine| club.net(machine).ending().cloned()), endings.map(Some));
     Ok(())
 }
@@ -77,7 +84,7 @@ fn options_out_of_range_and_a_game_that_cannot_be_saved_are_named() -> Result {
     club.add(game().level("void", |world| world.spawn(Unsavable).map(drop)), host().level("void"))?;
     club.run(2)?;
     assert!(
-        matches!(club.net(0).ending(), Some(Ending::Failed(cause)) if cause.contains("Unsavable"))
+        matches!(club.net(0).ending(), Some(NetEnding::Failed(cause)) if cause.contains("Unsavable"))
     );
     assert_eq!(club.machines[0].world().level(), "track");
     Ok(())

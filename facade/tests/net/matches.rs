@@ -230,7 +230,7 @@ fn a_silent_peer_is_waited_for_and_then_ends_the_match() -> Result {
             waiting.clone(),
             NetEvent::Resumed,
             waiting,
-            NetEvent::Ended(Ending::TimedOut),
+            NetEvent::Ended(NetEnding::TimedOut),
         ];
         assert_eq!(heard(&club.machines[survivor]), [&joined[..], &rest].concat());
 
@@ -268,7 +268,7 @@ fn the_others_play_on_without_one_who_leaves_or_dies_until_one_is_left() -> Resu
     }
     club.machines.remove(0);
     club.run(2)?;
-    assert_eq!(club.net(0).ending(), Some(&Ending::Deserted));
+    assert_eq!(club.net(0).ending(), Some(&NetEnding::Deserted));
     Ok(())
 }
 
@@ -336,7 +336,7 @@ fn two_agree_by_udp_on_loopback() -> Result {
     club.machines.extend([start(Netplay::new().host(&address))?]);
     club.run(1)?;
     assert!(
-        matches!(club.net(1).ending(), Some(Ending::Failed(cause)) if cause.contains(&address))
+        matches!(club.net(1).ending(), Some(NetEnding::Failed(cause)) if cause.contains(&address))
     );
     club.machines[1].world_mut().net_mut().join(&address);
     let mut rng = Rng::new(2);

@@ -98,7 +98,7 @@ fn nonsense_with_a_good_checksum_may_end_a_match_but_never_fails_a_frame() -> Re
         club.romp(120, &mut Rng::new(seed))?;
         started += u32::from(heard(&club.machines[0]).contains(&NetEvent::Started));
         assert!(
-            (0..4).all(|machine| !matches!(club.net(machine).ending(), Some(Ending::Failed(_))))
+            (0..4).all(|machine| !matches!(club.net(machine).ending(), Some(NetEnding::Failed(_))))
         );
     }
     assert!(started > 0);

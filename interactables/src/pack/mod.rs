@@ -12,7 +12,7 @@ use std::path::Path;
 use playhouse_math::Vec3;
 use serde_json::Value;
 
-pub use self::models::ModelNode;
+pub use self::models::MeasuredNode;
 use crate::format::{self, COUNT, NOT_NEGATIVE, Rule, record};
 use crate::*;
 

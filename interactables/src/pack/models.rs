@@ -11,7 +11,7 @@ use crate::*;
 /// A node of a model at rest, in the model's own coordinates.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct ModelNode {
+pub struct MeasuredNode {
     /// Its name, which may be empty.
     pub name: String,
     /// Its origin.
@@ -22,7 +22,7 @@ pub struct ModelNode {
     pub bounds: Option<Aabb>,
 }
 
-impl ModelNode {
+impl MeasuredNode {
     /// A node with no parent and no mesh.
     pub fn new(name: impl Into<String>, origin: impl Into<Vec3>) -> Self {
         Self { name: name.into(), origin: origin.into(), parent: None, bounds: None }
@@ -44,11 +44,11 @@ impl ModelNode {
 /// Reads each model once.
 struct Models<F> {
     read: F,
-    known: BTreeMap<String, Result<Vec<ModelNode>, String>>,
+    known: BTreeMap<String, Result<Vec<MeasuredNode>, String>>,
     report: Report,
 }
 
-impl<E: Display, F: FnMut(&str) -> Result<Vec<ModelNode>, E>> Models<F> {
+impl<E: Display, F: FnMut(&str) -> Result<Vec<MeasuredNode>, E>> Models<F> {
     fn new(read: F) -> Self {
         Self { read, known: BTreeMap::new(), report: Report::default() }
     }
@@ -85,7 +85,7 @@ impl<E: Display, F: FnMut(&str) -> Result<Vec<ModelNode>, E>> Models<F> {
 }
 
 /// Of several nodes that one part moves, the first gives the pivot.
-fn set_pivots(visual: &VisualSpec, nodes: &[ModelNode], parts: &mut [PartSpec]) {
+fn set_pivots(visual: &VisualSpec, nodes: &[MeasuredNode], parts: &mut [PartSpec]) {
     let (center, scale) = visual.center_and_size();
     for part in parts.iter_mut().filter(|part| part.pivot == Vec3::zeros()) {
         if let Some(node) = nodes.iter().find(|node| visual.nodes.get(&node.name) == Some(&part.id))
@@ -96,7 +96,7 @@ fn set_pivots(visual: &VisualSpec, nodes: &[ModelNode], parts: &mut [PartSpec]) 
 }
 
 /// A box for each mesh in each copy of a visual, on the part that moves that mesh.
-fn colliders(index: usize, visual: &VisualSpec, nodes: &[ModelNode]) -> Vec<ColliderSpec> {
+fn colliders(index: usize, visual: &VisualSpec, nodes: &[MeasuredNode]) -> Vec<ColliderSpec> {
     let (scale, rotation) = (visual.center_and_size().1, visual.rotation());
     // A collider turns only about +Y, so a model that is tipped gets the upright box around it.
     let upright = visual.rot.x == 0.0 && visual.rot.z == 0.0;
@@ -132,7 +132,7 @@ impl Pack {
     /// A model cannot be read, or lacks a node. Then nothing changes.
     pub fn fit_models<E: Display>(
         &mut self,
-        read: impl FnMut(&str) -> Result<Vec<ModelNode>, E>,
+        read: impl FnMut(&str) -> Result<Vec<MeasuredNode>, E>,
     ) -> Result<(), InteractError> {
         let has_model = |spec: &ObjectSpec| spec.visuals.iter().any(|it| it.model.is_some());
         if self.version < 2 || !self.all_specs().any(|(_, spec)| has_model(spec)) {
@@ -160,7 +160,7 @@ impl ObjectSpec {
     /// A model cannot be read, or lacks a node. Then nothing changes.
     pub fn fit_models<E: Display>(
         &mut self,
-        read: impl FnMut(&str) -> Result<Vec<ModelNode>, E>,
+        read: impl FnMut(&str) -> Result<Vec<MeasuredNode>, E>,
     ) -> Result<(), InteractError> {
         let (mut fitted, mut models) = (self.clone(), Models::new(read));
         models.fit("", &mut fitted);

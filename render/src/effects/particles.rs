@@ -126,7 +126,7 @@ impl Default for Particles {
 
 impl Particles {
     /// The most that one burst or stream has at a time.
-    pub const MOST: u32 = 1_000_000;
+    pub const MAX_COUNT: u32 = 1_000_000;
 
     setters!(into life: Between, speed: Between, outward: Between, spin: Between, size: Between);
     setters!(into size_over_life: Vec<f32>, color_over_life: Vec<Color>, tints: Vec<Color>);
@@ -215,7 +215,7 @@ impl Particles {
     /// Looks for what would keep a burst of this many from being drawn.
     ///
     /// # Errors
-    /// As [`check`](Self::check), or if they are more than [`MOST`](Self::MOST).
+    /// As [`check`](Self::check), or if they are more than [`MAX_COUNT`](Self::MAX_COUNT).
     pub fn check_burst(&self, count: u32) -> Result<(), RenderError> {
         self.check().and(Self::check_count("a burst", count as f32))
     }
@@ -226,7 +226,7 @@ impl Particles {
     }
 
     pub(super) fn check_count(of: &'static str, count: f32) -> Checked {
-        Limits(of).numbers("number of particles", &[count], 0.0..=Self::MOST as f32)
+        Limits(of).numbers("number of particles", &[count], 0.0..=Self::MAX_COUNT as f32)
     }
 
     pub(super) fn cells(&self) -> u32 {

@@ -61,7 +61,7 @@ impl ParticleStream {
     /// Looks for what would keep it from being drawn.
     ///
     /// # Errors
-    /// As [`Particles::check`], or if it would have more than [`Particles::MOST`] at a time.
+    /// As [`Particles::check`], or if it would have more than [`Particles::MAX_COUNT`] at a time.
     pub fn check(&self) -> Result<(), RenderError> {
         self.particles.check()?;
         Limits("a stream").numbers("rate", &[self.rate], 0.0..=FAR * 100.0)?;
@@ -88,7 +88,7 @@ impl EffectFrame<'_> {
             // Births are numbered from the start of time, so they do not depend on the frames.
             let rate = f64::from(stretch.rate());
             let [first, last] = stretch.times.map(|time| (time * rate).floor() as i64);
-            let room = Particles::MOST as usize - births.len();
+            let room = Particles::MAX_COUNT as usize - births.len();
             births.extend((first..last).take(room).map(|before| {
                 let born = (before + 1) as f64 / rate;
                 let (position, rotation) = carrier.unwrap_or_else(|| stretch.pose_at(born));

@@ -50,7 +50,7 @@ impl EffectFrame<'_> {
 
     /// Draws particles just as they are given, with the picture or mesh and the blending of `look`.
     pub fn particles(&mut self, look: &Particles, all: impl IntoIterator<Item = Particle>) {
-        let all = all.into_iter().take(Particles::MOST as usize + 1);
+        let all = all.into_iter().take(Particles::MAX_COUNT as usize + 1);
         let motes = all.map(|Particle { position, size, color }| {
             let color = Vec4::from(color.to_linear()).map(|channel| channel.min(1e9));
             Mote { position, size, color, ..Mote::default() }

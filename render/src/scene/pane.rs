@@ -46,7 +46,7 @@ impl Default for Pane {
 
 impl Pane {
     /// The most in one picture.
-    pub const MOST: usize = 16;
+    pub const MAX_COUNT: usize = 16;
 
     /// A part of the field, in shares of its width and height from the top left.
     pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
@@ -96,10 +96,15 @@ impl Scene {
         self.panes.clear();
         self.panes.extend(panes);
         self.panes.sort_by_key(|(pane, ..)| pane.order);
-        if self.panes.len() > Pane::MOST && !std::mem::replace(&mut self.has_dropped_panes, true) {
-            warn(format_args!("there are more than {} panes; the last are left out", Pane::MOST));
+        if self.panes.len() > Pane::MAX_COUNT
+            && !std::mem::replace(&mut self.has_dropped_panes, true)
+        {
+            warn(format_args!(
+                "there are more than {} panes; the last are left out",
+                Pane::MAX_COUNT
+            ));
         }
-        self.panes.truncate(Pane::MOST);
+        self.panes.truncate(Pane::MAX_COUNT);
         for (pane, camera, pose) in &self.panes {
             self.warned.report(pane.check().and(camera.check()).and(check_transform(pose)));
         }

@@ -25,7 +25,7 @@ pub use event::{UiEvent, UiKey, UiOutput};
 pub use interface::{Interface, UiStats};
 pub use layout::{Align, Anchor, Length};
 pub use lookup::WidgetInfo;
-pub use outcome::Outcome;
+pub use outcome::UiOutcome;
 pub use phrase::Phrase;
 pub use playhouse_math as math;
 pub use playhouse_render as render;

@@ -4,9 +4,9 @@ use crate::Ui;
 
 /// What the closure that fills a widget may return: nothing, or with the feature `components` the
 /// engine's `Result`, so that `?` works in it.
-pub trait Outcome: sealed::Sealed {}
+pub trait UiOutcome: sealed::Sealed {}
 
-impl<T: sealed::Sealed> Outcome for T {}
+impl<T: sealed::Sealed> UiOutcome for T {}
 
 pub(crate) mod sealed {
     pub trait Sealed {

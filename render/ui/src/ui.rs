@@ -10,7 +10,7 @@ use crate::phrase::{Span, plain_text};
 use crate::skin::Skins;
 use crate::state::Action;
 use crate::tree::{Content, Node};
-use crate::{Align, Outcome, Phrase, Role, Theme, UiEvent, UiState, Widget};
+use crate::{Align, Phrase, Role, Theme, UiEvent, UiOutcome, UiState, Widget};
 
 const MOST_WARNINGS: usize = 256;
 
@@ -112,7 +112,7 @@ impl Ui {
 
     /// Keeps the widgets that `add` makes apart from others with the same labels, as in the rows of a
     /// list that may be reordered. Without it they are told apart by their order.
-    pub fn keyed<R: Outcome>(
+    pub fn keyed<R: UiOutcome>(
         &mut self,
         key: impl std::fmt::Display,
         add: impl FnOnce(&mut Self) -> R,
@@ -166,7 +166,7 @@ impl Ui {
     }
 
     /// Makes what `add` adds the last children of `at`, which nothing has followed yet.
-    pub(crate) fn fill<R: Outcome>(&mut self, at: usize, add: impl FnOnce(&mut Self) -> R) {
+    pub(crate) fn fill<R: UiOutcome>(&mut self, at: usize, add: impl FnOnce(&mut Self) -> R) {
         let outer = (self.parent, self.group);
         self.parent = at;
         // A mere row does not count, so that one coming or going leaves the widgets in others alone.

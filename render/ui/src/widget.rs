@@ -10,7 +10,7 @@ use playhouse_render::{Canvas, Font};
 use crate::layout::Flow;
 use crate::state::Action;
 use crate::tree::{Content, Float, Node, lineage};
-use crate::{Align, Anchor, Dragged, Length, Look, Outcome, Phrase, Ui};
+use crate::{Align, Anchor, Dragged, Length, Look, Phrase, Ui, UiOutcome};
 
 const LARGEST: f32 = 1e6;
 
@@ -134,7 +134,7 @@ impl Widget<'_> {
 /// What is in it, and how it looks.
 impl Widget<'_> {
     /// Adds children to it.
-    pub fn contents<R: Outcome>(self, add: impl FnOnce(&mut Ui) -> R) -> Self {
+    pub fn contents<R: UiOutcome>(self, add: impl FnOnce(&mut Ui) -> R) -> Self {
         self.ui.fill(self.at, add);
         self
     }

@@ -301,7 +301,7 @@ impl<Id> Joint<Id> {
     }
 
     /// Breaks it.
-    pub fn snap(&mut self) {
+    pub fn break_now(&mut self) {
         self.broken = true;
     }
 

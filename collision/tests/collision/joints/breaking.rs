@@ -70,7 +70,7 @@ fn a_ball_smashes_through_a_sleeping_pane_and_loses_little_speed() {
 
 #[test]
 fn a_sleeping_joint_can_be_weakened_or_snapped_and_then_rejoined() {
-    let cuts: [fn(&mut Joint); 2] = [Joint::snap, |it| it.break_force = Some(10.0)];
+    let cuts: [fn(&mut Joint); 2] = [Joint::break_now, |it| it.break_force = Some(10.0)];
     for cut in cuts {
         let mut world = hung(1.0, DOWN, Joint::ball());
         run(&mut world, 2.0);

@@ -47,7 +47,7 @@ fn two_joined_bodies_share_their_momentum_even_with_no_colliders() {
 
 #[test]
 fn joined_bodies_pass_through_each_other_until_asked_or_broken() {
-    let changes: [fn(&mut Joint); 2] = [|it| it.collide = true, Joint::snap];
+    let changes: [fn(&mut Joint); 2] = [|it| it.collide = true, Joint::break_now];
     for change in changes {
         let mut world = floored();
         add(&mut world, 2, Collider::cuboid(1.0, 1.0, 1.0), 1.0, UP * 0.5);
@@ -136,6 +136,8 @@ fn a_bad_joint_is_refused_with_its_cause_and_changes_nothing() {
         let error = world.modify_joint(1, |it| *it = bad).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
-    assert!(world.modify_joint(2, Joint::snap).unwrap_err().to_string().contains("no joint 2"));
+    assert!(
+        world.modify_joint(2, Joint::break_now).unwrap_err().to_string().contains("no joint 2")
+    );
     assert_eq!(rmp_serde::to_vec(&world).unwrap(), before);
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::signal::{Motion, Signal, is_default};
 use super::{
-    Bindings, Button, DeviceKind, InputEvent, PadButton, PadEvent, PadId, PlayerId, PointerButton,
-    PointerKind,
+    Bindings, Button, InputDeviceKind, InputEvent, PadButton, PadEvent, PadId, PlayerId,
+    PointerButton, PointerKind,
 };
 
 const MAX_TOUCHES: usize = 32;
@@ -61,7 +61,7 @@ pub(super) struct Controls {
     #[serde(skip_serializing_if = "is_default")]
     pub pointer_kind: PointerKind,
     #[serde(skip_serializing_if = "is_default")]
-    pub last_device: DeviceKind,
+    pub last_device: InputDeviceKind,
     /// What is not at rest on each pad.
     #[serde(skip_serializing_if = "is_default")]
     pad_values: PadValues,
@@ -109,7 +109,7 @@ impl Controls {
                 if matches!(button, Button::Pointer(_)) {
                     self.pointer_kind = PointerKind::Mouse;
                 }
-                self.last_device = DeviceKind::Keyboard;
+                self.last_device = InputDeviceKind::Keyboard;
                 self.press(button, rules);
             }
             InputEvent::Release(button) => self.release(button, rules),
@@ -127,11 +127,11 @@ impl Controls {
                 }
             }
             InputEvent::Wheel(delta) => {
-                self.last_device = DeviceKind::Keyboard;
+                self.last_device = InputDeviceKind::Keyboard;
                 self.wheel.add(delta);
             }
             InputEvent::Look(delta) => {
-                self.last_device = DeviceKind::Keyboard;
+                self.last_device = InputDeviceKind::Keyboard;
                 self.look.add(delta);
             }
             InputEvent::Analog(ref name, value) if rules.bindings.contains(name) => {
@@ -149,7 +149,7 @@ impl Controls {
         } else if self.touches.len() < MAX_TOUCHES {
             self.touches.push((id, place));
             self.pens.extend((kind == PointerKind::Pen).then_some(id));
-            self.last_device = DeviceKind::Touch;
+            self.last_device = InputDeviceKind::Touch;
             if self.touches.len() == 1 {
                 (self.primary_touch, self.pointer_known) = (Some(id), false);
                 self.press(PointerButton::Primary.into(), rules);

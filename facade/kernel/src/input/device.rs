@@ -38,7 +38,7 @@ impl From<PadId> for Device {
 /// The sort of device that was last used, for prompts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum DeviceKind {
+pub enum InputDeviceKind {
     /// The keyboard or the mouse.
     #[default]
     Keyboard,

@@ -21,7 +21,7 @@ pub use bindings::Bindings;
 pub(crate) use bindings::Layers;
 pub use button::{Button, Key, PointerButton};
 use controls::Controls;
-pub use device::{Device, DeviceKind, Finger, PlayerEvent, PlayerId, PointerKind};
+pub use device::{Device, Finger, InputDeviceKind, PlayerEvent, PlayerId, PointerKind};
 pub use event::InputEvent;
 pub use pad::{PadButton, PadEvent, PadId, PadKind, Stick};
 pub use player::PlayerInput;
@@ -142,7 +142,7 @@ impl Input {
     }
 
     /// The sort of device that was last pressed, tilted or looked with.
-    pub fn last_device(&self) -> DeviceKind {
+    pub fn last_device(&self) -> InputDeviceKind {
         self.everyone().last_device()
     }
 

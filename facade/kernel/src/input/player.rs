@@ -10,7 +10,7 @@ use super::shared::id_of;
 use super::signal::{Reader, Signal};
 use super::state::Seat;
 use super::{
-    Button, Control, Device, DeviceKind, Finger, Input, PadId, PadKind, PlayerId, PointerKind,
+    Button, Control, Device, Finger, Input, InputDeviceKind, PadId, PadKind, PlayerId, PointerKind,
     Stick,
 };
 
@@ -132,7 +132,7 @@ impl<'a> PlayerInput<'a> {
     }
 
     /// As [`Input::last_device`].
-    pub fn last_device(self) -> DeviceKind {
+    pub fn last_device(self) -> InputDeviceKind {
         self.controls.last_device
     }
 
@@ -143,13 +143,17 @@ impl<'a> PlayerInput<'a> {
         let key = bindings.keys_of(action, self.player).and_then(|keys| keys.first().copied());
         let pad = bindings.pad_of(action, self.player).and_then(|pad| pad.first().copied());
         let pad = pad.map(Button::Pad);
-        if matches!(self.last_device(), DeviceKind::Pad(_)) { pad.or(key) } else { key.or(pad) }
+        if matches!(self.last_device(), InputDeviceKind::Pad(_)) {
+            pad.or(key)
+        } else {
+            key.or(pad)
+        }
     }
 
     /// As [`Input::button_name`].
     pub fn button_name(self, action: &str) -> Option<&'static str> {
         let kind = match self.last_device() {
-            DeviceKind::Pad(kind) => kind,
+            InputDeviceKind::Pad(kind) => kind,
             _ => self.pads().next().map_or(PadKind::Generic, |pad| pad.1),
         };
         Some(self.button_for(action)?.name(kind))

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::controls::{Controls, Rules};
 use super::signal::{Signal, is_default};
 use super::{
-    Bindings, Button, Device, DeviceKind, InputEvent, PadEvent, PadId, PadKind, PlayerEvent,
+    Bindings, Button, Device, InputDeviceKind, InputEvent, PadEvent, PadId, PadKind, PlayerEvent,
     PlayerId, PointerButton,
 };
 
@@ -188,10 +188,12 @@ impl InputState {
         }
     }
 
-    fn kind_of(&self, device: Device) -> DeviceKind {
+    fn kind_of(&self, device: Device) -> InputDeviceKind {
         match device {
-            Device::Keyboard => DeviceKind::Keyboard,
-            Device::Pad(pad) => DeviceKind::Pad(self.pads.get(&pad).copied().unwrap_or_default()),
+            Device::Keyboard => InputDeviceKind::Keyboard,
+            Device::Pad(pad) => {
+                InputDeviceKind::Pad(self.pads.get(&pad).copied().unwrap_or_default())
+            }
         }
     }
 

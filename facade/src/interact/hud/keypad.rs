@@ -1,7 +1,7 @@
 //! The keypad that a player has open.
 
 use playhouse_components::{Entity, Result, World};
-use playhouse_kernel::DeviceKind;
+use playhouse_kernel::InputDeviceKind;
 use playhouse_math::{Rect, vec2};
 use playhouse_render::{Canvas, Color, TextAlign};
 
@@ -54,7 +54,7 @@ pub(super) fn draw(
     let hints =
         [(PRESS, "hint.press"), (CLOSE, "hint.close")].map(
             |((key, pad), what)| match player::input(world, user).last_device() {
-                DeviceKind::Pad(kind) => (pad.name(kind), what),
+                InputDeviceKind::Pad(kind) => (pad.name(kind), what),
                 _ => (key.name(), what),
             },
         );

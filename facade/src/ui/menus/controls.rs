@@ -1,7 +1,7 @@
 //! Rebinding.
 
 use playhouse_components::World;
-use playhouse_kernel::{DeviceKind, PadButton};
+use playhouse_kernel::{InputDeviceKind, PadButton};
 use playhouse_ui::{Align, Phrase, Ui};
 
 use super::options::Menus;
@@ -86,7 +86,7 @@ fn rebind(world: &mut World, row: &Row<'_>, button: Button) {
 pub(super) fn tab(menus: &Menus, ui: &mut Ui, world: &mut World, settings: &mut Settings) {
     let input = world.input();
     let (bindings, holds_pad) =
-        (input.bindings().clone(), matches!(input.last_device(), DeviceKind::Pad(_)));
+        (input.bindings().clone(), matches!(input.last_device(), InputDeviceKind::Pad(_)));
     let kind = input.pads().next().map(|pad| pad.1).unwrap_or_default();
     let on_pad = MenuState::of(world).binds_pad.get_or_insert(holds_pad);
     let mut device = usize::from(*on_pad);

@@ -99,8 +99,8 @@ pub(super) fn own(menus: &Menus, page: &MenuPage, ui: &mut Ui, world: &mut World
 pub(super) fn menu_button(ui: &mut Ui, world: &World) -> bool {
     let input = world.input();
     let is_pointing = match input.last_device() {
-        playhouse_kernel::DeviceKind::Keyboard => !input.is_cursor_captured(),
-        device => device == playhouse_kernel::DeviceKind::Touch,
+        playhouse_kernel::InputDeviceKind::Keyboard => !input.is_cursor_captured(),
+        device => device == playhouse_kernel::InputDeviceKind::Touch,
     };
     is_pointing && {
         let button = ui.widget(Role::Button, "menu.open").size(36.0, 36.0).anchor(Anchor::TopRight);

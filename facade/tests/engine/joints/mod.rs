@@ -169,7 +169,7 @@ fn the_collider_overlay_draws_joints_until_they_break() -> Result {
     engine.world_mut().insert(weight, Joint::hinge(BACK).anchor(UP).limits(-1.0, 1.0))?;
     engine.advance(2)?;
     assert!(engine.screenshot()? != bare);
-    engine.world_mut().get_mut::<Joint>(weight)?.snap();
+    engine.world_mut().get_mut::<Joint>(weight)?.break_now();
     engine.advance(2)?;
     assert!(engine.screenshot()? == bare && breaks(&mut engine).is_empty());
     Ok(())

@@ -68,9 +68,9 @@ fn a_solid_model_gives_colliders_and_its_nodes_give_pivots() -> Test {
     let nodes = |leaf: &str| {
         let cube = |x: f32| Aabb::new(Vec3::new(x, 0.0, -0.5), Vec3::new(x + 1.0, 1.0, 0.5));
         Ok::<_, &str>(vec![
-            ModelNode::new("Post", HERE).bounds(cube(0.0)),
-            ModelNode::new(leaf, [3.0, 0.0, 0.0]).parent(0),
-            ModelNode::new("", [3.0, 0.0, 0.0]).parent(1).bounds(cube(3.0)),
+            MeasuredNode::new("Post", HERE).bounds(cube(0.0)),
+            MeasuredNode::new(leaf, [3.0, 0.0, 0.0]).parent(0),
+            MeasuredNode::new("", [3.0, 0.0, 0.0]).parent(1).bounds(cube(3.0)),
         ])
     };
     let before = pack.clone();

@@ -220,6 +220,6 @@ fn what_cannot_be_drawn_is_named_once_and_left_out() {
         assert_eq!(warnings, [format!("bad effect: {words}")]);
         assert_eq!(covered(&shoot(&mut scene)), 0);
     }
-    assert!(squares().check_burst(Particles::MOST + 1).is_err());
+    assert!(squares().check_burst(Particles::MAX_COUNT + 1).is_err());
     assert!(ParticleStream::new(squares(), 600_000.0).check().is_err());
 }

@@ -3,25 +3,25 @@
 use crate::layout::{Flow, SCROLL_BAR};
 use crate::state::Action;
 use crate::tree::lineage;
-use crate::{Align, Anchor, Outcome, Phrase, Role, Ui, Widget};
+use crate::{Align, Anchor, Phrase, Role, Ui, UiOutcome, Widget};
 
 const MOST_COLUMNS: usize = 1000;
 
 /// Containers.
 impl Ui {
     /// Lays widgets out from left to right.
-    pub fn row<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
+    pub fn row<R: UiOutcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         self.column(add).horizontal()
     }
 
     /// Lays widgets out from top to bottom, all as wide as the widest.
-    pub fn column<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
+    pub fn column<R: UiOutcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         let gap = self.theme.spacing;
         self.part().gap(gap).align(Align::Stretch).contents(add)
     }
 
     /// Lays widgets out in 1 to 1,000 columns of one width, row by row.
-    pub fn grid<R: Outcome>(
+    pub fn grid<R: UiOutcome>(
         &mut self,
         columns: usize,
         add: impl FnOnce(&mut Self) -> R,
@@ -35,7 +35,7 @@ impl Ui {
     }
 
     /// A column on a plate, under a title unless that is empty.
-    pub fn panel<R: Outcome>(
+    pub fn panel<R: UiOutcome>(
         &mut self,
         title: impl Into<Phrase>,
         add: impl FnOnce(&mut Self) -> R,
@@ -44,7 +44,7 @@ impl Ui {
     }
 
     /// A panel in front of all else. While it is there it takes all input, and the focus stays in it.
-    pub fn dialog<R: Outcome>(
+    pub fn dialog<R: UiOutcome>(
         &mut self,
         title: impl Into<Phrase>,
         add: impl FnOnce(&mut Self) -> R,
@@ -53,7 +53,7 @@ impl Ui {
     }
 
     /// A column that scrolls when it has too little room: by the wheel, its bar, a finger or the focus.
-    pub fn scroll<R: Outcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
+    pub fn scroll<R: UiOutcome>(&mut self, add: impl FnOnce(&mut Self) -> R) -> Widget<'_> {
         let gap = self.theme.spacing;
         // The padding leaves room for the bar, and for the focus's ring.
         let area =
@@ -96,7 +96,7 @@ impl Ui {
         bar
     }
 
-    fn plate<R: Outcome>(
+    fn plate<R: UiOutcome>(
         &mut self,
         role: Role,
         title: &Phrase,
