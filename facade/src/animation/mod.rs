@@ -6,6 +6,7 @@
 mod aim;
 mod feet;
 mod on_bone;
+mod services;
 mod steps;
 
 use playhouse_components::{Entity, Result, World};
@@ -19,6 +20,7 @@ pub use on_bone::OnBone;
 pub use playhouse_render::{
     AimTarget, AnimationStep, ClipEvent, IkTarget, MaterialOverride, RootMotion,
 };
+pub use services::ActorAnimationExt;
 
 use crate::draw::DrawPlugin;
 use crate::objects::{each, models_of};

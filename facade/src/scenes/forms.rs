@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use playhouse_collision::{Character, Collider, ColliderShape, CollisionResponse, MeshFit};
 use playhouse_components::{Context, Result};
 use playhouse_math::{Quat, Transform, Vec3};
+use playhouse_render::effects::Particles;
 use playhouse_render::looks::{Looks, Sky};
 use playhouse_render::{Color, Geometry, Light, Mesh, ModelInstance, Texture};
 use playhouse_stats::{Health, Intent, Mana, MoveSpeed, Velocity};
@@ -30,6 +31,7 @@ pub(super) fn all() -> Result<Vec<Form>> {
         Form::of::<Light>().degrees(&["angle"]),
         Form::of::<Looks>().short(looks),
         Form::of::<Sky>().degrees(&["rotation"]).short(sky),
+        Form::of::<Particles>().short(particles),
         Form::of::<AimBone>().degrees(&["limit"]),
         Form::based_on(Collider::from_mesh())?.short(collider),
         Form::of::<Character>().degrees(&["max_slope"]),
@@ -177,6 +179,45 @@ struct LooksKeys {
 
 fn looks(LooksKeys { preset: Preset::Modern }: LooksKeys) -> Result<Value> {
     Ok(to_value(Looks::modern())?)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum ParticlesPreset {
+    Sparks,
+    Explosion,
+    Dust,
+    Debris,
+    Confetti,
+    Sparkles,
+    Fire,
+    Smoke,
+    Steam,
+    Splash,
+    Rain,
+    Snow,
+}
+
+#[derive(Deserialize)]
+struct ParticlesKeys {
+    preset: ParticlesPreset,
+}
+
+fn particles(keys: ParticlesKeys) -> Result<Value> {
+    Ok(to_value(match keys.preset {
+        ParticlesPreset::Sparks => Particles::sparks(),
+        ParticlesPreset::Explosion => Particles::explosion(),
+        ParticlesPreset::Dust => Particles::dust(),
+        ParticlesPreset::Debris => Particles::debris(),
+        ParticlesPreset::Confetti => Particles::confetti(),
+        ParticlesPreset::Sparkles => Particles::sparkles(),
+        ParticlesPreset::Fire => Particles::fire(),
+        ParticlesPreset::Smoke => Particles::smoke(),
+        ParticlesPreset::Steam => Particles::steam(),
+        ParticlesPreset::Splash => Particles::splash(),
+        ParticlesPreset::Rain => Particles::rain(),
+        ParticlesPreset::Snow => Particles::snow(),
+    })?)
 }
 
 #[derive(Deserialize)]

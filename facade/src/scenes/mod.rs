@@ -72,10 +72,10 @@ pub trait SceneExt: InWorld {
     /// # Errors
     /// If the scene has problems, which are all listed, or a begin hook fails. None of its objects
     /// is there then.
-    fn spawn_scene(&mut self, path: &str, at: Transform) -> Result<Actor<'_>> {
+    fn spawn_scene(&mut self, path: &str, at: impl Into<Transform>) -> Result<Actor<'_>> {
         let world = self.game_mut();
         let (path, plan) = library::plan(world, path)?;
-        let root = cast::spawn(world, &plan, path, Some(at))?;
+        let root = cast::spawn(world, &plan, path, Some(at.into()))?;
         world.actor(root)
     }
 

@@ -268,3 +268,30 @@ fn a_version_1_save_of_animated_models_opens_and_goes_on() -> Result {
     );
     Ok(())
 }
+
+#[test]
+fn an_actor_reaches_the_model_that_is_its_body_and_not_one_that_it_holds() -> Result {
+    let mut engine = empty()?;
+    let world = engine.world_mut();
+    let (person, body) = person(world, figure()?)?;
+    let mut me = world.actor(person)?;
+    let hat = me.attach((figure()?, OnBone::new("head")))?.id();
+    me.model_mut()?.play("nod")?;
+    assert_eq!(me.model_actor()?.id(), body);
+    assert_eq!(world.get::<ModelInstance>(body)?.clip(), Some("nod"));
+    assert_eq!(world.get::<ModelInstance>(hat)?.clip(), None);
+
+    let error = world.spawn("ghost")?.model_mut().map(drop).unwrap_err().to_string();
+    assert!(error.contains("ghost") && error.contains("has no ModelInstance"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn only_a_model_of_one_mesh_gives_a_single_mesh() -> Result {
+    let (bare, cube) = (|| Model::builder().node("chip", pos(0.0, 1.0, 0.0)), Mesh::cube(0.5));
+    assert_eq!(bare().mesh("chip", cube.clone()).build()?.single_mesh()?, cube);
+    for (model, count) in [(bare().build()?, "0 meshes"), (figure()?.model, "2 meshes")] {
+        assert!(model.single_mesh().unwrap_err().to_string().contains(count));
+    }
+    Ok(())
+}

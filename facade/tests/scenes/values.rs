@@ -185,3 +185,40 @@ fn looks_start_from_a_preset_and_follow_an_edit() -> Result {
     assert_eq!(engine.world().looks(), &expected);
     Ok(())
 }
+
+#[test]
+fn particles_start_from_a_preset() -> Result {
+    use playhouse::effects::*;
+    for (name, preset) in [
+        ("sparks", Particles::sparks()),
+        ("explosion", Particles::explosion()),
+        ("dust", Particles::dust()),
+        ("debris", Particles::debris()),
+        ("confetti", Particles::confetti()),
+        ("sparkles", Particles::sparkles()),
+        ("fire", Particles::fire()),
+        ("smoke", Particles::smoke()),
+        ("steam", Particles::steam()),
+        ("splash", Particles::splash()),
+        ("rain", Particles::rain()),
+        ("snow", Particles::snow()),
+    ] {
+        let engine = start(&format!(r#"{{ "name": "it", "ParticleStream": "{name}" }}"#))?;
+        assert_eq!(get::<ParticleStream>(&engine, "it").particles, preset, "{name}");
+    }
+    let stream = r#"{ "particles": { "preset": "fire", "brightness": 9 }, "rate": 60 }"#;
+    let engine = start(&format!(r#"{{ "name": "it", "ParticleStream": {stream} }}"#))?;
+    let wanted = ParticleStream::new(Particles::fire().brightness(9.0), 60.0);
+    assert_eq!(get::<ParticleStream>(&engine, "it"), &wanted);
+    assert_has(&refusal(&files(r#"{ "ParticleStream": "fier" }"#)), r#"did you mean "fire""#);
+    Ok(())
+}
+
+#[test]
+fn a_scene_is_spawned_at_a_point_as_at_a_transform() -> Result {
+    let files = files("").with("post.json", r#"{ "name": "post" }"#);
+    let mut engine = game(&files).headless()?;
+    engine.world_mut().spawn_scene("post.json", vec3(1.0, 2.0, 3.0))?;
+    assert_near(place(&engine, "post"), vec3(1.0, 2.0, 3.0));
+    Ok(())
+}

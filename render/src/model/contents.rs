@@ -78,6 +78,23 @@ impl Model {
         nodes
     }
 
+    /// The mesh of a model that has just one, such as a chip for
+    /// [`Particles::mesh`](crate::effects::Particles::mesh). It is in its node's own space.
+    ///
+    /// # Errors
+    /// If the model has none, or several.
+    pub fn single_mesh(&self) -> Result<Mesh, RenderError> {
+        let mut meshes: Vec<_> = self.nodes().into_iter().flat_map(|node| node.meshes).collect();
+        let count = meshes.len();
+        meshes.pop().filter(|_| count == 1).ok_or_else(|| RenderError::Model {
+            file: self.asset_path().map(str::to_owned),
+            cause: format!(
+                "it has {count} meshes where one is wanted; export one mesh with one material, or \
+                 choose among those of `nodes()`"
+            ),
+        })
+    }
+
     /// Looks for a node by its name or [key](ModelNode::key).
     ///
     /// # Errors
