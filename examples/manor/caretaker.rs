@@ -25,7 +25,7 @@ impl Hooks for Caretaker {
         let mind =
             StateMachine::new("walk").states(["walk", "stay", "search", "look", "chase", "hold"]);
         me.insert(mind.after("look", 4.0, "walk"))?;
-        let body = me.component_mut::<ModelInstance>().ok_or("he has no model")?;
+        let body = me.model_mut()?;
         for (clip, seconds) in [("walk", 0.29), ("walk", 0.86), ("run", 0.17), ("run", 0.52)] {
             body.add_event(clip, seconds, "step")?;
         }
@@ -34,9 +34,7 @@ impl Hooks for Caretaker {
 
     fn tick(&mut self, me: &mut Actor, _: f32) -> Result {
         let speed = me.get::<Character>()?.velocity().xz().norm();
-        if let Some(body) = me.component_mut::<ModelInstance>() {
-            body.blend(&[("idle", 0.0), ("walk", 1.3), ("run", 3.2)], speed, 0.2)?;
-        }
+        me.model_mut()?.blend(&[("idle", 0.0), ("walk", 1.3), ("run", 3.2)], speed, 0.2)?;
         let seconds = me.get::<StateMachine>()?.seconds_in_state();
         if me.in_state("stay") && seconds > self.post().1 {
             self.post = (self.post + 1) % self.round.len();

@@ -12,7 +12,7 @@ const SCENE: &str = "manor/scene.json";
 
 /// The house from the garden, behind the title.
 fn garden(world: &mut World) -> Result {
-    world.spawn_scene(SCENE, Transform::default())?;
+    world.spawn_scene(SCENE, ORIGIN)?;
     world.destroy(world.single::<Prisoner>()?.0)?;
     show_the_house(world)
 }

@@ -4,6 +4,8 @@
 
 use std::time::Duration;
 
+use playhouse_math::float::powf;
+
 /// What is left of the player's quality.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Allowance {
@@ -56,7 +58,7 @@ pub(super) struct Governor {
     /// For how many seconds frames have had time to spare.
     calm: f32,
     /// How many steps up in a row had to be taken back.
-    failures: i32,
+    failures: f32,
     /// Whether the latest change was a step up.
     on_trial: bool,
 }
@@ -86,10 +88,10 @@ impl Governor {
         if is_slow {
             let steps = if load > GROWTH * GROWTH && !self.on_trial { 2 } else { 1 };
             self.step = (self.step + steps).min(STEPS.len() - 1);
-            self.failures += i32::from(std::mem::take(&mut self.on_trial));
-        } else if self.calm >= (PATIENCE.start * 2_f32.powi(self.failures)).min(PATIENCE.end) {
+            self.failures += f32::from(std::mem::take(&mut self.on_trial));
+        } else if self.calm >= (PATIENCE.start * powf(2.0, self.failures)).min(PATIENCE.end) {
             if self.on_trial {
-                self.failures = 0;
+                self.failures = 0.0;
             }
             (self.on_trial, self.step, self.calm) =
                 (self.step > 0, self.step.saturating_sub(1), 0.0);
@@ -106,7 +108,7 @@ mod tests {
     fn play(governor: &mut Governor, seconds: f32, best: f32, rate: f32, vsync: bool) -> f32 {
         let (mut now, mut late) = (0.0, 0.0);
         while now < seconds {
-            let work = best / 1e3 * 0.8_f32.powi(governor.step as i32);
+            let work = best / 1e3 * powf(0.8, governor.step as f32);
             let length = if vsync { (work * 60.0).ceil() / 60.0 } else { work };
             let time = if vsync { FrameTime::AtMost } else { FrameTime::Exact };
             governor.note(time(Duration::from_secs_f32(length)), rate);

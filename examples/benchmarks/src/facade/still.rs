@@ -110,6 +110,10 @@ impl Yard {
         if self.life != Life::Still {
             world.get_mut::<Character>(self.player)?.walk(way * 3.0);
         }
+        // Left alone, the ball would come to rest before the last round.
+        if let Some(ball) = self.ball.filter(|_| world.time().frame().is_multiple_of(80)) {
+            world.get_mut::<Body>(ball)?.velocity = UP * 5.0;
+        }
         if let Some(ball) = self.ball.filter(|_| self.life == Life::Pushing) {
             world.get_mut::<Body>(ball)?.apply_force(way * 0.001);
         }
