@@ -1,6 +1,6 @@
 //! Saving, restoring and hashing a world.
 //!
-//! One walk (`write`) feeds both the bytes and the hash, and `read` mirrors it. `docs/components.md`
+//! One walk (`write`) feeds both the bytes and the hash, and `read` mirrors it. `docs/snapshots.md`
 //! gives the layout.
 
 mod codec;
