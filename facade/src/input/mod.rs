@@ -31,3 +31,8 @@ pub(crate) use plugin::InputPlugin;
 pub use rumble::{Rumble, Rumbled};
 pub use test_pad::TestPad;
 pub use touch::TouchLayout;
+
+/// Whether this frame's Escape has closed something, and so must not open the pause menu as well.
+#[cfg(feature = "ui")]
+#[derive(Default)]
+pub(crate) struct WentBack(pub bool);

@@ -11,6 +11,7 @@ use super::events::{Devices, Sorted};
 use super::sounds;
 use super::strings::Strings;
 use super::theme::ThemeSource;
+use crate::input::WentBack;
 use crate::settings::SettingsExt;
 use crate::{GameExt, InputEvent, Key, controls};
 
@@ -56,13 +57,6 @@ pub(super) struct Taken {
     was_captured: bool,
     /// Whether a controller held the cursor then, or would have but for a menu.
     was_held: bool,
-    /// Whether Escape has closed something, and so must not open the pause menu as well.
-    pub went_back: bool,
-}
-
-/// Says that this frame's Escape has closed something that is no widget.
-pub(crate) fn went_back(world: &mut World) {
-    world.resource_or_default::<Taken>().went_back = true;
 }
 
 /// The widgets of the latest frame, and what they were made with. It is no part of the state.
@@ -79,12 +73,8 @@ pub(super) fn take_input(world: &mut World, input: &mut Vec<InputEvent>) {
     let Remembered { interface, devices, .. } = world.resource_or_default::<Remembered>();
     let sorted = devices.sort(interface, input, dt, was_captured);
     let went_back = interface.can_go_back() && sorted.withheld.contains(&Key::Escape.into());
-    world.insert_resource(Taken {
-        sorted,
-        was_captured,
-        went_back,
-        was_held: controls::hold_cursor(world),
-    });
+    world.insert_resource(WentBack(went_back));
+    world.insert_resource(Taken { sorted, was_captured, was_held: controls::hold_cursor(world) });
 }
 
 /// Gives a closing level back the cursor that a menu took, so that the change of level alone decides
@@ -135,6 +125,7 @@ impl Shown {
 
 /// Frees and restores the cursor, turns the input method on and off, and fills the clipboard.
 fn serve(world: &mut World, output: UiOutput) {
+    world.insert_resource(WentBack(false));
     let Taken { was_captured, was_held, .. } = std::mem::take(world.resource_or_default());
     // Nothing is owed to a controller that has ended.
     let is_wanted = !was_held || controls::hold_cursor(world);

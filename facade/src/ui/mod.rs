@@ -35,7 +35,7 @@ mod theme;
 
 pub(crate) use clipboard::Clipboard;
 pub(crate) use events::{Devices, Sorted};
-pub(crate) use frame::{Shown, went_back};
+pub(crate) use frame::Shown;
 pub use menus::{MenuEvent, MenuExt, MenuPage, Menus};
 #[cfg(feature = "net")]
 pub(crate) use own::{OwnInterface, begin_match, has_page};

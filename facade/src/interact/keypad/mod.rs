@@ -136,7 +136,7 @@ pub(super) fn work(world: &mut World, user: Entity, typing: Typing) -> Result {
     world.get_mut::<Interactor>(user)?.typing.iter_mut().for_each(|it| it.focus = focus);
     #[cfg(feature = "ui")]
     if player::input(world, user).pressed(CLOSE.0) {
-        crate::ui::went_back(world);
+        world.insert_resource(crate::input::WentBack(true));
     }
     for button in pressed {
         let is_over = world.with_resource(|world, sim: &mut Interactables| match button {

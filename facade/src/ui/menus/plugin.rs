@@ -7,8 +7,8 @@ use playhouse_ui::Ui;
 use super::options::Menus;
 use super::state::{InBrowser, MenuExt, MenuPage, MenuState, Outline, hold_game};
 use super::{pages, settings, slots, title};
+use crate::input::WentBack;
 use crate::settings::SlotEvent;
-use crate::ui::frame::Taken;
 use crate::ui::plugin::{Registry, UiPlugin};
 use crate::ui::services::UiExt;
 use crate::{Bindings, GameExt, Key};
@@ -92,7 +92,7 @@ impl Menus {
 
     fn show_pages(&self, ui: &mut Ui, world: &mut World) -> Result {
         let Some(page) = world.menu().cloned() else {
-            let pauses = world.hotkey(PAUSE) && !world.resource_or_default::<Taken>().went_back;
+            let pauses = world.hotkey(PAUSE) && !world.resource_or_default::<WentBack>().0;
             if self.has(&MenuPage::Pause) && (pauses | pages::menu_button(ui, world)) {
                 world.open_menu(MenuPage::Pause)?;
             }
