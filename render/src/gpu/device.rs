@@ -45,7 +45,14 @@ pub(super) fn wait_for<T>(opening: impl Future<Output = Result<T, String>>) -> R
     if !MAY_WAIT {
         return Err("a browser cannot wait for a device; use `for_window_async`".to_owned());
     }
-    pollster::block_on(opening)
+    guarded(|| pollster::block_on(opening))
+}
+
+/// Runs calls into wgpu, which panics at some of the answers that a driver can give.
+pub(super) fn guarded<T>(calls: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(|_| {
+        Err("the graphics driver made wgpu panic; update it, or use the cpu back end".to_owned())
+    })
 }
 
 impl Gpu {

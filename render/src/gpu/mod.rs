@@ -37,7 +37,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use crate::RenderError;
 use crate::backend::{Backend, Frame, Portion, Presenting};
 use blit::{Blit, Blitter};
-use device::{Gpu, MAY_WAIT, wait_for};
+use device::{Gpu, MAY_WAIT, guarded, wait_for};
 use picture::Picture;
 use window::Window;
 use world::WorldPass;
@@ -262,7 +262,7 @@ impl Backend for GpuBackend {
     }
 
     fn draw(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
-        self.try_draw(frame).map_err(|cause| {
+        guarded(|| self.try_draw(frame)).map_err(|cause| {
             self.loaded = None;
             self.gpu.forgive();
             error(cause)
@@ -272,7 +272,7 @@ impl Backend for GpuBackend {
     fn read_pixels(&mut self) -> Result<&[u8], RenderError> {
         let loaded = self.loaded.as_mut();
         let loaded = loaded.ok_or_else(|| error("there is no picture to read; draw one".into()))?;
-        loaded.picture.read(&self.gpu, &mut self.pixels).map_err(error)?;
+        guarded(|| loaded.picture.read(&self.gpu, &mut self.pixels)).map_err(error)?;
         Ok(&self.pixels)
     }
 
