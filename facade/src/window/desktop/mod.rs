@@ -178,7 +178,10 @@ impl ApplicationHandler for App<'_> {
         if self.open.is_some() && now >= self.pace.next_frame {
             self.frame(event_loop, now);
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next_frame));
+        // Wine gathers input only in a wait, and winit skips one that is overdue. A picture that is
+        // to be drawn ends this one at once.
+        let soonest = if cfg!(windows) { Clock::now() + Duration::from_millis(1) } else { now };
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next_frame.max(soonest)));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
