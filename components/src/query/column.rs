@@ -212,6 +212,7 @@ impl<T: Component> QueryData for &T {
     type Item<'w> = &'w T;
     type ReadOnly = Self;
     type Origin = Origin<T>;
+    type Run = *mut T;
 
     plain_place!();
 
@@ -238,6 +239,7 @@ impl<'a, T: Component> QueryData for &'a mut T {
     /// With the stamps of its word.
     type Place<'w> = (Place<T>, Option<&'w Cells>);
     type Origin = Origin<T>;
+    type Run = *mut T;
 
     #[inline(always)]
     fn place<'w>(column: &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
@@ -352,6 +354,7 @@ impl<'a, T: Component> QueryData for Mut<'a, T> {
     type ReadOnly = &'a T;
     /// With the index at offset zero, if there are stamps.
     type Origin = (Origin<T>, u32);
+    type Run = *mut T;
 
     plain_place!();
 

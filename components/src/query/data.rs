@@ -20,6 +20,10 @@ pub trait QueryData: Term {
     /// The same with nothing mutable.
     type ReadOnly: ReadOnlyQueryData;
 
+    /// Kept for the programs that name it, as version 0.1.0 let them.
+    #[doc(hidden)]
+    type Run: Copy;
+
     /// Where to find the values of some matches.
     #[doc(hidden)]
     type Place<'w>: Copy + Send;
@@ -130,6 +134,7 @@ impl QueryData for Entity {
     type ReadOnly = Self;
     type Place<'w> = ();
     type Origin = u32;
+    type Run = ();
 
     #[inline(always)]
     fn place<'w>(_: &Self::State<'w>, _: &mut Span) -> Self::Place<'w> {}
@@ -191,6 +196,7 @@ impl<D: QueryData> QueryData for Option<D> {
     /// With the bits that `D` matches.
     type Place<'w> = Option<(D::Place<'w>, u64)>;
     type Origin = Option<(D::Origin, u64)>;
+    type Run = Option<D::Run>;
 
     #[inline(always)]
     fn place<'w>(state: &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
@@ -273,6 +279,7 @@ macro_rules! tuple_data {
             type ReadOnly = ($($data::ReadOnly,)*);
             type Place<'w> = ($($data::Place<'w>,)*);
             type Origin = ($($data::Origin,)*);
+            type Run = ($($data::Run,)*);
 
             #[inline(always)]
             fn place<'w>(($($data,)*): &Self::State<'w>, span: &mut Span) -> Self::Place<'w> {
