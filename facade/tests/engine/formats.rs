@@ -1,7 +1,6 @@
 //! Files that a release wrote open in every later one. No fixture is ever written again: a new
 //! format version gets a new file beside the old.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use playhouse::interactables::{Motion, PartSpec, VisualSpec};
@@ -102,7 +101,8 @@ fn a_version_1_save_with_every_component_of_the_engine_opens_and_goes_on() -> Re
     let world = engine.world();
     let entities = world.query_ref::<Entity>().into_iter();
     let lines = entities.flat_map(|entity| world.inspect(entity).into_iter().flatten());
-    let kinds: BTreeSet<_> = lines.map(|line| line.name.replace("playhouse.", "")).collect();
+    let kinds: std::collections::BTreeSet<_> =
+        lines.map(|line| line.name.replace("playhouse.", "")).collect();
     let every = "Body Brush Camera Character Collider EffectZone Equipped FiredBy FirstPerson \
         Follow Health Intent Interactive Interactor Inventory Knockback Lifespan Light Lock Mana \
         Mesh Mirror ModelInstance MoveSpeed MoveTo Node OnPart Orbit Projectile Shape Sprite Team \

@@ -140,6 +140,7 @@ fn the_inspector_times_the_stages_that_the_manual_lists() -> Result {
     let mut listed: Vec<_> =
         cells.flat_map(|cell| cell.split(", ")).map(|it| it.trim_matches('`')).collect();
     listed.retain(|&stage| cfg!(feature = "navigation") || stage != "navigation");
+    listed.retain(|&stage| cfg!(feature = "ui") || stage != "interface");
     assert_eq!(shown, listed);
     Ok(())
 }

@@ -20,7 +20,8 @@ fn backends() -> Vec<BackendChoice> {
     if yard(BackendChoice::Gpu).headless().is_ok() {
         return vec![BackendChoice::Cpu, BackendChoice::Gpu];
     }
-    assert!(std::env::var_os("PLAYHOUSE_REQUIRE_GPU").is_none(), "there is no graphics adapter");
+    let is_required = cfg!(feature = "gpu") && std::env::var_os("PLAYHOUSE_REQUIRE_GPU").is_some();
+    assert!(!is_required, "there is no graphics adapter");
     vec![BackendChoice::Cpu]
 }
 

@@ -93,6 +93,7 @@ fn move_to_arrives_exactly_and_says_so_once() -> Result {
 }
 
 #[test]
+#[cfg(feature = "dynamics")]
 fn characters_and_bodies_walk_to_a_point_unless_a_wall_is_in_the_way() -> Result {
     let (mut engine, _) =
         with(empty(), (Collider::cuboid(40.0, 1.0, 40.0).solid(), pos(0.0, -0.5, 0.0)))?;
