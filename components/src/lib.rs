@@ -88,8 +88,9 @@ pub mod __derive {
     pub use crate::schema::probe::*;
 }
 
-/// What scene files are read and written with. Not part of the API.
+/// What scene files and saved games are read and written with. Not part of the API.
 #[doc(hidden)]
 pub mod __data {
     pub use crate::snapshot::layout::{Layout, LayoutId, Layouts, Traceable};
+    pub use crate::snapshot::{convert, from_bytes};
 }

@@ -96,7 +96,7 @@ type Visit<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut Actor) -> Result;
 pub(super) type Lender = fn(&mut World, Entity, ComponentId, Visit<'_>) -> Result;
 
 /// Checks a component out onto the stack for a hook. A missing one is skipped.
-pub(super) fn lend<T: Component>(
+pub(crate) fn lend<T: Component>(
     world: &mut World,
     entity: Entity,
     id: ComponentId,
@@ -222,8 +222,9 @@ impl World {
         origin: Origin,
         hook: Visit<'_>,
     ) {
+        let lend = self.registry[id].hooks.lend.expect("a type that has a hook can be lent");
         let scope = self.enter(origin);
-        if let Err(error) = (self.registry[id].hooks.lend)(self, entity, id, hook) {
+        if let Err(error) = lend(self, entity, id, hook) {
             self.hook_failed(entity, id, name, error);
         }
         self.leave(scope);

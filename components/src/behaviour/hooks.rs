@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::calls::{Lender, lend};
+use super::calls::Lender;
 use super::{Phase, Ticker};
 use crate::{Actor, Component, Result};
 
@@ -87,8 +87,9 @@ type Listener = Arc<dyn Fn(&mut dyn Any, &mut Actor, &dyn Any) -> Result + Send 
 type Inspector = Arc<dyn Fn(&dyn Any) -> Option<String> + Send + Sync>;
 
 /// The hooks of one type, with the type erased.
+#[derive(Default)]
 pub(crate) struct TypeHooks {
-    pub lend: Lender,
+    pub lend: Option<Lender>,
     pub begin: Option<Hook>,
     pub restored: Option<Hook>,
     pub end: Option<EndHook>,
@@ -97,19 +98,4 @@ pub(crate) struct TypeHooks {
     pub ticks_from_trait: [bool; 2],
     pub listeners: BTreeMap<TypeId, Listener>,
     pub inspect: Option<Inspector>,
-}
-
-impl TypeHooks {
-    pub fn new<T: Component>() -> Self {
-        Self {
-            lend: lend::<T>,
-            begin: None,
-            restored: None,
-            end: None,
-            ticks: [None, None],
-            ticks_from_trait: [false; 2],
-            listeners: BTreeMap::new(),
-            inspect: None,
-        }
-    }
 }

@@ -9,7 +9,7 @@ mod routes;
 mod tick_order;
 mod ticker;
 
-pub(crate) use calls::{Calls, Deferred};
+pub(crate) use calls::{Calls, Deferred, lend};
 pub use events::{Destroyed, Event, Handler, on_event, on_fixed_tick, on_tick};
 pub(crate) use frame::{Phase, check_dt};
 pub use handlers::HandlerId;

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::field::FieldAccess;
 use super::{Named, Persistence, TypeInfo};
-use crate::behaviour::{Phase, Ticker};
+use crate::behaviour::{Phase, Ticker, TypeHooks, lend};
 use crate::snapshot::Codec;
 use crate::storage::ComponentId;
 use crate::world::Cast;
@@ -66,6 +66,14 @@ impl<'w, T: Component> Registration<'w, T> {
         self
     }
 
+    /// Sets a hook that is lent the component. A type with no such hook compiles no code to lend it.
+    fn set_hook(self, set: impl FnOnce(&mut TypeHooks)) -> Self {
+        self.edit(|info| {
+            info.hooks.lend = Some(lend::<T>);
+            set(&mut info.hooks);
+        })
+    }
+
     /// Uses the type's implementation of [`Hooks`].
     pub fn hooks(self) -> Self
     where
@@ -82,7 +90,7 @@ impl<'w, T: Component> Registration<'w, T> {
         self,
         hook: impl Fn(&mut T, &mut Actor) -> Result + Send + Sync + 'static,
     ) -> Self {
-        self.edit(|info| info.hooks.begin = Some(Arc::new(move |c, me| hook(typed_mut(c), me))))
+        self.set_hook(|hooks| hooks.begin = Some(Arc::new(move |c, me| hook(typed_mut(c), me))))
     }
 
     /// Sets the hook that runs once a frame, with the frame's length in seconds.
@@ -113,8 +121,8 @@ impl<'w, T: Component> Registration<'w, T> {
         self,
         hook: impl Fn(&mut T, &mut Actor, EndReason) -> Result + Send + Sync + 'static,
     ) -> Self {
-        self.edit(|info| {
-            info.hooks.end = Some(Arc::new(move |c, me, reason| hook(typed_mut(c), me, reason)));
+        self.set_hook(|hooks| {
+            hooks.end = Some(Arc::new(move |c, me, reason| hook(typed_mut(c), me, reason)));
         })
     }
 
@@ -123,7 +131,7 @@ impl<'w, T: Component> Registration<'w, T> {
         self,
         hook: impl Fn(&mut T, &mut Actor) -> Result + Send + Sync + 'static,
     ) -> Self {
-        self.edit(|info| info.hooks.restored = Some(Arc::new(move |c, me| hook(typed_mut(c), me))))
+        self.set_hook(|hooks| hooks.restored = Some(Arc::new(move |c, me| hook(typed_mut(c), me))))
     }
 
     #[doc(hidden)]
@@ -154,8 +162,8 @@ impl<'w, T: Component> Registration<'w, T> {
     ) -> Self {
         let event = TypeId::of::<E>();
         self.world.registry.events.insert(event);
-        self.edit(|info| {
-            let listeners = &mut info.hooks.listeners;
+        self.set_hook(|hooks| {
+            let listeners = &mut hooks.listeners;
             listeners.insert(event, Arc::new(move |c, me, e| hook(typed_mut(c), me, typed(e))));
         })
     }

@@ -135,7 +135,7 @@ impl TypeInfo {
             persistence: Persistence::Undeclared,
             clone: None,
             keep_deleted: false,
-            hooks: TypeHooks::new::<T>(),
+            hooks: TypeHooks::default(),
             refs: T::HOLDS_REFS.then_some(refs),
             fields: Vec::new(),
             check: |value| value.downcast_ref().map_or(Ok(()), T::check),
@@ -231,15 +231,27 @@ impl World {
 
     #[cold]
     fn meet<T: Component>(&mut self) -> ComponentId {
+        self.add_type(TypeInfo::new::<T>(), Store::new::<T>, |world, id| {
+            if T::NAME.is_some() {
+                world.registry.claim_name(id);
+            }
+            T::describe(Registration::new(world, id))
+        })
+    }
+
+    /// The part of meeting a type that is compiled once.
+    fn add_type(
+        &mut self,
+        info: TypeInfo,
+        store: fn(Storage) -> Store,
+        describe: fn(&mut Self, ComponentId) -> Result,
+    ) -> ComponentId {
         let wanted = self.registry.default_storage;
         let fault = wanted.fault().map(|fault| format!("the world's default storage: {fault}"));
         let storage = if fault.is_some() { Storage::default() } else { wanted };
-        let id = self.state.stores.push(Store::new::<T>(storage));
-        self.registry.types.push(TypeInfo { fault, ..TypeInfo::new::<T>() });
-        if T::NAME.is_some() {
-            self.registry.claim_name(id);
-        }
-        if let Err(error) = T::describe(Registration::new(self, id)) {
+        let id = self.state.stores.push(store(storage));
+        self.registry.types.push(TypeInfo { fault, ..info });
+        if let Err(error) = describe(self, id) {
             self.registry[id].fault = Some(error.to_string());
         }
         id

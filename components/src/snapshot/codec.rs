@@ -22,6 +22,13 @@ pub(crate) enum Sink {
 }
 
 impl Sink {
+    pub fn bytes_of(write: impl FnOnce(&mut Self) -> Result) -> Result<Vec<u8>> {
+        let mut sink = Self::Bytes(Vec::new());
+        write(&mut sink)?;
+        let Self::Bytes(bytes) = sink else { unreachable!("a sink keeps its kind") };
+        Ok(bytes)
+    }
+
     #[inline]
     pub fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         match self {
@@ -115,6 +122,16 @@ impl<'a> Source<'a> {
     fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
         T::deserialize(&mut self.0).map_err(unreadable)
     }
+}
+
+/// Reads MessagePack as a snapshot's values are read, so that a type's reader is compiled once.
+pub fn from_bytes<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    Ok(T::deserialize(&mut Reader::new(bytes))?)
+}
+
+/// Reads as a `T` what `data` is saved as.
+pub fn convert<T: DeserializeOwned>(data: &impl Serialize) -> Result<T> {
+    from_bytes(&Sink::bytes_of(|sink| sink.put(data))?)
 }
 
 #[cold]

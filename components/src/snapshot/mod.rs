@@ -19,6 +19,7 @@ use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) use codec::{Absence, Codec, Read, ResourceCodec, Sink, Source, Write};
+pub use codec::{convert, from_bytes};
 use hasher::StateHasher;
 pub(crate) use hasher::checksum;
 pub(crate) use read::{Pending, PendingStore};

@@ -94,11 +94,8 @@ impl World {
     /// If no saved type has that name, or `data` has a field that the type lacks, does not fit it, or
     /// fails its check.
     pub fn component_from(&self, name: &str, data: &impl Serialize) -> Result<AnyComponent> {
-        let mut sink = Sink::Bytes(Vec::new());
-        let written = sink.put(data);
-        let Sink::Bytes(bytes) = sink else { unreachable!("a sink keeps its kind") };
-        written
-            .and_then(|()| self.decode_component(name, &bytes))
+        Sink::bytes_of(|sink| sink.put(data))
+            .and_then(|bytes| self.decode_component(name, &bytes))
             .with_context(|| format!("cannot make the component \"{name}\""))
     }
 
@@ -193,8 +190,6 @@ impl AnyComponent {
 }
 
 fn data_of<D: DeserializeOwned>(codec: &Codec, value: &dyn Any) -> Result<D> {
-    let mut sink = Sink::Bytes(Vec::new());
-    Error::catch(|| (codec.write)(value, &mut sink))?;
-    let Sink::Bytes(bytes) = sink else { unreachable!("a sink keeps its kind") };
+    let bytes = Sink::bytes_of(|sink| Error::catch(|| (codec.write)(value, sink)))?;
     Source::new(&bytes).take()
 }

@@ -41,7 +41,7 @@ impl Data {
     }
 
     pub fn to<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(T::deserialize(serde_json::to_value(self)?)?)
+        playhouse_components::__data::convert(self)
     }
 
     /// Goes through its digits, so that 0.1 is not written as 0.10000000149.

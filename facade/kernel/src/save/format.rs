@@ -51,7 +51,7 @@ impl Format {
         if crc32fast::hash(body) != checksum {
             return Err("it is damaged: its checksum is wrong; use another copy".into());
         }
-        rmp_serde::from_slice(body)
+        playhouse_components::__data::from_bytes(body)
             .map_err(|error| format!("it is damaged: {error}; use another copy"))
     }
 
