@@ -1,8 +1,6 @@
 //! Which of the combat systems a game runs.
 
-use playhouse_collision::Character;
 use playhouse_components::{Result, World};
-use playhouse_stats::Velocity;
 
 /// One thing that the engine can do with the stats components.
 ///
@@ -38,22 +36,28 @@ impl CombatSystem {
     ];
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum When {
+    /// Before characters move and contacts are found.
+    Early,
+    /// After everything has moved, so that shots start from and hit objects where they are drawn.
+    Late,
+}
+
+pub(super) type Step = (When, CombatSystem, fn(&mut World, f32) -> Result);
+
 /// The systems that run. A game that has made no choice has no such resource.
 #[derive(Default)]
-pub(super) struct Chosen(Vec<CombatSystem>);
-
-/// Runs these systems from now on, besides any chosen already.
-pub(crate) fn turn_on(world: &mut World, systems: &[CombatSystem]) -> Result {
-    if systems.contains(&CombatSystem::Velocity) {
-        // Characters and bodies have velocities of their own, which this would fight.
-        world.register::<Velocity>()?.conflicts::<Character>();
-        #[cfg(feature = "dynamics")]
-        world.register::<Velocity>()?.conflicts::<playhouse_collision::Body>();
-    }
-    world.resource_or_default::<Chosen>().0.extend(systems);
-    Ok(())
+pub(super) struct Chosen {
+    pub systems: Vec<CombatSystem>,
+    /// Only a choice names them, so a game that makes none does not link their code.
+    pub steps: &'static [Step],
 }
 
 pub(super) fn is_on(world: &World, system: CombatSystem) -> bool {
-    world.try_resource::<Chosen>().is_some_and(|chosen| chosen.0.contains(&system))
+    world.try_resource::<Chosen>().is_some_and(|chosen| chosen.systems.contains(&system))
+}
+
+pub(super) fn steps(world: &World) -> &'static [Step] {
+    world.try_resource::<Chosen>().map_or(&[], |chosen| chosen.steps)
 }

@@ -22,13 +22,13 @@ pub(crate) use arsenal::load_weapons;
 pub use attacker::{FiredBy, Launched, Team};
 pub use battlefield::{Blast, CustomHit};
 pub use choice::CombatSystem;
-pub(crate) use choice::turn_on;
 pub use firing::{Equipped, WeaponEvent};
 pub use health::{Died, Healed, Hurt, Revived};
 pub use hitscan::Traced;
 pub use playhouse_stats::Hitscan;
 pub use services::{ActorCombatExt, CombatExt};
 pub use sweep::Struck;
+pub(crate) use systems::turn_on;
 
 use crate::assets::AssetsPlugin;
 use crate::motion::MotionPlugin;

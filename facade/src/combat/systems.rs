@@ -1,47 +1,56 @@
 //! The order in which the combat systems run.
 
+use playhouse_collision::Character;
 use playhouse_components::{Result, World};
 use playhouse_kernel::Failures;
 use playhouse_kernel::PluginExt;
 use playhouse_stats::{Health, Intent, Knockback, Mana, Projectile, Velocity, Weapon};
 
-use super::choice::{Chosen, CombatSystem, is_on};
+use super::choice::{Chosen, CombatSystem, Step, When, is_on, steps};
 use super::recent::changed;
 use super::{firing, health, movement, projectiles};
 
-type Step = (CombatSystem, fn(&mut World, f32) -> Result);
+const STEPS: &[Step] = &[
+    (When::Early, CombatSystem::Movement, movement::apply_intents),
+    (When::Early, CombatSystem::Velocity, movement::apply_velocities),
+    (When::Early, CombatSystem::Knockback, movement::apply_knockbacks),
+    (When::Early, CombatSystem::Stats, health::run_clocks),
+    (When::Late, CombatSystem::Knockback, movement::end_knockbacks),
+    (When::Late, CombatSystem::Projectiles, projectiles::update),
+    (When::Late, CombatSystem::Weapons, firing::update),
+];
 
-fn run(world: &mut World, dt: f32, steps: &[Step]) -> Failures {
+/// Runs these systems from now on, besides any chosen already.
+pub(crate) fn turn_on(world: &mut World, systems: &[CombatSystem]) -> Result {
+    if systems.contains(&CombatSystem::Velocity) {
+        // Characters and bodies have velocities of their own, which this would fight.
+        world.register::<Velocity>()?.conflicts::<Character>();
+        #[cfg(feature = "dynamics")]
+        world.register::<Velocity>()?.conflicts::<playhouse_collision::Body>();
+    }
+    let chosen = world.resource_or_default::<Chosen>();
+    chosen.systems.extend(systems);
+    chosen.steps = STEPS;
+    Ok(())
+}
+
+fn run(world: &mut World, dt: f32, now: When) -> Failures {
     let mut failures = Failures::default();
-    for &(system, step) in steps {
-        if is_on(world, system) {
+    for &(when, system, step) in steps(world) {
+        if when == now && is_on(world, system) {
             failures.note(step(world, dt));
         }
     }
     failures
 }
 
-/// The systems that run before characters move and contacts are found.
 pub(super) fn update(world: &mut World, dt: f32) -> Result {
     warn_if_idle(world);
-    let steps: &[Step] = &[
-        (CombatSystem::Movement, movement::apply_intents),
-        (CombatSystem::Velocity, movement::apply_velocities),
-        (CombatSystem::Knockback, movement::apply_knockbacks),
-        (CombatSystem::Stats, health::run_clocks),
-    ];
-    run(world, dt, steps).finish()
+    run(world, dt, When::Early).finish()
 }
 
-/// The systems that run after everything has moved, so that shots start from and hit objects
-/// where they are drawn.
 pub(super) fn finish(world: &mut World, dt: f32) -> Result {
-    let steps: &[Step] = &[
-        (CombatSystem::Knockback, movement::end_knockbacks),
-        (CombatSystem::Projectiles, projectiles::update),
-        (CombatSystem::Weapons, firing::update),
-    ];
-    let mut failures = run(world, dt, steps);
+    let mut failures = run(world, dt, When::Late);
     failures.note(health::announce_all(world));
     failures.finish()
 }
