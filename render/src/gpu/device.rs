@@ -139,12 +139,8 @@ impl Gpu {
         let wait = wgpu::PollType::Wait { submission_index, timeout: None };
         self.check()?;
         // wgpu has no error for a device that is lost during the wait, and panics instead.
-        let waited = panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
-        self.check()?;
-        match waited {
-            Ok(result) => result.map(drop).map_err(|cause| one_line(&cause.to_string())),
-            Err(_) => Err("the device failed while finishing a frame".to_owned()),
-        }
+        let waited = guarded(|| self.device.poll(wait).map_err(|it| one_line(&it.to_string())));
+        self.check().and(waited.map(drop))
     }
 
     /// The most bytes that one buffer can hold and a shader can read.
