@@ -54,5 +54,5 @@ pub(in crate::screen) fn path_mask(path: &Path, rule: FillRule, window: Region) 
     };
     let mut mask = tiny_skia::Mask::new(width, height)?;
     mask.fill_path(path, rule, true, Affine::from_translate(x, y));
-    Some(Stamp::mask(region, mask.take()))
+    Some(Stamp::mask(region, mask.data().to_vec()))
 }
