@@ -46,6 +46,7 @@ pub mod ui;
 mod view;
 #[cfg(feature = "window")]
 mod window;
+mod without;
 
 pub use playhouse_collision as collision;
 pub use playhouse_components as components;

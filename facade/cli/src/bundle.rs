@@ -9,6 +9,10 @@ use crate::dist::{self, Draft};
 use crate::licences;
 use crate::project::{self, Build, Project};
 
+/// Frame pointers shorten the tables for unwinding, and a fixed address needs no table of
+/// relocations. Each takes about 0.6 MB off a new game.
+const SMALL_ON_LINUX: &[&str] = &["-Cforce-frame-pointers=yes", "-Crelocation-model=static"];
+
 pub fn run(target: Option<String>, build: Build) -> Result<()> {
     ensure!(
         !target.as_ref().is_some_and(|it| it.starts_with("wasm")),
@@ -17,7 +21,8 @@ pub fn run(target: Option<String>, build: Build) -> Result<()> {
     let target = project::platform(target)?;
     let project = Project::read(&target, build)?;
     let (game, name) = (project.game()?, project.program()?);
-    let built = project.build(&[], &["-Cstrip=symbols"])?;
+    let flags = if target == "x86_64-unknown-linux-gnu" { SMALL_ON_LINUX } else { &[] };
+    let built = project.build(flags, &["-Cstrip=symbols"])?;
 
     let draft = Draft::new(game.folder(), name)?;
     let program = draft.folder.join(built.file_name().context("the program has no name")?);

@@ -18,6 +18,7 @@ use super::soundscape::Soundscape;
 use crate::settings::SettingsPlugin;
 use crate::topics::InteractPlugin;
 use crate::view::ViewPlugin;
+use crate::without;
 
 const MOST_VOICES: usize = 1024;
 
@@ -86,7 +87,9 @@ impl Plugin for AudioPlugin {
             .track_changes()
             .begin(LoopingSound::begin)
             .inspect(|it| it.sound.name().to_owned());
-        objects::listen(world, self.score.defaults);
+        if !without::INTERACT {
+            objects::listen(world, self.score.defaults);
+        }
         setup.on(Moment::LevelClosing, |world| {
             world.cue(SoundCue::LevelClosing(Listener::of(world).pose));
             Ok(())

@@ -16,7 +16,7 @@ use super::playback::{Anchor, Playback};
 use super::playing::SoundCue;
 use super::sound::Sound;
 use super::soundscape::{Compose, Soundscape};
-use crate::Interactive;
+use crate::{Interactive, without};
 
 /// The most entries in the list of what has played.
 const MOST_LISTED: usize = 16_384;
@@ -99,6 +99,14 @@ impl Score {
             let wanted = sound.map(|sound| placed(world, Some(entity), sound));
             self.set(world, (Source::Component, Some(entity)), wanted);
         }
+        if !without::INTERACT {
+            self.follow_objects(world);
+        }
+        self.compose(world)
+    }
+
+    /// The loops of the interactive objects.
+    fn follow_objects(&mut self, world: &World) {
         let of_object = |it: ObjectLoop| (it.sound, it.anchor);
         if self.defaults {
             for entity in changed(&mut self.objects, world) {
@@ -108,7 +116,6 @@ impl Score {
         }
         let of_packs = objects::pack_loops(world).into_iter().map(of_object);
         self.set_all(world, Source::Pack, of_packs.map(|wanted| (wanted.1.object(), wanted)));
-        self.compose(world)
     }
 
     fn read_cues(&mut self, kernel: &Kernel) {

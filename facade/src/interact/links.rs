@@ -7,6 +7,9 @@ use playhouse_components::{Context, Entity, Result, World};
 use playhouse_interactables::{Interactables, ObjectHandle, ObjectKey};
 use serde::{Deserialize, Serialize};
 
+pub(super) const SAVED_SIMULATION: &str = "playhouse.Interactables";
+pub(super) const SAVED_LINKS: &str = "playhouse.InteractLinks";
+
 /// What ties the simulation to the world.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename(serialize = "Links+followed"))]

@@ -21,6 +21,7 @@ mod inventory;
 mod item_services;
 mod items;
 mod keypad;
+mod left_out;
 mod links;
 mod lock;
 mod model_nodes;
@@ -57,6 +58,7 @@ pub use interactor::Interactor;
 pub use inventory::Inventory;
 pub use item_services::ItemExt;
 pub use items::{Collected, Hotbar, LooseItem};
+pub(crate) use left_out::is_left_out;
 use links::Links;
 pub use lock::Lock;
 pub use object::Interactive;
@@ -71,8 +73,8 @@ pub use users::UseExt;
 use crate::assets::AssetsPlugin;
 use crate::draw::{DrawPlugin, DrawSetupExt, Painter, Picture};
 use crate::inspector::{InspectorPlugin, InspectorSetupExt};
-use crate::stages;
 use crate::topics::{InteractPlugin, PhysicsPlugin};
+use crate::{stages, without};
 
 impl Plugin for InteractPlugin {
     fn requires(&self) -> Vec<PluginId> {
@@ -85,6 +87,9 @@ impl Plugin for InteractPlugin {
     }
 
     fn install(self, setup: &mut Setup<'_>) -> Result {
+        if without::INTERACT {
+            return left_out::install(setup);
+        }
         register(setup.world_mut())?;
         setup.add_stage(FrameStage::new(stages::INTERACTIVE_OBJECTS, update));
         #[cfg(feature = "dynamics")]
@@ -120,9 +125,9 @@ fn boxes(world: &World, found: &mut dyn FnMut(Entity, Aabb, Mat4)) {
 }
 
 fn register(world: &mut World) -> Result {
-    world.save_resource::<Interactables>("playhouse.Interactables")?;
+    world.save_resource::<Interactables>(links::SAVED_SIMULATION)?;
     world.checkpoint_resource_with(Interactables::clone, Interactables::clone_from);
-    world.save_resource::<Links>("playhouse.InteractLinks")?;
+    world.save_resource::<Links>(links::SAVED_LINKS)?;
     world.register::<Interactive>()?.track_changes();
     world.register::<Interactor>()?;
     world.register::<Inventory>()?;

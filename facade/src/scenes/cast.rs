@@ -15,7 +15,7 @@ use super::plan::{Plan, make};
 use super::resources::RESOURCES;
 use super::roles::Role;
 use crate::controls::{FirstPerson, ThirdPerson};
-use crate::{InteractExt, Interactive};
+use crate::{InteractExt, Interactive, without};
 
 /// The entities that play a plan's objects.
 pub(super) struct Cast<'a> {
@@ -135,12 +135,11 @@ impl<'a> Cast<'a> {
     pub fn bring(&mut self, world: &mut World, old: Option<&Self>, sources: &[Source]) -> Result {
         let plan = self.plan;
         let mut failures = Failures::default();
-        for pack in
-            plan.packs.iter().filter(|it| old.is_none_or(|old| !old.plan.packs.contains(it)))
-        {
-            world.spawn_pack(pack)?;
+        if !without::INTERACT {
+            let is_new = |pack: &&String| old.is_none_or(|old| !old.plan.packs.contains(pack));
+            plan.packs.iter().filter(is_new).try_for_each(|pack| world.spawn_pack(pack))?;
+            self.choose_ids(world);
         }
-        self.choose_ids(world);
         let all = 0..plan.objects.len();
         let is_attachment = |index: &usize| plan.objects[*index].object.is_attachment;
         let owners_last = (all.clone().filter(|it| !is_attachment(it)))
@@ -244,6 +243,9 @@ impl<'a> Cast<'a> {
         index: usize,
         was: Option<(&Self, usize)>,
     ) -> Result {
+        if without::INTERACT {
+            return Ok(());
+        }
         let spec = self.spec(index);
         if spec == was.and_then(|(cast, index)| cast.spec(index)) {
             return Ok(());

@@ -20,6 +20,7 @@ use super::object::{Object, Part};
 use super::problems::suggestion;
 use super::reading::{Reader, split};
 use super::roles::{Door, Lamp, Role, Switch};
+use crate::without;
 
 /// The id of a lamp's device.
 pub(super) const LAMP: &str = "lamp";
@@ -43,6 +44,11 @@ impl Reader<'_> {
             .collect();
         roles.sort_by_key(|it| it.1.entry);
         let first = roles.first()?.1;
+        if without::INTERACT {
+            let key = format!("{:?}", catalog.entries[first.entry].key);
+            self.problems.add(first.place, without::interact_refusal(&key));
+            return None;
+        }
 
         let mut object = object.clone();
         let rest = self.problems.check(first.place, stand_upright(&mut object, above))?;

@@ -7,6 +7,7 @@ use super::json::{Fingerprint, Json, Kind, Place};
 use super::object::{DEEPEST, Facing, MOST_OBJECTS, Object, Part, SWITCHES, is_name};
 use super::problems::{ambiguous, missing, nearest, suggestion};
 use super::reading::{Reader, is_file_key};
+use crate::{interact, without};
 
 /// The keys of an object that are not components or roles.
 pub(super) const OBJECT_KEYS: [&str; 14] = [
@@ -218,6 +219,7 @@ impl Reader<'_> {
             _ if word == "Transform" => "give the object a position, a rotation and a scale".into(),
             _ if word == "Interactive" => "write \"interactive\"".into(),
             _ if is_file_key(key) => "it belongs at the top of the file".into(),
+            _ if interact::is_left_out(word) => without::interact_refusal("it"),
             Some(name) => format!("did you mean {name:?}?"),
             None if is_component => {
                 "mark the type #[component(save)] and `register` it with the builder".into()

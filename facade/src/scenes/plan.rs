@@ -17,7 +17,7 @@ use super::problems::Problems;
 use super::reading::Reader;
 use super::resources::Written;
 use super::roles::Role;
-use crate::Interactive;
+use crate::{Interactive, without};
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -127,9 +127,12 @@ impl Plan {
             });
             let components: Vec<_> = components.collect();
             if let Some(components) = components.into_iter().collect::<Option<Vec<_>>>() {
-                let interactive = object.spec.as_ref().map(|_| Interactive::default());
-                let list = (Transform::IDENTITY, interactive, components);
-                problems.check(object.place, world.check_list(&list));
+                let checked = if !without::INTERACT && object.spec.is_some() {
+                    world.check_list(&(Transform::IDENTITY, Interactive::default(), components))
+                } else {
+                    world.check_list(&(Transform::IDENTITY, components))
+                };
+                problems.check(object.place, checked);
             }
         }
     }

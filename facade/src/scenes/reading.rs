@@ -15,7 +15,7 @@ use super::object::Object;
 use super::problems::{Problems, suggestion};
 use super::resources::{RESOURCES, Written};
 use super::values::Values;
-use crate::GameExt;
+use crate::{GameExt, without};
 
 /// The version of the format that is written, and the newest that is read.
 pub(super) const VERSION: u32 = 1;
@@ -158,6 +158,9 @@ impl<'a> Reader<'a> {
     fn add_pack(&mut self, file: usize, json: &Json) -> Option<()> {
         let Some(path) = json.text() else { return self.values(file).misfit(json, "a path") };
         let place = Place { file, at: json.at };
+        if without::INTERACT {
+            return self.values(file).fail(json, without::interact_refusal("packs"));
+        }
         let path = self.problems.check(place, AssetRoot::normalize(path).map_err(Into::into))?;
         if self.packs.iter().all(|it| it.0 != path) {
             self.watched.insert(path.clone());

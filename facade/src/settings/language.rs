@@ -6,11 +6,11 @@ use playhouse_components::{Result, World};
 use playhouse_interactables::{Interactables, StringTable};
 
 use super::values::KnownSettings;
-use crate::GameExt;
+use crate::{GameExt, without};
 
 /// Tells the level's interactive objects, if it has any, of the player's language.
 pub(super) fn follow(world: &mut World) -> Result {
-    if world.try_resource::<Interactables>().is_some() {
+    if !without::INTERACT && world.try_resource::<Interactables>().is_some() {
         let language = world.try_resource::<KnownSettings>().and_then(|it| it.0.language.clone());
         world.resource_or_default::<Interactables>().prefer_locale(language.as_deref());
     }
@@ -31,7 +31,7 @@ pub(super) fn take_texts(world: &World) -> GameTexts {
 /// Gives a loaded game those of the texts that it lacks. Another level's would make it differ from
 /// the game that was saved, so they stay out.
 pub(super) fn put_texts(world: &mut World, texts: GameTexts) -> Result {
-    if world.level() != texts.level {
+    if without::INTERACT || world.level() != texts.level {
         return Ok(());
     }
     for (locale, mut table) in texts.tables {

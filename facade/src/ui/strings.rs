@@ -10,6 +10,7 @@ use playhouse_ui::Interface;
 
 use super::texts;
 use crate::settings::SettingsExt;
+use crate::without;
 
 type Tables = BTreeMap<String, StringTable>;
 
@@ -59,7 +60,7 @@ pub(super) fn share(world: &mut World) -> Result {
         strings.merge();
     }
     let tables = strings.tables.clone();
-    let sim = world.try_resource::<Interactables>();
+    let sim = world.try_resource::<Interactables>().filter(|_| !without::INTERACT);
     if sim.is_some_and(|sim| !Arc::ptr_eq(sim.shared_strings(), &tables)) {
         world.resource_or_default::<Interactables>().share_strings(tables);
     }

@@ -40,6 +40,9 @@ use crate::{Mesh, MorphTarget};
 
 /// Reads the default scene of a `.gltf` or `.glb` file.
 pub(super) fn read(bytes: &[u8], origin: Origin) -> Result<ModelData, String> {
+    if cfg!(feature = "without-gltf") {
+        return Err("this game is built without glTF; turn off the `without-gltf` feature".into());
+    }
     let (document, binary) = container::open(bytes)?;
     let hierarchy = Hierarchy::new(&document)?;
     let mut files = Files::new(origin);
