@@ -16,6 +16,7 @@ pub use crowd::{Walker, avoid};
 pub use error::NavError;
 pub use mesh::{NavId, NavMesh};
 pub use path::{Path, Step, Waypoint};
+pub use playhouse_math as math;
 pub use query::{NavQuery, Passage};
 pub use settings::NavSettings;
 pub use shapes::{Gate, Link, Solid};
