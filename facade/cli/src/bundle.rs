@@ -22,7 +22,7 @@ pub fn run(target: Option<String>, build: Build) -> Result<()> {
     let project = Project::read(&target, build)?;
     let (game, name) = (project.game()?, project.program()?);
     let flags = if target == "x86_64-unknown-linux-gnu" { SMALL_ON_LINUX } else { &[] };
-    let built = project.build(flags, &["-Cstrip=symbols"])?;
+    let built = project.build(&[], flags, &["-Cstrip=symbols"])?;
 
     let draft = Draft::new(game.folder(), name)?;
     let program = draft.folder.join(built.file_name().context("the program has no name")?);

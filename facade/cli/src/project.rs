@@ -160,15 +160,17 @@ impl Project {
         Ok(self.packages.iter().filter(is_linked).collect())
     }
 
-    /// Builds the program with `flags` for every crate and `own_flags` for its own, and says where it is.
-    pub fn build(&self, flags: &[&str], own_flags: &[&str]) -> Result<PathBuf> {
+    /// Builds the program with Cargo's `options`, `flags` for every crate and `own_flags` for its own,
+    /// and says where it is.
+    pub fn build(&self, options: &[&str], flags: &[&str], own_flags: &[&str]) -> Result<PathBuf> {
         let Self { target, build, .. } = self;
         let kind = if build.example.is_some() { "--example" } else { "--bin" };
         let mut cargo = Command::new("cargo");
         cargo.args(["rustc", "--message-format=json-render-diagnostics", kind, self.program()?]);
         cargo
             .args(["--profile", &build.profile, "--target", target])
-            .args(build.feature_arguments());
+            .args(build.feature_arguments())
+            .args(options);
         // Cargo adds the configured flags to the game's own, but heeds neither beside the variable.
         match std::env::var("RUSTFLAGS") {
             _ if flags.is_empty() => &mut cargo,

@@ -14,6 +14,8 @@ use crate::{archive, grouping, licences};
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The cpu back end needs this to be playable, and every browser has had it since 2023.
 const SIMD: &str = "-Ctarget-feature=+simd128";
+/// A page often draws on the cpu, with one thread, so the renderer gives up no speed for size.
+const FAST_RENDERER: &str = "--config=profile.release.package.playhouse-render.opt-level=3";
 /// As much as a desktop's main thread has. The default is an eighth of it.
 const STACK: &str = "-Clink-arg=-zstack-size=8388608";
 const PROGRAM: &str = "game_bg.wasm";
@@ -40,7 +42,7 @@ pub fn run(build: Build) -> Result<PathBuf> {
         "{name} has wasm-bindgen {theirs}, and this tool reads only {ours}; run `cargo add \
          wasm-bindgen@={ours} --target {TARGET}` and `cargo update`"
     );
-    let built = project.build(&[SIMD], &[STACK])?;
+    let built = project.build(&[FAST_RENDERER], &[SIMD], &[STACK])?;
 
     let draft = Draft::new(game.folder(), "web")?;
     let folder = &draft.folder;
