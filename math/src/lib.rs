@@ -6,6 +6,7 @@ mod ray;
 mod rect;
 mod rng;
 mod rotation;
+mod sort;
 mod transform;
 mod vector;
 
@@ -20,3 +21,9 @@ pub use vector::{
     BACK, DOWN, FORWARD, LEFT, Mat3, Mat4, MatrixExt, ORIGIN, Quat, RIGHT, UP, Vec2, Vec3, Vec4,
     VectorExt, vec2, vec3, vec4,
 };
+
+/// What the engine's other crates sort with. Not part of the API.
+#[doc(hidden)]
+pub mod __sort {
+    pub use crate::sort::CompactSort;
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parry3d::math::Vector;
 use parry3d::shape::ConvexPolyhedron;
+use playhouse_math::__sort::CompactSort;
 
 use super::quickhull::{Facet, facets};
 use crate::error::Fault;
@@ -45,7 +46,7 @@ impl Polytope {
 
         let mut planes: Vec<_> =
             hull.iter().map(|facet| (facet.normal(), points[facet.corners[0]])).collect();
-        planes.sort_by_key(|(normal, _)| normal.to_array().map(f32::to_bits));
+        planes.compact_sort_by_key(|(normal, _)| normal.to_array().map(f32::to_bits));
         planes.dedup_by_key(|(normal, _)| *normal);
 
         // The solver needs a face, and a dense enough ball is joined into one with no rim.

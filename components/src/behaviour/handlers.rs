@@ -3,6 +3,8 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, VecDeque};
 
+use playhouse_math::__sort::CompactSort;
+
 use super::routes::Routes;
 use crate::disposal::dispose;
 use crate::schema::Named;
@@ -137,7 +139,7 @@ impl Handlers {
         self.routes = Routes::default();
         self.watching_destruction = 0;
         let mut all: Vec<_> = std::mem::take(&mut self.lists).into_values().flatten().collect();
-        all.sort_by_key(|handler| handler.order);
+        all.compact_sort_by_key(|handler| handler.order);
         all
     }
 }
@@ -262,7 +264,7 @@ impl World {
     /// The keys of all closures in order, or an error for one that nothing would restore.
     pub(crate) fn handler_keys(&self) -> Result<Vec<String>> {
         let mut all: Vec<_> = self.handlers.lists.values().flatten().collect();
-        all.sort_by_key(|handler| handler.order);
+        all.compact_sort_by_key(|handler| handler.order);
         let is_covered = |handler: &Installed| match handler.origin {
             Origin::Loose => false,
             Origin::Permanent | Origin::Level => true,

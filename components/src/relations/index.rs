@@ -1,5 +1,7 @@
 //! Every ref in the world, in linked lists by target and by holder.
 
+use playhouse_math::__sort::CompactSort;
+
 use crate::storage::{ComponentId, NONE, Store};
 use crate::world::{Flags, State};
 use crate::{Component, Entity, Ref, World};
@@ -226,7 +228,7 @@ impl World {
                 doomed.extend(self.state.slots.living(edge.holder));
             }
         }
-        doomed.sort_by_key(|holder| self.state.slots[holder.index()].order);
+        doomed.compact_sort_by_key(|holder| self.state.slots[holder.index()].order);
         doomed
     }
 }

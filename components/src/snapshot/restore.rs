@@ -1,5 +1,7 @@
 //! Swapping a loaded state in, and back out if a hook fails.
 
+use playhouse_math::__sort::CompactSort;
+
 use super::read::{Pending, ResourceValue, Values};
 use super::{HEADER, Snapshot};
 use crate::behaviour::Origin;
@@ -134,7 +136,7 @@ impl World {
         let holders = hooked.flat_map(|id| self.state.stores[id].members());
         let mut holders: Vec<Entity> =
             holders.map(|index| self.state.slots.entity(index)).collect();
-        holders.sort_by_key(|holder| (self.state.slots[holder.index()].order, *holder));
+        holders.compact_sort_by_key(|holder| (self.state.slots[holder.index()].order, *holder));
         holders.dedup();
         for entity in holders {
             for id in self.types_at(entity.index()).to_vec() {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use playhouse_math::__sort::CompactSort;
+
 use super::{Absence, Codec, Sink, marks};
 use crate::schema::Persistence;
 use crate::storage::{ComponentId, NONE};
@@ -122,7 +124,7 @@ impl World {
                 types.push(ListedType { id: self.registry.usable(id)?, codec, has_values });
             }
         }
-        types.sort_by_key(|listed| &self.registry[listed.id].name);
+        types.compact_sort_by_key(|listed| &self.registry[listed.id].name);
         Ok(types)
     }
 

@@ -1,5 +1,7 @@
 //! Which system runs next, and which can run together.
 
+use playhouse_math::__sort::CompactSort;
+
 use super::System;
 use super::function::Body;
 use super::schedule::Scheduled;
@@ -39,10 +41,10 @@ impl Scheduled {
 
 /// Puts a stage, whose order has no cycle, into running order and into batches.
 pub(super) fn arrange(systems: &mut [Scheduled]) {
-    systems.sort_by_key(|each| each.added);
+    systems.compact_sort_by_key(|each| each.added);
     let order = sort(&systems.iter().map(|each| &each.system).collect::<Vec<_>>());
     order.into_iter().flatten().zip(0..).for_each(|(at, rank)| systems[at].rank = rank);
-    systems.sort_by_key(|each| each.rank);
+    systems.compact_sort_by_key(|each| each.rank);
     let mut first = 0;
     for next in 0..systems.len() {
         if !systems[first..next].iter().all(|each| each.overlaps_safely(&systems[next])) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use playhouse_math::__sort::CompactSort;
 use rayon::prelude::*;
 
 use super::function::Body;
@@ -163,7 +164,7 @@ impl World {
             return Err(refusal(fault));
         }
         let mut present: Vec<_> = self.schedule.idle(stage)?.iter().collect();
-        present.sort_by_key(|each| each.added);
+        present.compact_sort_by_key(|each| each.added);
         let all: Vec<_> = present.iter().map(|each| &each.system).chain([system]).collect();
         sort(&all)
             .map_err(|cycle| refusal(format!("the order is a cycle, {cycle}; drop one rule")))?;

@@ -2,6 +2,7 @@
 
 use playhouse_components::{Context, Entity, Result, World};
 use playhouse_kernel::Failures;
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{MatrixExt, Quat, Transform};
 
 use crate::draw::Steps;
@@ -10,7 +11,7 @@ use crate::objects::{body_of, put, travel};
 pub(super) fn apply(world: &mut World, dt: f32) -> Result {
     let mut steps = world.remove_resource::<Steps>().unwrap_or_default().0;
     // The order of storage is not saved.
-    steps.sort_by_key(|(model, _)| *model);
+    steps.compact_sort_by_key(|(model, _)| *model);
     let mut failures = Failures::default();
     for (model, step) in steps {
         if let Some(motion) = step.root_motion.filter(|_| world.is_alive(model)) {

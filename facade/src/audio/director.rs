@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use kira::backend::Renderer;
 use playhouse_components::{Result, World};
 use playhouse_kernel::{Kernel, KernelExt};
+use playhouse_math::__sort::CompactSort;
 
 use super::bus::{Bus, Buses};
 use super::emitter::Emitter;
@@ -149,7 +150,7 @@ impl Director {
 
         let rank = |rivals: &mut [(f32, u64, &mut Emitter)]| {
             rivals.iter_mut().for_each(|it| it.0 = it.2.audibility() * buses[it.2.bus].volume);
-            rivals.sort_by(|one, other| other.0.total_cmp(&one.0));
+            rivals.compact_sort_by(|one, other| other.0.total_cmp(&one.0));
         };
         let (limit, is_crowded) = (self.voice_limit, rivals.len() > self.voice_limit);
         if is_crowded {

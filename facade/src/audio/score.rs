@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playhouse_components::{Change, Component, Entity, Error, Result, Watcher, World};
 use playhouse_kernel::{CueReader, Failures, Kernel, KernelExt, PluginExt};
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::Rng;
 
 use super::bus::{Bus, Buses};
@@ -233,7 +234,7 @@ impl Score {
     /// The loops and the music that are on.
     pub fn playing(&self, world: &World) -> SoundList {
         let mut loops: Vec<_> = self.loops.values().flatten().collect();
-        loops.sort_by_key(|it| it.id);
+        loops.compact_sort_by_key(|it| it.id);
         let entry = |it: &Loop| {
             SoundEntry::new(&it.sound, it.frame, it.anchor.position(world), &it.playback)
         };

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use playhouse_collision::{ColliderShape, CollisionFilter};
 use playhouse_components::{Entity, Error, Result, World};
 use playhouse_kernel::Failures;
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Transform, Vec3};
 use playhouse_stats::{
     AreaEffect, Battlefield, CustomEffect, EffectZone, Health, HitEffect, Impact, Knockback,
@@ -147,7 +148,7 @@ impl Battlefield for WorldBattlefield<'_> {
             .chain(touched.iter().filter_map(|it| victim(world, it.collider)))
             .filter(|&it| !self.attacker.spares(world, it))
             .collect();
-        found.sort_by_key(|&it| world.order(it));
+        found.compact_sort_by_key(|&it| world.order(it));
         found.dedup();
         found.into_iter().filter_map(|it| Some((it, place(it)?))).collect()
     }

@@ -1,6 +1,7 @@
 //! What the cameras besides the view's own draw: panes, and feeds that sprites show.
 
 use playhouse_components::{Component, Entity, Result, World};
+use playhouse_math::__sort::CompactSort;
 use playhouse_render::{
     AssetId, Camera, Image, Pane, Renderer, Scene, SceneHandle, Sprite, TextureCamera, Visibility,
 };
@@ -18,7 +19,7 @@ fn shown<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T)> {
 /// own camera is one of them.
 pub(super) fn set_panes(world: &World, view: &View, scene: &mut Scene) {
     let mut panes: Vec<_> = shown::<Pane>(world).collect();
-    panes.sort_by_key(|&(entity, _)| world.order(entity));
+    panes.compact_sort_by_key(|&(entity, _)| world.order(entity));
     let own = if panes.is_empty() { None } else { followed_camera(world, view).map(|it| it.0) };
     let mut drawn = Vec::new();
     if !panes.is_empty() && panes.iter().all(|&(entity, _)| Some(entity) != own) {

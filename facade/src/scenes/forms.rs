@@ -65,7 +65,9 @@ pub(super) fn all() -> Result<Vec<Form>> {
 
 /// A map of the fields that have a value.
 fn given<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
-    fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    let mut map = serde_json::Map::new();
+    map.extend(fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
+    map.into()
 }
 
 /// The one shape among those that could have been given.

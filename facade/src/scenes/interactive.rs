@@ -11,6 +11,7 @@ use playhouse_interactables::{
     ColliderSpec, DeviceKind, DeviceSpec, LightSpec, LightSpecKind, LockSpec, Motion, ObjectSpec,
     PartSpec, SwitchSpec, Tint,
 };
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Aabb, Euler, Mat4, MatrixExt, Transform, UP, Vec3};
 use playhouse_render::{Color, Light, LightKind, Mesh, ModelInstance};
 
@@ -42,7 +43,7 @@ impl Reader<'_> {
         let mut roles: Vec<_> = (object.parts.iter())
             .filter_map(|part| Some((catalog.entries[part.entry].role?, part)))
             .collect();
-        roles.sort_by_key(|it| it.1.entry);
+        roles.compact_sort_by_key(|it| it.1.entry);
         let first = roles.first()?.1;
         if without::INTERACT {
             let key = format!("{:?}", catalog.entries[first.entry].key);

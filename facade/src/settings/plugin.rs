@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use playhouse_components::{Context, Result};
 use playhouse_kernel::{FrameStage, InPause, Moment, Plugin, PluginExt, PluginId, Setup};
+use playhouse_math::__sort::CompactSort;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -73,7 +74,7 @@ fn add_slots(setup: &mut Setup<'_>, place: &Place) -> Result {
         pictures.0.insert(header.slot.name.clone(), SlotPicture::new(header.png));
         list.0.push(header.slot);
     }
-    list.0.sort_by_key(|slot| Reverse(slot.saved_at));
+    list.0.compact_sort_by_key(|slot| Reverse(slot.saved_at));
     warnings.iter().for_each(|warning| setup.world().warn_once(warning));
     setup.world_mut().insert_resource(pictures);
     setup.add_fact("playhouse.Slots", SlotList::default(), list, |_, _| Ok(()))?;

@@ -2,6 +2,7 @@
 
 use playhouse_components::{Change, Component, Entity, Result, Watcher, World};
 use playhouse_kernel::{Plugin, PluginExt, PluginId, Setup};
+use playhouse_math::__sort::CompactSort;
 use playhouse_render::Scene;
 pub use playhouse_render::{Shader, ShaderValue};
 use serde::{Deserialize, Serialize};
@@ -80,7 +81,7 @@ impl Painter for Effects {
         shown.retain(|&(it, _)| {
             world.is_shown(it) && world.is_component_enabled::<ScreenEffect>(it)
         });
-        shown.sort_by_key(|&(entity, effect)| (effect.order, entity));
+        shown.compact_sort_by_key(|&(entity, effect)| (effect.order, entity));
         scene.set_effects(shown.iter().map(|(_, effect)| &effect.shader));
         Ok(())
     }

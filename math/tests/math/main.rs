@@ -2,4 +2,5 @@
 
 mod bounds;
 mod random;
+mod sorting;
 mod transforms;

@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use playhouse_math::__sort::CompactSort;
+
 use super::definition::{Clip, Definition};
 use super::details::Details;
 use super::parts::{Part, Parts};
@@ -48,7 +50,7 @@ impl ModelData {
         definition.check()?;
         details.check(&definition)?;
         for clip in &mut definition.clips {
-            clip.tracks.sort_by_key(|track| track.node);
+            clip.tracks.compact_sort_by_key(|track| track.node);
         }
         let surface = |mesh: &Mesh| {
             let vertices = match &mesh.geometry {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use playhouse_math::__sort::CompactSort;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::data::ModelData;
@@ -157,7 +158,7 @@ impl<'a> Repainting<'a> {
             name => Some((data.branch(data.node_names.find(name)?), change)),
         };
         let mut overrides: Vec<_> = instance.materials.iter().filter_map(resolve).collect();
-        overrides.sort_by_key(|(nodes, _)| nodes.start);
+        overrides.compact_sort_by_key(|(nodes, _)| nodes.start);
         (variant.is_some() || !overrides.is_empty()).then_some(Self { data, variant, overrides })
     }
 

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Mat4, Transform, float};
 
 use super::data::ModelData;
@@ -118,7 +119,7 @@ impl<'a> Mixer<'a> {
                 let nodes = data.branch(data.node_names.find(name)?);
                 Some((nodes, Voices::new(&layer.player, data), layer.weight))
             }));
-            mixer.layers.sort_by_key(|(nodes, ..)| nodes.start);
+            mixer.layers.compact_sort_by_key(|(nodes, ..)| nodes.start);
             mixer.solve(rig);
         }
         mixer

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Mat4, Transform};
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +57,7 @@ impl ModelInstance {
             for playback in [&self.player].into_iter().chain(players).flat_map(|it| &it.current) {
                 events::passed(&rig.events, playback, seconds, &data, &mut passed);
             }
-            passed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            passed.compact_sort_by(|a, b| a.0.total_cmp(&b.0));
             step.events = passed.into_iter().map(|(_, event)| event.clone()).collect();
             rig.layers.values_mut().for_each(|layer| layer.advance(seconds, &data));
             self.tidy_rig();

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{
     Mat4, MatrixExt, Quat, Transform, UP, Vec3, VectorExt, axis_angle, float, slerp,
 };
@@ -31,7 +32,7 @@ impl Mixer<'_> {
         let names = &self.data.node_names;
         let found = targets.iter().filter_map(|(name, target)| Some((names.find(name)?, *target)));
         let mut found: Vec<_> = found.collect();
-        found.sort_by_key(|(node, _)| *node);
+        found.compact_sort_by_key(|(node, _)| *node);
         found
     }
 

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_3};
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Mat4, Vec3, Vec4};
 
 use crate::backend::{LightData, LightGrid, Lighting, View};
@@ -43,7 +44,7 @@ pub(super) fn gather(scene: &Scene, lighting: &mut Lighting) {
     }
     // One order however the scene was built, so that rounding is the same after a save is loaded.
     for lights in [directional, local] {
-        lights.sort_by_key(|l| {
+        lights.compact_sort_by_key(|l| {
             [l.position, l.direction, l.color].map(|v| [v.x, v.y, v.z].map(f32::to_bits))
         });
     }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Mat3, Mat4, Transform, Vec3, vec3};
 
 use super::lights;
@@ -139,7 +140,7 @@ impl Probes {
         });
         let mut probes: Vec<_> = probes.collect();
         // One order however the scene was built.
-        probes.sort_by_key(|(_, ProbeData { half, center, .. })| {
+        probes.compact_sort_by_key(|(_, ProbeData { half, center, .. })| {
             [half.product(), center.x, center.y, center.z].map(f32::to_bits)
         });
         if probes.len() > MOST_PROBES && !std::mem::replace(&mut self.warned, true) {

@@ -1,5 +1,6 @@
 //! Gives lights their shadow maps, and finds what must be drawn into them again.
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Aabb, Mat3, Mat4, Vec3, Vec4};
 
 use super::batcher::Batcher;
@@ -140,7 +141,7 @@ impl Shadows {
         if lamps.iter().map(|&at| maps(at)).sum::<usize>() > room {
             let distance =
                 |&at: &usize| (local[at].position - scene.camera.position).norm_squared();
-            lamps.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            lamps.compact_sort_by(|a, b| distance(a).total_cmp(&distance(b)));
             lamps.retain(|&at| room.checked_sub(maps(at)).map(|left| room = left).is_some());
             lamps.sort_unstable();
             crowded |= enabled;

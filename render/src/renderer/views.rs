@@ -1,5 +1,6 @@
 //! The cameras of a frame: the scene's own, those of mirrors, and those that feed textures.
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Mat3, Mat4, Transform, Vec2, Vec3, vec2, vec3};
 
 use crate::backend::View;
@@ -69,7 +70,7 @@ pub(super) fn texture_views(scene: &Scene, camera: &CameraView, main: &View) -> 
             views.push(TextureView { view, is_mirror: matches!(content, Content::Mirror { .. }) });
         }
     }
-    views.sort_by_key(|view| !view.is_mirror);
+    views.compact_sort_by_key(|view| !view.is_mirror);
     views
 }
 

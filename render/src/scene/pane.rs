@@ -1,5 +1,6 @@
 //! The parts of a picture that cameras draw.
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Rect, Transform, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +96,7 @@ impl Scene {
     pub fn set_panes(&mut self, panes: impl IntoIterator<Item = (Pane, Camera, Transform)>) {
         self.panes.clear();
         self.panes.extend(panes);
-        self.panes.sort_by_key(|(pane, ..)| pane.order);
+        self.panes.compact_sort_by_key(|(pane, ..)| pane.order);
         if self.panes.len() > Pane::MAX_COUNT
             && !std::mem::replace(&mut self.has_dropped_panes, true)
         {

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use playhouse_math::__sort::CompactSort;
+
 use super::layer::{LooseImage, Plane, Storey};
 use super::raster::{Compositor, Mark, Source};
 use crate::{CanvasBlend, PixelRect, ScreenLayer};
@@ -71,8 +73,8 @@ fn image_runs(marks: &[Mark]) -> Vec<Range<usize>> {
         }
         at += count + 1;
     }
-    runs.sort_by_key(|run| run.0);
+    runs.compact_sort_by_key(|run| run.0);
     runs.truncate(MOST_STOREYS);
-    runs.sort_by_key(|run| run.1.start);
+    runs.compact_sort_by_key(|run| run.1.start);
     runs.into_iter().map(|run| run.1).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{LIST_LIMIT, Modifier, ModifierKind, stack};
 use crate::{StatError, check};
+use playhouse_math::__sort::CompactSort;
 use serde::{Deserialize, Serialize};
 
 const NAME: &str = "modifiers on one stat";
@@ -25,7 +26,9 @@ impl ModifierList {
         modifier.validate()?;
         if modifier.clock.is_none_or(|clock| clock.is_running()) {
             stack(&mut self.0, modifier, NAME)?;
-            self.0.sort_by(|a, b| a.kind().cmp(&b.kind()).then(a.amount().total_cmp(&b.amount())));
+            self.0.compact_sort_by(|a, b| {
+                a.kind().cmp(&b.kind()).then(a.amount().total_cmp(&b.amount()))
+            });
         }
         Ok(())
     }

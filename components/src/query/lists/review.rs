@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::mem::{replace, take};
 use std::sync::PoisonError;
 
+use playhouse_math::__sort::CompactSort;
+
 use super::{MatchList, MatchLists};
 use crate::World;
 use crate::storage::{ComponentId, Stores};
@@ -119,7 +121,7 @@ impl MatchLists {
     #[cold]
     fn lay_out(&mut self, id: ComponentId, stores: &mut Stores, blocks: usize) {
         let mut users: Vec<_> = self.users(id).collect();
-        users.sort_by_key(|list| Reverse(list.claim(id, stores)));
+        users.compact_sort_by_key(|list| Reverse(list.claim(id, stores)));
         let groups = users.iter().take_while(|list| !list.goes_by_bits());
         let groups: Vec<_> = groups.map(|list| list.key.all_matches(stores, blocks)).collect();
         stores[id].group(&groups);

@@ -1,5 +1,6 @@
 //! Gamepads: their buttons by position, and what each make prints on them.
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -195,7 +196,7 @@ impl PadEvent {
         for (_, value) in &mut values {
             *value = if *value > 0.0 { value.min(1.0) } else { 0.0 };
         }
-        values.sort_by_key(|&(_, value)| value > 0.0);
+        values.compact_sort_by_key(|&(_, value)| value > 0.0);
         values
     }
 }

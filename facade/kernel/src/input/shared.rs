@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Vec2, vec2};
 
 use super::controls::Controls;
@@ -72,7 +73,7 @@ impl InputState {
             let was_pressed = frame.controls.iter().any(|it| it.id == id && it.was_pressed);
             all.push(ControlState { was_pressed, ..state_of(id, signal) });
         }
-        all.sort_by_key(|it| std::cmp::Reverse(it.value.unsigned_abs()));
+        all.compact_sort_by_key(|it| std::cmp::Reverse(it.value.unsigned_abs()));
         self.everyone.tell(&all);
         news
     }

@@ -1,6 +1,7 @@
 //! The order that plugins are installed in.
 
 use playhouse_components::Result;
+use playhouse_math::__sort::CompactSort;
 
 use super::{Plugin, PluginId, Setup};
 
@@ -29,7 +30,7 @@ pub(crate) fn in_order(mut plugins: Vec<AddedPlugin>) -> Result<Vec<AddedPlugin>
         }
         visit(plugin, &plugins, &mut Vec::new(), &mut order)?;
     }
-    plugins.sort_by_key(|plugin| order.iter().position(|&id| id == plugin.id));
+    plugins.compact_sort_by_key(|plugin| order.iter().position(|&id| id == plugin.id));
     Ok(plugins)
 }
 

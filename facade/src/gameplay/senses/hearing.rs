@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use playhouse_components::{Entity, Result, World};
 use playhouse_kernel::{Failures, InWorld};
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -246,7 +247,9 @@ pub(super) fn update(world: &mut World) -> Result {
         }
     });
     // The loudest comes last, so it is the one that is remembered, and that a handler ends up acting on.
-    heard.sort_by(|(a, one), (b, other)| a.cmp(b).then(one.loudness.total_cmp(&other.loudness)));
+    heard.compact_sort_by(|(a, one), (b, other)| {
+        a.cmp(b).then(one.loudness.total_cmp(&other.loudness))
+    });
     for (holder, event) in heard {
         let (object, alive) = (object_of(world, holder), world.is_alive(holder));
         if let Some(hearing) = world.try_get_mut::<Hearing>(holder).filter(|_| alive) {

@@ -7,6 +7,7 @@ mod turns;
 
 use playhouse_components::{Actor, Context, Entity, Result, World, WorldErrorKind};
 use playhouse_kernel::Failures;
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Quat, Vec3};
 use playhouse_render::Color;
 use serde::{Deserialize, Serialize};
@@ -197,7 +198,7 @@ impl Tween {
         let (object, frame) = (me.id(), me.time().frame());
         self.tracks.iter_mut().for_each(|track| track.frame = frame);
         // Tracks that start earlier hand their values on to later ones, however long the frame is.
-        self.tracks.sort_by(|a, b| b.clock.total_cmp(&a.clock));
+        self.tracks.compact_sort_by(|a, b| b.clock.total_cmp(&a.clock));
         self.show(me.world_mut(), object)
     }
 

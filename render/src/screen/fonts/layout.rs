@@ -5,6 +5,7 @@ use cosmic_text::{
     Align, Attrs, AttrsList, Family, FontSystem, Hinting, LayoutLine, ShapeLine, Shaping, Weight,
     Wrap,
 };
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Rect, Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -183,8 +184,8 @@ fn order_within_words(line: &mut ShapeLine) {
     for span in line.spans.iter_mut().filter(|span| span.level.is_rtl()) {
         for word in &mut span.words {
             match line.rtl {
-                true => word.glyphs.sort_by_key(|glyph| glyph.start),
-                false => word.glyphs.sort_by_key(|glyph| std::cmp::Reverse(glyph.start)),
+                true => word.glyphs.compact_sort_by_key(|glyph| glyph.start),
+                false => word.glyphs.compact_sort_by_key(|glyph| std::cmp::Reverse(glyph.start)),
             }
         }
     }

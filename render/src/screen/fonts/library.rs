@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, Language};
 use cosmic_text::{Fallback, FontSystem};
+use playhouse_math::__sort::CompactSort;
 
 use super::embedded::{EMBEDDED, embedded_family};
 use super::face::{Face, Styled};
@@ -72,7 +73,7 @@ impl Library {
                     chain.push(face.styled(font));
                 }
             }
-            chain[start..].sort_by_key(|styled| styled.face.misfit(font));
+            chain[start..].compact_sort_by_key(|styled| styled.face.misfit(font));
         };
         let mut family = |name: &str| {
             extend(name);

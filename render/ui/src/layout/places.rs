@@ -1,5 +1,6 @@
 //! Where each widget is on the screen, after anchors and scrolling.
 
+use playhouse_math::__sort::CompactSort;
 use playhouse_math::{Rect, Vec2, vec2};
 
 use super::Boxes;
@@ -89,7 +90,7 @@ impl Places {
         }
         // What is anchored to the screen, as a HUD is, lies behind the menu in the middle.
         let mut order: Vec<_> = (0..nodes.len()).collect();
-        order.sort_by_key(|&at| {
+        order.compact_sort_by_key(|&at| {
             let Place { dialog, root, .. } = of[at];
             (dialog, root == 0 || root != dialog && nodes[root].parent != 0, root)
         });

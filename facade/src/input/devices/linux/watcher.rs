@@ -11,6 +11,7 @@ use std::time::Duration;
 use evdev::raw_stream::RawDevice;
 use evdev::{Device, FFEffect, FFEffectData, FFEffectKind, FFReplay, FFTrigger};
 use playhouse_kernel::{Clock, PadKind};
+use playhouse_math::__sort::CompactSort;
 
 use super::decoder::{Decoder, Snapshot};
 use super::description::Description;
@@ -83,7 +84,7 @@ impl Watcher {
             entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("event"));
         let mut files: Vec<_> = events.map(|entry| (entry.path(), entry.ino())).collect();
         // In the order that they were plugged in: event9 before event10.
-        files.sort_by_key(|(path, _)| (path.as_os_str().len(), path.clone()));
+        files.compact_sort_by_key(|(path, _)| (path.as_os_str().len(), path.clone()));
         let old = std::mem::take(&mut self.tries);
         for file in files {
             let tries = old.get(&file).copied().unwrap_or(TRIES);
