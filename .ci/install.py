@@ -7,6 +7,7 @@ archives of `cargo package`, and against the last commit through a git URL.
 import json
 import os
 import re
+import shutil
 import subprocess
 import tarfile
 import tempfile
@@ -26,6 +27,9 @@ def cargo(*arguments, folder):
 
 def unpack(folder):
     """Packages and verifies every crate, and returns where each was unpacked."""
+    # Cargo takes a packaged version never to change, and would use what it built on the last run.
+    for built in (TARGET / "install/debug/.fingerprint").glob("playhouse*"):
+        shutil.rmtree(built)
     cargo("package", "--workspace", "--allow-dirty", folder=ROOT)
     places = {}
     for name in (package["name"] for package in published()):
