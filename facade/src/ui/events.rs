@@ -69,6 +69,13 @@ impl Devices {
         }
     }
 
+    /// The events that would let go of its keys and its finger.
+    #[cfg(feature = "window")]
+    pub fn releases(&self) -> impl Iterator<Item = InputEvent> {
+        let keys = self.modifiers.iter().map(|&key| InputEvent::Release(key.into()));
+        keys.chain(self.finger.map(InputEvent::TouchEnded))
+    }
+
     fn holds(&self, keys: &[Key]) -> bool {
         keys.iter().any(|key| self.modifiers.contains(key))
     }

@@ -77,6 +77,12 @@ pub(super) fn take_input(world: &mut World, input: &mut Vec<InputEvent>) {
     world.insert_resource(Taken { sorted, was_captured, was_held: controls::hold_cursor(world) });
 }
 
+/// The events that would let go of the keys and the finger that the interface has kept from the game.
+#[cfg(feature = "window")]
+pub(crate) fn releases(world: &World) -> impl Iterator<Item = InputEvent> {
+    world.try_resource::<Remembered>().into_iter().flat_map(|it| it.devices.releases())
+}
+
 /// Gives a closing level back the cursor that a menu took, so that the change of level alone decides
 /// whether it is owed afterwards.
 pub(super) fn return_cursor(world: &mut World) -> Result {

@@ -36,6 +36,8 @@ mod theme;
 pub(crate) use clipboard::Clipboard;
 pub(crate) use events::{Devices, Sorted};
 pub(crate) use frame::Shown;
+#[cfg(feature = "window")]
+pub(crate) use frame::releases;
 pub use menus::{MenuEvent, MenuExt, MenuPage, Menus};
 #[cfg(feature = "net")]
 pub(crate) use own::{OwnInterface, begin_match, has_page};

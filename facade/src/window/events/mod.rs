@@ -137,10 +137,17 @@ impl Translator {
         if std::mem::replace(&mut self.synced, synced) == synced || synced.is_none() {
             return;
         }
-        for event in kernel.world().input().releases().collect::<Vec<_>>() {
+        let releases = kernel.world().input().releases();
+        #[cfg(feature = "ui")]
+        let releases = releases.chain(crate::ui::releases(kernel.world()));
+        for event in releases.collect::<Vec<_>>() {
             if !matches!(event, InputEvent::Release(button) if self.held.contains(&button)) {
                 kernel.send(event);
             }
         }
     }
 }
+
+#[cfg(test)]
+#[cfg(feature = "ui")]
+mod tests;
